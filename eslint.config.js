@@ -1,0 +1,39 @@
+import js from '@eslint/js';
+import { builtinModules } from 'node:module';
+import tseslint from 'typescript-eslint';
+
+const ENGINE = ['page', 'values', 'wrapper', 'learn', 'check', 'adapt'];
+const SERVICES = ['config', 'crawl', 'store', 'alerts', 'server'];
+const folders = (names, message) => ({ regex: `^\\.\\.?/(.*/)?(${names.join('|')})/`, message });
+const restrict = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
+const upward = folders(['jobs', 'cli'], 'Imports run one way: cli -> jobs -> src.');
+
+export default tseslint.config(
+  { ignores: ['dist/', '.cache/', '.rewrap/'] },
+  js.configs.recommended,
+  tseslint.configs.recommended,
+  { rules: { '@typescript-eslint/no-unused-vars': ['error', { argsIgnorePattern: '^_', ignoreRestSiblings: true }] } },
+  // Node's and the browser's globals are many; the compiler and the tests find an undefined name.
+  { files: ['**/*.{js,mjs}'], rules: { 'no-undef': 'off' } },
+  {
+    files: ['{src,jobs,cli,web}/**/*.{ts,tsx}'],
+    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+  },
+  { files: ['test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
+  { files: ['jobs/**'], rules: restrict(folders(['cli'], 'Imports run one way: cli -> jobs -> src.')) },
+  { files: ['src/**'], rules: restrict(upward) },
+  {
+    files: [`src/{${ENGINE.join(',')}}/**`, 'src/index.ts'],
+    rules: {
+      ...restrict(upward, folders(SERVICES, 'The engine knows nothing of the daemon.'), {
+        regex: `^(node:.*|${builtinModules.join('|')}|ioredis|bullmq|undici|@crawlee/.*)$`,
+        message: 'The engine is pure: no network, disk or Redis.',
+      }),
+      'no-restricted-properties': [
+        'error',
+        { object: 'Math', property: 'random', message: 'The engine is deterministic: use a seeded generator.' },
+        { object: 'Date', property: 'now', message: 'The engine has no clock.' },
+      ],
+    },
+  },
+);
