@@ -1,0 +1,39 @@
+import type { Verdict } from '../check/verdict.js';
+
+/**
+ * What became of a run's records. A `held` run later turns `published` (after a repair), `released` or `discarded`
+ * (by a person), or `superseded` (a later run published first, or the store of held runs was full).
+ */
+export type Outcome = 'published' | 'shadow' | 'held' | 'released' | 'discarded' | 'superseded';
+
+export interface ChangeCounts {
+  added: number;
+  changed: number;
+  removed: number;
+}
+
+/** Something that a person should know of a run, and that does not hold it. */
+export interface Warning {
+  code: string;
+  message: string;
+}
+
+export interface Run extends ChangeCounts {
+  id: string;
+  /** When it began, ISO 8601. */
+  at: string;
+  durationMs: number;
+  /** The version that read its pages. */
+  wrapper: number;
+  verdict: Verdict;
+  outcome: Outcome;
+  /** Every list page that it wanted was fetched. */
+  complete: boolean;
+  pages: number;
+  records: number;
+  /** For each field, the share of records that have it. */
+  fill: Record<string, number>;
+  warnings: Warning[];
+}
+
+export const noChanges = (): ChangeCounts => ({ added: 0, changed: 0, removed: 0 });

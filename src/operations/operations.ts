@@ -1,0 +1,141 @@
+import type { Change, StoredRecord } from '../changes/change.js';
+import type { Run } from '../lifecycle/run.js';
+import type { Page } from '../page/page.js';
+import type { Fields, RecordText } from '../values/fields.js';
+import type { Wrapper } from '../wrapper/wrapper.js';
+import type {
+  AlertView,
+  FixResult,
+  QueueView,
+  ReviewSummary,
+  ReviewView,
+  SiteSummary,
+  SiteView,
+  TopicView,
+  VersionDiff,
+  VersionView,
+} from './views.js';
+
+export interface Paging {
+  /** The `next` of the page before. */
+  cursor?: string;
+  limit: number;
+}
+
+export interface Paged<Item> {
+  items: Item[];
+  next?: string;
+}
+
+export interface TopicInput {
+  fields: Fields;
+  key?: string[];
+  keywords?: string[];
+}
+
+/** The settings that the API may give a site. None of them reads a file or the environment, or opens a network. */
+export interface SiteInput {
+  topic: string;
+  start: string[];
+  schedule?: string;
+  timezone?: string;
+  search?: string;
+  pagination?: string;
+  locale?: string;
+  currency?: string;
+  key?: string[];
+  repair?: 'auto' | 'review' | 'off';
+  publish?: boolean;
+  examples?: RecordText[];
+}
+
+export interface NewSite extends SiteInput {
+  name: string;
+  /** Makes the topic too. Refused if it exists. */
+  newTopic?: TopicInput;
+  /** The pages that the examples or the wrapper were taken from, so that they need not be fetched again. */
+  pages?: Page[];
+  /** An adapted proposal that a person accepted. It becomes version 1. */
+  wrapper?: Wrapper;
+}
+
+/** One field's value, as one record on the saved pages shows it. */
+export interface Correction {
+  field: string;
+  value: string | string[];
+}
+
+/**
+ * All that can be asked of a running Rewrap, by the command line and by the HTTP API alike.
+ *
+ * What cannot be done throws an InputError. Its code ends in `not-found` for a site, topic, version, run, record or
+ * review that does not exist, and is `read-only`, `site-exists`, `topic-exists` or `conflict` where the present state
+ * forbids the request.
+ */
+export interface Operations {
+  topics(): Promise<TopicView[]>;
+  /** Makes or changes a topic. */
+  saveTopic(name: string, topic: TopicInput): Promise<void>;
+  removeTopic(name: string): Promise<void>;
+  /** The proven wrappers of a topic's sites: what a new site is adapted from. */
+  topicWrappers(topic: string): Promise<Wrapper[]>;
+
+  /** Every site, by name. */
+  sites(): Promise<SiteSummary[]>;
+  site(name: string): Promise<SiteView>;
+  createSite(site: NewSite): Promise<void>;
+  /** Settings that are left out stay as they are. */
+  changeSite(name: string, changes: Partial<Omit<SiteInput, 'topic'>>): Promise<void>;
+  /** Stops harvesting. Records and versions stay, and serve again if the site is added back. */
+  removeSite(name: string): Promise<void>;
+  /** Publishes `removed` for each record of a removed site, and deletes all that is stored of it. */
+  purgeSite(name: string): Promise<{ records: number }>;
+
+  /** Queues a harvest, also of a paused site. */
+  run(site: string): Promise<void>;
+  pause(site: string): Promise<void>;
+  resume(site: string): Promise<void>;
+  /** Newest first. Their number is bounded. */
+  runs(site: string): Promise<Run[]>;
+  /** Publishes a held run (by default the newest) as it was read, and takes it as the new normal. */
+  release(site: string, run?: string): Promise<Run>;
+  /** Drops a held run, or by default all of them. Returns their ids. */
+  discard(site: string, run?: string): Promise<string[]>;
+
+  /** In no particular order. `search` is sought in every value, in any case. */
+  records(site: string, query: Paging & { search?: string }): Promise<Paged<StoredRecord>>;
+  /** Oldest first. */
+  history(site: string, key: string): Promise<Change[]>;
+  /** The present records, as chunks of text. Shadow sites are included only by name. */
+  export(topic: string, options: { format: 'jsonl' | 'csv'; site?: string }): Promise<AsyncIterable<string>>;
+  /** Replays the present records into the topic's stream, as `snapshot` entries. */
+  snapshot(topic: string, site?: string): Promise<{ sites: number; records: number }>;
+
+  /** Newest first. */
+  versions(site: string): Promise<VersionView[]>;
+  /** Compares two versions on saved pages. `to` is by default the current one, and `from` the one before `to`. */
+  diff(site: string, from?: number, to?: number): Promise<VersionDiff>;
+  /** Withdraws the current version in favour of another, by default the one before. */
+  rollback(site: string, version?: number): Promise<VersionView>;
+  /** The list pages last saved: those that `fix` learns from. */
+  savedPages(site: string): Promise<Page[]>;
+  fix(site: string, correction: Correction, options: { preview: boolean }): Promise<FixResult>;
+
+  reviews(): Promise<ReviewSummary[]>;
+  review(site: string): Promise<ReviewView>;
+  approve(site: string, id?: string): Promise<VersionView>;
+  /** A later proposal that reads the same records is not offered again. */
+  reject(site: string, id?: string): Promise<void>;
+  /** Relearns one field of the proposal, which goes on waiting for `approve`. */
+  correct(site: string, correction: Correction, id?: string): Promise<ReviewView>;
+
+  /** Those that are firing now. */
+  alerts(): Promise<AlertView[]>;
+  /** Newest first. */
+  alertHistory(paging: Paging): Promise<Paged<AlertView>>;
+  queues(): Promise<QueueView[]>;
+  /** Rejects, with the reason, while Redis cannot take work. */
+  ready(): Promise<void>;
+  /** Tells of changes that any daemon or command makes, until the returned function is called. Best effort. */
+  subscribe(listener: (event: { site?: string }) => void): () => void;
+}

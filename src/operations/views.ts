@@ -1,0 +1,121 @@
+import type { Evidence } from '../adapt/proposal.js';
+import type { Verdict } from '../check/verdict.js';
+import type { ChangeCounts, Run } from '../lifecycle/run.js';
+import type { Origin, Part, Version, VersionStatus } from '../lifecycle/version.js';
+import type { Page } from '../page/page.js';
+import type { Fields, RecordData } from '../values/fields.js';
+import type { Wrapper } from '../wrapper/wrapper.js';
+
+/** The configuration file's topics and sites are read-only; the others came through the API. */
+export type Source = 'file' | 'api';
+
+export interface TopicView {
+  name: string;
+  source: Source;
+  fields: Fields;
+  key: string[];
+  keywords: string[];
+  sites: number;
+}
+
+export type Activity = 'harvesting' | 'learning' | 'repairing' | 'adapting' | 'publishing';
+
+export interface SiteSummary {
+  name: string;
+  topic: string;
+  source: Source;
+  /** With any credentials taken out. */
+  start: string[];
+  schedule: string;
+  timezone?: string;
+  paused: boolean;
+  /** `publish: false`. */
+  shadow: boolean;
+  repair: 'auto' | 'review' | 'off';
+  activity?: Activity;
+  /** Why the site has no wrapper, or its new examples are not in use. */
+  problem?: string;
+  lastRun?: Run;
+  /** When a run last published, with changes or without. */
+  lastPublishedAt?: string;
+  nextRunAt?: string;
+  records: number;
+  /** The version that reads list pages. */
+  version?: number;
+  probation: boolean;
+  heldRuns: number;
+  reviewPending: boolean;
+  /** The topic's fields that the site has no rule for. */
+  lacks: string[];
+  /** The kinds of the alerts that are firing. */
+  alerts: string[];
+  /** Since the site was added. They only grow, so they serve as metrics' counters. */
+  totals: ChangeCounts & { runs: Partial<Record<Verdict['status'], number>>; pages: number; repairs: number };
+}
+
+export interface SiteView extends SiteSummary {
+  /** With the fields of detail pages. */
+  fields: Fields;
+  key: string[];
+  wrapper?: Wrapper;
+  /** The ids of the runs that can be released or discarded, oldest first. */
+  held: string[];
+}
+
+export interface VersionView extends Version {
+  status: VersionStatus;
+}
+
+/** What two wrappers read from the same pages. Records are paired by key, and the rest in page order. */
+export interface Comparison {
+  pairs: { before?: RecordData; after?: RecordData; changed: string[] }[];
+}
+
+export interface VersionDiff extends Comparison {
+  from: VersionView & { explanation: string };
+  to: VersionView & { explanation: string };
+}
+
+export interface ReviewSummary {
+  site: string;
+  topic: string;
+  part: Part;
+  /** Changes when the proposal does. Pass it with an answer, so that the answer is to what was seen. */
+  id: string;
+  origin: Origin;
+  at: string;
+  evidence: Evidence[];
+}
+
+/** Its `pairs` are the records that were last published, and those that the proposal would publish. */
+export interface ReviewView extends ReviewSummary, Comparison {
+  proposed: Wrapper;
+  current?: Wrapper;
+  pages: Page[];
+  /** From the last healthy run. */
+  oldPage?: Page;
+}
+
+export interface FixResult extends Comparison {
+  wrapper: Wrapper;
+  /** The new version. Absent from a preview. */
+  version?: number;
+}
+
+export interface AlertView {
+  site: string;
+  kind: string;
+  state: 'firing' | 'resolved';
+  at: string;
+  summary: string;
+  details: Record<string, unknown>;
+}
+
+export interface QueueView {
+  name: string;
+  waiting: number;
+  active: number;
+  delayed: number;
+  failed: number;
+  failures: { site?: string; at: string; message: string }[];
+}
