@@ -1,0 +1,101 @@
+import type { Page } from '../page/page.js';
+import { NOTICES, type Notice } from './page-notices.js';
+import type { Reason } from './verdict.js';
+
+/** What a visitor sees of a page. */
+export interface PageView {
+  title: string;
+  text: string;
+}
+
+export interface PageState {
+  state: 'unavailable' | 'empty';
+  reason: Reason;
+}
+
+/** Characters of text. A notice is most of a brief page; on a longer one the same words are a footer or a record. */
+const BRIEF = 700;
+/** A notice inside the site's own header, menus and footer. */
+const FRAMED = 3000;
+const BLANK = 20;
+
+const STATUS_CAUSES: Record<number, string> = {
+  401: 'the site asks for a login',
+  403: 'the site refuses access',
+  404: 'the page does not exist',
+  410: 'the page is gone',
+  429: 'the site asks for fewer requests',
+  503: 'the site is down or overloaded',
+};
+
+/** Headers by which a firewall says that it answered in place of the site. */
+const CHALLENGE_HEADERS: Record<string, RegExp> = {
+  'cf-mitigated': /challenge/i,
+  'x-amzn-waf-action': /challenge|captcha/i,
+  'x-vercel-mitigated': /challenge|deny/i,
+};
+
+/** Markup that only a challenge page has. Scripts that the same vendors add to ordinary pages are not here. */
+const CHALLENGE_MARKUP =
+  /cf-browser-verification|_cf_chl_opt|id=["']?challenge-form|captcha-delivery\.com|id=["']?px-captcha|_Incapsula_Resource\?(?:CWUDNSAI|SWUDNSAI)|AwsWafIntegration\.\w+|id=["']?sec-if-cpt|anubis_challenge|<form[^>]{0,200}action=[^ >]{0,200}captcha/i;
+const CAPTCHA_WIDGET = /class=["'][^"']{0,80}\b(?:g-recaptcha|h-captcha|cf-turnstile)\b/i;
+const PASSWORD_BOX = /<input[^>]{0,300}type=["']?password/i;
+const SCRIPT = /<script/i;
+const NOSCRIPT = /<noscript[^>]{0,200}>(?:(?!<\/noscript)[^]){0,600}javascript/i;
+
+/** What the response says of itself, whatever its body holds. */
+export function refusedByServer({ url, status, headers = {} }: Page): Reason | undefined {
+  const challenge = Object.keys(CHALLENGE_HEADERS).find((name) => CHALLENGE_HEADERS[name].test(headers[name] ?? ''));
+  if (challenge) {
+    const found = `${challenge}: ${headers[challenge]}`;
+    return { code: 'robot-check', message: `${url} answered with a robot check (${found}).`, found };
+  }
+  if (status === undefined || status < 400) return undefined;
+  const cause = STATUS_CAUSES[status] ?? (status >= 500 ? 'the site has a fault' : 'the site refused the request');
+  return { code: 'http-status', message: `${url} answered HTTP ${status}: ${cause}.`, expected: 200, found: status };
+}
+
+/** Figures with decimals or a currency sign: several of them make a catalog, whatever else the page says. */
+const countPrices = (text: string): number => text.match(/\p{Sc} ?\d|\d ?\p{Sc}|\d[.,]\d\d(?![\d.])/gu)?.length ?? 0;
+
+function wordsOf(notice: Notice, title: string, text: string): string | undefined {
+  if (text.length <= FRAMED) {
+    const inTitle = title.split(/ [|–—:·-] /).find((part) => notice.title?.test(part.trim()));
+    if (inTitle) return inTitle;
+  }
+  const plain = text.length <= (notice.state === 'empty' ? Infinity : FRAMED) ? notice.plain.exec(text) : null;
+  return (plain ?? (text.length <= BRIEF ? notice.hint?.exec(text) : null))?.[0];
+}
+
+function noticeInMarkup(html: string, title: string, text: string): string | undefined {
+  if (text.length > BRIEF) return undefined;
+  if (CHALLENGE_MARKUP.test(html)) return 'robot-check';
+  if (PASSWORD_BOX.test(html) && /log ?in|sign[ -]?in|anmeld|connexion|sesión|accedi|вход/i.test(title))
+    return 'login-wall';
+  if (text.length > BRIEF / 2) return undefined;
+  if (CAPTCHA_WIDGET.test(html) && text.length < BRIEF / 5) return 'robot-check';
+  if (NOSCRIPT.test(html) && text.length < BRIEF / 5) return 'needs-javascript';
+  return text.length < BLANK && SCRIPT.test(html) ? 'needs-javascript' : undefined;
+}
+
+function stateOf({ state, code, what }: Notice, url: string, words?: string): PageState {
+  const message = `${url} ${what}${words ? `: it says "${words}"` : ''}.`;
+  return { state, reason: { code, message, ...(words && { found: words }) } };
+}
+
+/** Tells a robot check, login wall, error page or empty listing from a page that may hold records. */
+export function classifyPage(page: Page, view: PageView): PageState | undefined {
+  const refusal = refusedByServer(page);
+  if (refusal) return { state: 'unavailable', reason: refusal };
+  const text = view.text.replace(/\s+/g, ' ').replaceAll('’', "'").trim();
+  const prices = countPrices(text);
+  if (prices >= 3) return undefined;
+
+  const inMarkup = prices === 0 ? noticeInMarkup(page.html, view.title, text) : undefined;
+  for (const notice of NOTICES) {
+    const words = wordsOf(notice, view.title, text);
+    if (words || notice.code === inMarkup) return stateOf(notice, page.url, words);
+  }
+  if (text) return undefined;
+  return { state: 'unavailable', reason: { code: 'blank-page', message: `${page.url} shows no text at all.` } };
+}
