@@ -1,0 +1,43 @@
+/** Conditions that fire, and later resolve. */
+export const CONDITION_KINDS = ['broken', 'drifting', 'unavailable', 'empty', 'review', 'overdue'] as const;
+/** Things that happened once. They are always `firing`. */
+export const NOTICE_KINDS = ['repaired', 'adapted'] as const;
+
+export type ConditionKind = (typeof CONDITION_KINDS)[number];
+export type NoticeKind = (typeof NOTICE_KINDS)[number];
+export type AlertKind = ConditionKind | NoticeKind;
+
+/** What a message is made from. Further keys are passed on to programs as they are. */
+export interface AlertDetails {
+  /** What broke. `expected` and `found` are shown as before and after. */
+  reasons?: {
+    message: string;
+    field?: string;
+    expected?: number | string;
+    found?: number | string;
+    samples?: string[];
+  }[];
+  /** Why a new wrapper was or was not trusted. */
+  evidence?: { message: string; supports: boolean }[];
+  /** A few records as they were last published, and as they are read now. */
+  before?: object[];
+  after?: object[];
+  /** What Rewrap did about it, as a sentence. */
+  action?: string;
+  [key: string]: unknown;
+}
+
+export interface NewAlert<Kind extends AlertKind = AlertKind> {
+  site: string;
+  kind: Kind;
+  summary: string;
+  details?: AlertDetails;
+}
+
+export interface Alert extends Required<NewAlert> {
+  /** Its entry in the alert stream. */
+  id: string;
+  state: 'firing' | 'resolved';
+  /** ISO 8601, UTC. */
+  at: string;
+}

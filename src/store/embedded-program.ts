@@ -1,0 +1,3 @@
+export async function redisProgram(): Promise<string> {
+  return 'redis-server';
+}
