@@ -23,3 +23,6 @@ export interface Change extends Omit<StoredRecord, 'data'> {
   data?: RecordData;
   before?: RecordData;
 }
+
+/** A record as one page of a run showed it. */
+export type Sighting = Pick<StoredRecord, 'data' | 'url' | 'at' | 'stale'>;

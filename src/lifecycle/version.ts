@@ -1,16 +1,12 @@
 import type { Evidence } from '../adapt/proposal.js';
 import type { RecordData } from '../values/fields.js';
 
-/** A site has a wrapper for its list pages and, with `detail:`, one for its records' own pages. */
-export type Part = 'list' | 'detail';
-
 /** `extend` is a topic's new field, taken from its other sites. `fix` is one field relearned from a person's value. */
 export type Origin = 'examples' | 'repair' | 'adapt' | 'extend' | 'fix';
 
-/** What is recorded of a version beside its rules. A site's two parts share one sequence of numbers. */
+/** What is recorded of a version beside its rules. */
 export interface Version {
   number: number;
-  part: Part;
   origin: Origin;
   at: string;
   /** A person looked at it before it was put to use. */

@@ -1,7 +1,7 @@
 import type { Evidence } from '../adapt/proposal.js';
 import type { Verdict } from '../check/verdict.js';
 import type { ChangeCounts, Run } from '../lifecycle/run.js';
-import type { Origin, Part, Version, VersionStatus } from '../lifecycle/version.js';
+import type { Origin, Version, VersionStatus } from '../lifecycle/version.js';
 import type { Page } from '../page/page.js';
 import type { Fields, RecordData } from '../values/fields.js';
 import type { Wrapper } from '../wrapper/wrapper.js';
@@ -79,7 +79,6 @@ export interface VersionDiff extends Comparison {
 export interface ReviewSummary {
   site: string;
   topic: string;
-  part: Part;
   /** Changes when the proposal does. Pass it with an answer, so that the answer is to what was seen. */
   id: string;
   origin: Origin;

@@ -1,0 +1,55 @@
+import type { RecordData } from '../values/fields.js';
+import type { Cause, StoredRecord } from './change.js';
+import { changedFields, withFieldsOf } from './changed-fields.js';
+
+/** Something that changed in Rewrap and not on the site. It explains differences until a run has met them all. */
+export interface Amendment {
+  cause: Exclude<Cause, 'site'>;
+  /** Only these fields are affected. Left out: any, and also which records there are. */
+  fields?: string[];
+  /** Only the records that this version last wrote are affected. */
+  version?: number;
+  /** The published runs that it has been through. */
+  runs: number;
+}
+
+/** A site whose runs are never complete has still shown all that it will show after this many. */
+const LIFETIME_RUNS = 3;
+
+function reaches(amendment: Amendment, stored: StoredRecord | undefined): boolean {
+  return amendment.version === undefined || !stored || stored.wrapper === amendment.version;
+}
+
+/** Why a record appeared, or why `stored` went. */
+export function causeOfPresence(amendments: Amendment[], stored?: StoredRecord): Cause {
+  return amendments.find((amendment) => !amendment.fields && reaches(amendment, stored))?.cause ?? 'site';
+}
+
+/**
+ * The way from a stored record to its new data, one step for each cause. A price that drops in the run that brings a
+ * new field is thus still a change of the site's own, which watch rules see.
+ */
+export function stepsOfChange(
+  amendments: Amendment[],
+  stored: StoredRecord,
+  after: RecordData,
+  ignored: string[],
+): { cause: Cause; data: RecordData }[] {
+  const fieldsByCause: Record<Cause, string[]> = { schema: [], correction: [], site: [] };
+  for (const name of changedFields(stored.data, after, ignored)) {
+    const amendment = amendments.find((each) => reaches(each, stored) && (each.fields?.includes(name) ?? true));
+    fieldsByCause[amendment?.cause ?? 'site'].push(name);
+  }
+  const causes = (['schema', 'correction', 'site'] as const).filter((cause) => fieldsByCause[cause].length > 0);
+  let data = stored.data;
+  return causes.map((cause) => {
+    data = cause === causes.at(-1) ? after : withFieldsOf(data, after, fieldsByCause[cause]);
+    return { cause, data };
+  });
+}
+
+/** What is left after a published run. `settled`: the run saw every record and made every removal. */
+export function ageAmendments(amendments: Amendment[], settled: boolean): Amendment[] {
+  if (settled) return [];
+  return amendments.map((each) => ({ ...each, runs: each.runs + 1 })).filter(({ runs }) => runs < LIFETIME_RUNS);
+}

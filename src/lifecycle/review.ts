@@ -1,0 +1,17 @@
+import type { Evidence } from '../adapt/proposal.js';
+import type { Page } from '../page/page.js';
+import type { Wrapper } from '../wrapper/wrapper.js';
+import type { Origin } from './version.js';
+
+export interface ReviewHeading {
+  id: string;
+  origin: Origin;
+  at: string;
+  evidence: Evidence[];
+}
+
+/** A wrapper that waits for a person, with the pages that it was made from. */
+export interface Review extends ReviewHeading {
+  wrapper: Wrapper;
+  pages: Page[];
+}

@@ -1,0 +1,37 @@
+import type { Page } from '../page/page.js';
+import type { Client } from './client.js';
+import { siteKey, type SiteId } from './keys.js';
+import type { Lease, Write } from './lease.js';
+import { pack, unpack } from './packed.js';
+
+export interface KeptPage {
+  page: Page;
+  fetchedAt: string;
+  mayBeHub: boolean;
+}
+
+const heldKey = (site: SiteId, run: string): string => siteKey(site, `held:${run}`);
+
+/** Stages a page of a run that may be held. Returns the bytes that it takes. */
+export async function stagePage(site: SiteId, lease: Lease, kept: KeptPage): Promise<number> {
+  const packed = await pack(kept);
+  await lease.write([['RPUSH', siteKey(site, 'staged:pages'), packed]]);
+  return packed.length;
+}
+
+/** At least one page must have been staged. */
+export const holdStagedPages = (site: SiteId, run: string): Write => [
+  'RENAME',
+  siteKey(site, 'staged:pages'),
+  heldKey(site, run),
+];
+
+export const dropHeldPages = (site: SiteId, run: string): Write => ['UNLINK', heldKey(site, run)];
+
+export async function* readHeldPages(redis: Client, site: SiteId, run: string): AsyncGenerator<KeptPage> {
+  for (let at = 0; ; at++) {
+    const packed = await redis.lindexBuffer(heldKey(site, run), at);
+    if (!packed) return;
+    yield await unpack<KeptPage>(packed);
+  }
+}

@@ -1,0 +1,50 @@
+import type { Change } from '../changes/change.js';
+import type { Client } from './client.js';
+import type { Lease, Write } from './lease.js';
+import { setKey, type RecordSet } from './records.js';
+import { BATCH_SIZE } from './staging.js';
+
+const MAX_CHANGES_A_RECORD = 100;
+const MAX_REMOVED_RECORDS = 10_000;
+
+/** What a change does not share with the one before it. */
+type Step = Omit<Change, 'site' | 'key' | 'before'>;
+
+const parseSteps = (json: string | null): Step[] => (json ? (JSON.parse(json) as Step[]) : []);
+
+/** The writes that add changes to their records' histories. */
+export async function extendHistories(redis: Client, set: RecordSet, changes: Change[]): Promise<Write[]> {
+  const [historyKey, removedKey] = [setKey(set, 'history'), setKey(set, 'removed')];
+  const keys = [...new Set(changes.map(({ key }) => key))];
+  const stored = await redis.hmget(historyKey, ...keys);
+  const histories = new Map(keys.map((key, at) => [key, parseSteps(stored[at])]));
+  const writes: Write[] = [];
+  for (const { site: _site, key, before: _before, ...step } of changes) {
+    const steps = histories.get(key)!;
+    if (step.op === 'removed') writes.push(['ZADD', removedKey, Date.parse(step.at), key]);
+    else if (steps.at(-1)?.op === 'removed') writes.push(['ZREM', removedKey, key]);
+    steps.push(step);
+  }
+  for (const [key, steps] of histories) {
+    writes.push(['HSET', historyKey, key, JSON.stringify(steps.slice(-MAX_CHANGES_A_RECORD))]);
+  }
+  return writes;
+}
+
+/** Forgets the records that were removed longest ago. */
+export async function pruneHistories(redis: Client, set: RecordSet, lease: Lease): Promise<void> {
+  const removedKey = setKey(set, 'removed');
+  for (let excess = (await redis.zcard(removedKey)) - MAX_REMOVED_RECORDS; excess > 0; excess -= BATCH_SIZE) {
+    const keys = await redis.zrange(removedKey, '0', String(Math.min(excess, BATCH_SIZE) - 1));
+    await lease.write([
+      ['HDEL', setKey(set, 'history'), ...keys],
+      ['ZREM', removedKey, ...keys],
+    ]);
+  }
+}
+
+/** Oldest first. Empty for a record that is not known. */
+export async function readHistory(redis: Client, set: RecordSet, key: string): Promise<Change[]> {
+  const steps = parseSteps(await redis.hget(setKey(set, 'history'), key));
+  return steps.map((step, at) => ({ ...step, site: set.name, key, before: steps[at - 1]?.data }));
+}

@@ -1,0 +1,114 @@
+import { randomUUID } from 'node:crypto';
+import type { Activity } from '../lifecycle/state.js';
+import type { Client } from './client.js';
+import { siteKey, type SiteId } from './keys.js';
+
+/** One Redis command on one key of the site's slot. */
+export type Write = [command: string, key: string, ...args: (string | number | Buffer)[]];
+
+/** The right to change a site. It lasts until it is released, or until another worker takes it. */
+export interface Lease {
+  token: string;
+  /** Aborted, with a LeaseLost, once the loss is known. */
+  signal: AbortSignal;
+  /** Makes all of the writes or none, and never twice. Throws LeaseLost if another worker has the site. */
+  write(writes: Write[]): Promise<void>;
+  release(): Promise<void>;
+}
+
+/** Another worker has taken the site, or Redis has forgotten a write. The work must be dropped, not continued. */
+export class LeaseLost extends Error {
+  override readonly name = 'LeaseLost';
+
+  constructor(site: string) {
+    super(`Other work on ${site} took over.`);
+  }
+}
+
+/** How long a dead daemon keeps its sites. Safety rests on the fence, not on this time. */
+const LEASE_MS = 10_000;
+
+// A harvest gives way to any other work: what it reads with the wrapper of before is about to be out of date.
+const TAKE = `
+local holder = redis.call('HMGET', KEYS[1], 'token', 'activity')
+if holder[1] == ARGV[1] then return false end
+if holder[1] and (holder[2] ~= 'harvesting' or ARGV[2] == 'harvesting') then return holder[2] end
+redis.call('HSET', KEYS[1], 'token', ARGV[1], 'activity', ARGV[2])
+redis.call('PEXPIRE', KEYS[1], ARGV[3])
+redis.call('HSET', KEYS[2], 'fence', ARGV[1], 'sequence', 0)
+return false`;
+
+// A lease that ran out while no one else wanted it is still good.
+const RENEW = `
+if redis.call('HGET', KEYS[2], 'fence') ~= ARGV[1] then return 0 end
+redis.call('HSET', KEYS[1], 'token', ARGV[1], 'activity', ARGV[2])
+return redis.call('PEXPIRE', KEYS[1], ARGV[3])`;
+
+const RELEASE = `
+if redis.call('HGET', KEYS[1], 'token') == ARGV[1] then redis.call('DEL', KEYS[1]) end`;
+
+// Writes are numbered. The client sends one again if the connection broke before the reply, and that repeat is
+// skipped. A gap means that Redis lost an acknowledged write, so what the worker knows of the site no longer holds.
+const WRITE = `
+local fence = redis.call('HMGET', KEYS[1], 'fence', 'sequence')
+if fence[1] ~= ARGV[1] then return 0 end
+if fence[2] == ARGV[2] then return 1 end
+if tonumber(fence[2]) + 1 ~= tonumber(ARGV[2]) then return 0 end
+redis.call('HSET', KEYS[1], 'sequence', ARGV[2])
+local at, first, last = 3
+while at <= #ARGV do
+  local command, key, count = ARGV[at], KEYS[tonumber(ARGV[at + 1])], tonumber(ARGV[at + 2])
+  local reply = redis.call(command, key, unpack(ARGV, at + 3, at + 2 + count))
+  if command == 'XADD' and string.sub(key, -8) == ':records' then
+    first, last = first or reply, reply
+  end
+  at = at + 3 + count
+end
+if last then
+  redis.call('HSETNX', KEYS[1], 'firstEntry', first)
+  redis.call('HSET', KEYS[1], 'lastEntry', last)
+end
+return 1`;
+
+/** Takes a site's lease, or tells what its holder is doing. */
+export async function takeLease(redis: Client, site: SiteId, activity: Activity): Promise<Lease | { busy: Activity }> {
+  const token = randomUUID();
+  const status = siteKey(site, 'status');
+  const run = (script: string): Promise<unknown> =>
+    redis.eval(script, 2, siteKey(site, 'lease'), status, token, activity, LEASE_MS);
+  const busy = (await run(TAKE)) as Activity | null;
+  if (busy) return { busy };
+
+  const loss = new AbortController();
+  const renewal = setInterval(() => {
+    // While Redis is away the holder's own writes wait or fail, and report it.
+    run(RENEW).then(
+      (held) => held || loss.abort(new LeaseLost(site.name)),
+      () => {},
+    );
+  }, LEASE_MS / 4).unref();
+
+  let sequence = 0;
+  let lastWrite = Promise.resolve();
+  async function send(writes: Write[]): Promise<void> {
+    const keys = [...new Set([status, ...writes.map(([, key]) => key)])];
+    const args = writes.flatMap(([command, key, ...rest]) => [command, keys.indexOf(key) + 1, rest.length, ...rest]);
+    if (await redis.call('EVAL', [WRITE, keys.length, ...keys, token, ++sequence, ...args])) return;
+    loss.abort(new LeaseLost(site.name));
+    throw loss.signal.reason;
+  }
+
+  return {
+    token,
+    signal: loss.signal,
+    write: (writes) => (lastWrite = lastWrite.then(() => send(writes))),
+    async release() {
+      clearInterval(renewal);
+      await run(RELEASE);
+    },
+  };
+}
+
+export async function readActivity(redis: Client, site: SiteId): Promise<Activity | undefined> {
+  return ((await redis.hget(siteKey(site, 'lease'), 'activity')) as Activity | null) ?? undefined;
+}

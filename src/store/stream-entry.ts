@@ -1,0 +1,21 @@
+import type { Change } from '../changes/change.js';
+
+/** The fields of a record entry, as consumers see them. */
+export function entryOfChange(change: Change): string[] {
+  const { op, cause, site, key, run, at, url, wrapper, data, before, stale } = change;
+  const entry = ['op', op, 'cause', cause, 'site', site, 'key', key, 'run', run, 'at', at, 'url', url];
+  entry.push('wrapper', String(wrapper));
+  if (data) entry.push('data', JSON.stringify(data));
+  if (before) entry.push('before', JSON.stringify(before));
+  if (stale) entry.push('stale', JSON.stringify(stale));
+  return entry;
+}
+
+export function changeOfEntry(entry: string[]): Change {
+  const change: Record<string, unknown> = {};
+  for (let at = 0; at < entry.length; at += 2) {
+    const [name, value] = [entry[at], entry[at + 1]];
+    change[name] = ['data', 'before', 'stale', 'wrapper'].includes(name) ? JSON.parse(value) : value;
+  }
+  return change as unknown as Change;
+}
