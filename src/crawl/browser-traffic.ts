@@ -1,0 +1,69 @@
+import type { BrowserContext, Request, Route } from 'playwright-core';
+import type { Client, Manners } from './client.js';
+import { errorOfStatus, FetchError } from './fetch-error.js';
+import type { Page } from '../page/page.js';
+
+/** What a page has asked for since it was opened. */
+export interface Traffic {
+  pending: number;
+  lastActiveAt: number;
+  /** The first of the page's requests for its own site's data that failed. */
+  failure?: FetchError;
+}
+
+const NOT_NEEDED = new Set(['image', 'media', 'font', 'ping', 'eventsource', 'manifest']);
+/** These are paced and checked against robots.txt like pages. Scripts and styles are part of the page that names them. */
+const DATA = new Set(['document', 'xhr', 'fetch']);
+/** The client sets these itself, for each hop of a redirect. */
+const CLIENTS_OWN = new Set(['cookie', 'user-agent', 'accept-encoding', 'content-length', 'host', 'connection']);
+/** These describe the bytes as they travelled, not as they are handed over. */
+const TRANSPORT = new Set(['content-encoding', 'content-length', 'transfer-encoding']);
+
+function without(names: Set<string>, headers: Record<string, string>): Record<string, string> {
+  return Object.fromEntries(Object.entries(headers).filter(([name]) => !names.has(name)));
+}
+
+/** Answers a browser's requests through the site's client, beginning with `document`, which is fetched already. */
+export async function carryTraffic(
+  context: BrowserContext,
+  document: Page,
+  client: Client,
+  manners?: Manners,
+): Promise<Traffic> {
+  const traffic: Traffic = { pending: 0, lastActiveAt: Date.now() };
+  const { host } = new URL(document.url);
+  const isOwnData = (request: Request): boolean => DATA.has(request.resourceType()) && new URL(request.url()).host === host;
+  let opened = false;
+
+  async function forward(route: Route, request: Request): Promise<void> {
+    const headers = without(CLIENTS_OWN, request.headers());
+    const asked = { url: request.url(), method: request.method(), headers, body: request.postDataBuffer() ?? undefined };
+    const { url, status, body, ...answer } = await client.request(asked, isOwnData(request) ? manners : undefined);
+    const error = status >= 400 ? errorOfStatus(url, status) : undefined;
+    if (error?.retryable && isOwnData(request)) traffic.failure ??= error;
+    await route.fulfill({ status, body, headers: without(TRANSPORT, answer.headers) });
+  }
+
+  async function answer(route: Route, request: Request): Promise<void> {
+    if (NOT_NEEDED.has(request.resourceType())) return route.abort();
+    if (!opened) {
+      opened = true;
+      return route.fulfill({ contentType: 'text/html; charset=utf-8', body: document.html });
+    }
+    traffic.pending++;
+    try {
+      await forward(route, request);
+    } catch (error) {
+      const isOutage = error instanceof FetchError && (error.retryable || error.code === 'retry-later');
+      if (isOutage && isOwnData(request)) traffic.failure ??= error;
+      await route.abort();
+    } finally {
+      traffic.pending--;
+      traffic.lastActiveAt = Date.now();
+    }
+  }
+
+  // A route that is answered after its page has closed throws, and no one waits for it any more.
+  await context.route('**/*', (route, request) => answer(route, request).catch(() => {}));
+  return traffic;
+}

@@ -1,0 +1,94 @@
+import { setMaxListeners } from 'node:events';
+import { CookieJar } from 'tough-cookie';
+import { ProxyAgent } from 'undici';
+import { guardedAgent, resolvePublic } from './address-guard.js';
+import { exchange, type Resource } from './exchange.js';
+import { FetchError } from './fetch-error.js';
+import { limitOf, type FetchSettings } from './settings.js';
+import { joinCookies, siteHeaders } from './site-headers.js';
+
+export interface PageRequest {
+  url: string;
+  method?: string;
+  headers?: Record<string, string>;
+  body?: string | Buffer;
+}
+
+/** Consulted around every hop of a request: robots.txt and the host's pace. */
+export interface Manners {
+  before(url: URL): Promise<void>;
+  after(answer: Resource): Promise<void>;
+}
+
+/** Speaks HTTP for one site: its headers, its proxy, and the cookies that it sets along the way. */
+export interface Client {
+  settings: FetchSettings;
+  userAgent: string;
+  signal?: AbortSignal;
+  /** Follows redirects, and returns the last answer whatever its status. */
+  request(request: PageRequest, manners?: Manners): Promise<Resource>;
+  close(): Promise<void>;
+}
+
+const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+
+export function webUrl(text: string, base?: string): URL {
+  const url = URL.parse(text, base);
+  if (url?.protocol !== 'http:' && url?.protocol !== 'https:') {
+    throw new FetchError('bad-url', `"${text}" is not an http:// or https:// address.`, text);
+  }
+  url.hash = url.username = url.password = '';
+  return url;
+}
+
+/** A proxy makes the connection itself, so names are checked beforehand. One that only the proxy knows passes. */
+async function refusePrivate(...hosts: string[]): Promise<void> {
+  for (const host of hosts) {
+    await resolvePublic(host).catch((error: unknown) => {
+      if (error instanceof FetchError) throw error;
+    });
+  }
+}
+
+/** Servers send UTF-8 in `Location`, and headers are read as Latin-1. */
+function redirected(request: PageRequest, { url, status, headers }: Resource): PageRequest {
+  const location = headers.location.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16)}`);
+  const target = webUrl(location, url).href;
+  if (status >= 307 || request.body === undefined) return { ...request, url: target };
+  return { url: target };
+}
+
+export function openClient(settings: FetchSettings, ownUrls: string[], signal?: AbortSignal): Client {
+  const site = siteHeaders(settings, ownUrls);
+  const proxy = settings.proxy ? { agent: new ProxyAgent(settings.proxy), url: new URL(settings.proxy) } : undefined;
+  const dispatcher = proxy?.agent ?? guardedAgent(settings.allowPrivateNetwork);
+  let jar: CookieJar | undefined;
+  if (signal) setMaxListeners(0, signal);
+
+  async function hop(url: URL, { method = 'GET', body, ...request }: PageRequest): Promise<Resource> {
+    if (proxy && !settings.allowPrivateNetwork) await refusePrivate(proxy.url.hostname, url.hostname);
+    const headers = { ...site.forUrl(url), ...request.headers };
+    const cookie = joinCookies(headers.cookie, jar?.getCookieStringSync(url.href));
+    if (cookie) headers.cookie = cookie;
+    const { cookies, ...answer } = await exchange({ url, method, headers, body, dispatcher, signal }, settings);
+    for (const line of cookies) (jar ??= new CookieJar()).setCookieSync(line, url.href, { ignoreError: true });
+    return answer;
+  }
+
+  async function request(first: PageRequest, manners?: Manners): Promise<Resource> {
+    const maxRedirects = limitOf(settings, 'maxRedirects');
+    let next = first;
+    for (let redirects = 0; redirects <= maxRedirects; redirects++) {
+      const url = webUrl(next.url);
+      await manners?.before(url);
+      const answer = await hop(url, next);
+      await manners?.after(answer);
+      if (!REDIRECTS.has(answer.status) || !answer.headers.location) return answer;
+      next = redirected(next, answer);
+    }
+    const message = `${first.url} redirects more often than limits.maxRedirects (${maxRedirects}).`;
+    throw new FetchError('too-many-redirects', message, first.url);
+  }
+
+  return { settings, userAgent: site.userAgent, signal, request, close: async () => proxy?.agent.destroy() };
+}

@@ -1,0 +1,42 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Client, Manners } from './client.js';
+import type { Resource } from './exchange.js';
+import { FetchError } from './fetch-error.js';
+import type { Network } from './network.js';
+
+/** A host that wants a longer pause is left for a later run, so that it keeps no worker from other sites. */
+const MAX_WAIT_MS = 120_000;
+const MAX_HOLD_MS = 24 * 3_600_000;
+
+/** `Retry-After` is a number of seconds or a date. */
+export function retryAfterMs(header: string, now: number): number {
+  const waitMs = /^\s*\d+\s*$/.test(header) ? Number(header) * 1000 : Date.parse(header) - now;
+  return Math.min(Math.max(waitMs || 0, 0), MAX_HOLD_MS);
+}
+
+/** Obeys robots.txt, Crawl-delay and Retry-After, and leaves `delayMs` between requests to a host. */
+export function goodManners({ pace, robots }: Network, client: Client, delayMs: number): Manners {
+  async function takeTurn({ host, href }: URL, gapMs: number): Promise<void> {
+    for (let waitMs; (waitMs = await pace.claim(host, Math.min(gapMs, MAX_HOLD_MS))) > 0; ) {
+      if (waitMs > Math.max(MAX_WAIT_MS, delayMs)) {
+        throw new FetchError('retry-later', `${host} asks not to be visited for another ${Math.ceil(waitMs / 1000)} s.`, href);
+      }
+      await sleep(waitMs, undefined, { signal: client.signal });
+    }
+  }
+
+  async function after({ url, status, headers }: Resource): Promise<void> {
+    const waitMs = status >= 400 ? retryAfterMs(headers['retry-after'] ?? '', Date.now()) : 0;
+    if (waitMs > 0) await pace.hold(new URL(url).host, waitMs);
+  }
+
+  const pacing: Manners = { before: (url) => takeTurn(url, delayMs), after };
+  return {
+    after,
+    async before(url) {
+      const rules = await robots(url.origin, client, pacing);
+      if (!rules.allows(url)) throw new FetchError('robots-disallowed', `The site's robots.txt disallows ${url}.`, url.href);
+      await takeTurn(url, Math.max(delayMs, rules.crawlDelayMs));
+    },
+  };
+}

@@ -1,0 +1,53 @@
+import { load } from 'cheerio/slim';
+import type { Page } from '../page/page.js';
+import type { PageRequest } from './client.js';
+import { isSameSite, readLinks, resolveLink } from './links.js';
+import type { CrawlSettings } from './settings.js';
+
+/** Makes the request that searches a site for a keyword. */
+export type Search = (keyword: string) => PageRequest;
+
+const TEXT_BOX = 'input[name]:is(:not([type]), [type=text i], [type=search i])';
+/** A form with one of these logs in, subscribes or sends a message, and must never be submitted. */
+const PERSONAL = 'textarea, input:is([type=password i], [type=email i], [type=file i], [type=tel i], [name*=mail i])';
+const QUERY_NAME = /^(?:q|s|k|kw|qu|query|term|terms|text)$/i;
+const SEARCH_WORD = /search|keyword|query|find|such|recherch|busca|cerca|zoek/i;
+
+export function searchByTemplate(template: string, base: string): Search {
+  return (keyword) => ({ url: new URL(template.replaceAll('{keyword}', encodeURIComponent(keyword)), base).href });
+}
+
+/** The page's own search form, filled in as a browser would. */
+export function searchByForm(page: Page): Search | undefined {
+  const $ = load(page.html);
+  for (const element of $('form')) {
+    const form = $(element);
+    const box = form.find(TEXT_BOX).first();
+    const name = box.attr('name');
+    const action = resolveLink(form.attr('action') || page.url, readLinks(page).base);
+    if (!name || !action || !isSameSite(action, page.url) || form.find(PERSONAL).length > 0) continue;
+    const isPost = form.attr('method')?.toLowerCase() === 'post';
+    const hints = [name, box.attr('type'), box.attr('placeholder'), ...['action', 'role', 'id', 'class'].map((key) => form.attr(key))];
+    // A POST may change something, so a short field name alone is not enough for it.
+    if (!SEARCH_WORD.test(hints.join(' ')) && (isPost || !QUERY_NAME.test(name))) continue;
+    const fields = form.serializeArray().map((field): [string, string] => [field.name, field.value]);
+    return (keyword) => {
+      const query = new URLSearchParams(fields);
+      query.set(name, keyword);
+      if (!isPost) return { url: `${action.split('?')[0]}?${query}` };
+      const headers = { 'content-type': 'application/x-www-form-urlencoded' };
+      return { url: action, method: 'POST', headers, body: String(query) };
+    };
+  }
+  return undefined;
+}
+
+/** The site's `search` template, or else the first search form on one of `pages`. */
+export function findSearch(site: CrawlSettings, pages: Page[]): Search | undefined {
+  if (site.search) return searchByTemplate(site.search, site.start[0]);
+  for (const page of pages) {
+    const search = searchByForm(page);
+    if (search) return search;
+  }
+  return undefined;
+}

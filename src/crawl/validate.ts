@@ -1,0 +1,56 @@
+import { validateHeaderName, validateHeaderValue } from 'node:http';
+import { load } from 'cheerio/slim';
+import { getEncoding } from 'encoding-sniffer/sniffer';
+import { isTemplate } from './pagination.js';
+import type { CrawlSettings } from './settings.js';
+
+export interface CrawlProblem {
+  path: string[];
+  message: string;
+}
+
+function passes(check: () => unknown): boolean {
+  try {
+    check();
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+const isSelector = (text: string): boolean => passes(() => load('<a></a>')(text)) && !text.includes('<');
+
+/** An unknown label leaves the default in force, whichever that is. */
+function isCharset(userEncoding: string): boolean {
+  const [one, other] = ['utf-8', 'koi8-r'].map((defaultEncoding) => getEncoding(new Uint8Array(), { userEncoding, defaultEncoding }));
+  return one === other;
+}
+
+/** What a schema cannot see. No message repeats a value that may be a secret. */
+export function crawlProblems(site: CrawlSettings): CrawlProblem[] {
+  const problems: CrawlProblem[] = [];
+  const demand = (holds: boolean, path: string[], message: string): unknown => holds || problems.push({ path, message });
+  const { pagination = 'auto', search, charset, render, follow } = site;
+
+  const isPagination = isTemplate(pagination) || (isSelector(pagination) && !/^(?:https?:|[/?])/.test(pagination));
+  demand(isPagination, ['pagination'], 'must be auto, none, a CSS selector for the next link, or a URL with {page} in it');
+  demand(search?.includes('{keyword}') ?? true, ['search'], 'must have {keyword} where the search term goes');
+  demand(charset === undefined || isCharset(charset), ['charset'], 'must name a charset, such as utf-8 or windows-1252');
+  for (const name of ['waitFor', 'loadMore'] as const) {
+    const selector = typeof render === 'object' ? render[name] : undefined;
+    demand(selector === undefined || isSelector(selector), ['render', name], 'must be a CSS selector');
+  }
+  for (const name of ['include', 'exclude'] as const) {
+    const areAnchored = (follow?.[name] ?? []).every((pattern) => /^(?:[/*]|https?:)/.test(pattern));
+    demand(areAnchored, ['follow', name], 'takes patterns that begin with / or *, such as /category/*');
+  }
+  for (const kind of ['headers', 'cookies'] as const) {
+    for (const [name, value] of Object.entries(site[kind] ?? {})) {
+      const isSendable = passes(() => [validateHeaderName(name), validateHeaderValue(name, value)]);
+      demand(isSendable, [kind, name], 'holds a line break or another character that HTTP does not allow there');
+    }
+  }
+  const hasPassword = site.start.some((url) => URL.parse(url)?.username);
+  demand(!hasPassword, ['start'], 'must not hold a user name or password: put them under auth');
+  return problems;
+}
