@@ -2,6 +2,13 @@
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../src/page/input-error.js';
+import { registerAdapt } from './adapt.js';
+import { registerCheck } from './check.js';
+import { registerEvaluate } from './evaluate.js';
+import { registerExplain } from './explain.js';
+import { registerExtract } from './extract.js';
+import { registerLearn } from './learn.js';
+import { registerRepair } from './repair.js';
 import { EXIT_BAD_INPUT, EXIT_FAILURE, tell } from './terminal.js';
 
 const { version } = createRequire(import.meta.url)('rewrap/package.json') as { version: string };
@@ -15,6 +22,13 @@ const program = new Command('rewrap')
   .exitOverride();
 
 program.commandsGroup('On files and URLs, with no daemon:');
+registerLearn(program);
+registerExtract(program);
+registerCheck(program);
+registerRepair(program);
+registerAdapt(program);
+registerExplain(program);
+registerEvaluate(program);
 
 program.commandsGroup('The daemon:');
 

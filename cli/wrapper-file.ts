@@ -1,0 +1,44 @@
+import { renameSync, rmSync, writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { fileError, readTextFile } from '../src/config/text-file.js';
+import { InputError } from '../src/page/input-error.js';
+import { readWrapper } from '../src/wrapper/read-wrapper.js';
+import type { Wrapper } from '../src/wrapper/wrapper.js';
+import type { PageOptions } from './page-options.js';
+import { readSettings } from './settings-file.js';
+
+/** Reads a wrapper, with any settings on the command line in place of those that it was learned with. */
+export async function loadWrapper(path: string, options: PageOptions = {}): Promise<Wrapper> {
+  const text = readTextFile(path, 'wrapper');
+  let wrapper: Wrapper;
+  try {
+    wrapper = readWrapper(JSON.parse(text));
+  } catch (error) {
+    if (error instanceof InputError) throw new InputError(error.code, `${path}: ${error.message}`);
+    if (!(error instanceof SyntaxError)) throw error;
+    throw new InputError('bad-wrapper', `${path} is not a wrapper. Give the JSON file that "rewrap learn" wrote.`);
+  }
+  const { fields, key, ...settings } = await readSettings(options, wrapper.fields);
+  return { ...wrapper, settings: { ...wrapper.settings, ...settings } };
+}
+
+export const isAmong = (path: string, others: (string | undefined)[]): boolean =>
+  others.some((other) => other !== undefined && resolve(other) === resolve(path));
+
+export function refuseToOverwrite(out: string, inputs: (string | undefined)[]): void {
+  if (isAmong(out, inputs)) throw new InputError('bad-output', `--out ${out} is also an input. Choose another name.`);
+}
+
+/** The file is replaced whole or not at all. */
+export function saveWrapper(path: string, wrapper: Wrapper): void {
+  const draft = `${path}.${process.pid}.tmp`;
+  let drafted = false;
+  try {
+    writeFileSync(draft, `${JSON.stringify(wrapper, null, 2)}\n`, { flush: true });
+    drafted = true;
+    renameSync(draft, path);
+  } catch (error) {
+    if (drafted) rmSync(draft);
+    throw fileError('write', path, error);
+  }
+}
