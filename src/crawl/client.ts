@@ -65,7 +65,8 @@ export function openClient(settings: FetchSettings, ownUrls: string[], signal?: 
   let jar: CookieJar | undefined;
   if (signal) setMaxListeners(0, signal);
 
-  async function hop(url: URL, { method = 'GET', body, ...request }: PageRequest): Promise<Resource> {
+  async function hop(url: URL, request: PageRequest): Promise<Resource> {
+    const { method = 'GET', body } = request;
     if (proxy && !settings.allowPrivateNetwork) await refusePrivate(proxy.url.hostname, url.hostname);
     const headers = { ...site.forUrl(url), ...request.headers };
     const cookie = joinCookies(headers.cookie, jar?.getCookieStringSync(url.href));

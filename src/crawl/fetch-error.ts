@@ -8,6 +8,7 @@ const RETRYABLE = {
   'retry-later': false,
   'no-browser': false,
   'not-found': false,
+  'no-search-form': false,
   'not-a-sitemap': false,
   'http-error': false,
   'server-error': true,

@@ -1,0 +1,71 @@
+import type { Page } from '../page/page.js';
+import { withoutTracking } from '../values/url.js';
+import type { PageRequest } from './client.js';
+import { isFollowed, linksToFollow } from './follow.js';
+import { readLinks } from './links.js';
+import type { Onward } from './page-memory.js';
+import { fillTemplate, findNextPage, isTemplate, nextBySelector, pageNumberIn } from './pagination.js';
+import { DEFAULT_FOLLOW_DEPTH, type CrawlSettings } from './settings.js';
+
+/** A run of pages joined by pagination: a category, or the results of one search. */
+export interface Listing {
+  url: string;
+  /** Links followed from a start page. */
+  depth: number;
+  keys: Set<string>;
+  digests: Set<string>;
+  /** Pages in a row whose records could not be read. */
+  unread: number;
+}
+
+export interface Target extends PageRequest {
+  /** How it was found. A `guess` is a next page that no link names, so it may well not exist. */
+  via: 'start' | 'search' | 'link' | 'next' | 'guess' | 'sitemap';
+  /** Identifies it within a run, and from one run to the next. */
+  id: string;
+  listing: Listing;
+  /** Its place in the listing, from 0. */
+  index: number;
+}
+
+function idOf({ url, body }: PageRequest): string {
+  return withoutTracking(url.split('#')[0]) + (body === undefined ? '' : ` ${body}`);
+}
+
+export function firstPage(request: PageRequest, via: Target['via'], depth = 0): Target {
+  const listing = { url: request.url, depth, keys: new Set<string>(), digests: new Set<string>(), unread: 0 };
+  return { ...request, via, id: idOf(request), listing, index: 0 };
+}
+
+export function laterPage({ listing, index }: Target, url: string, via: 'next' | 'guess'): Target {
+  return { url, via, id: idOf({ url }), listing, index: index + 1 };
+}
+
+export function findOnward({ pagination = 'auto', follow }: CrawlSettings, target: Target, page: Page): Onward {
+  const seeksNext = pagination !== 'none' && !isTemplate(pagination);
+  if (!seeksNext && !follow) return {};
+  const links = readLinks(page);
+  const onward: Onward = follow ? { follow: linksToFollow(follow, page.url, links) } : {};
+  if (pagination === 'auto') {
+    const first = Math.max(pageNumberIn(target.listing.url) ?? 1, 1);
+    onward.next = findNextPage(page.url, links, first + target.index);
+  } else if (seeksNext) onward.next = nextBySelector(page, links.base, pagination);
+  return onward;
+}
+
+export function nextPage({ pagination = 'auto' }: CrawlSettings, target: Target, onward: Onward): Target | undefined {
+  if (!isTemplate(pagination)) return onward.next ? laterPage(target, onward.next, 'next') : undefined;
+  const { url: listingUrl } = target.listing;
+  const url = fillTemplate(pagination, listingUrl, (pageNumberIn(listingUrl) ?? 1) + target.index + 1);
+  return url ? laterPage(target, url, 'guess') : undefined;
+}
+
+export function followedPages({ follow }: CrawlSettings, { listing }: Target, onward: Onward): Target[] {
+  if (!follow || listing.depth >= (follow.depth ?? DEFAULT_FOLLOW_DEPTH)) return [];
+  return (onward.follow ?? []).map((url) => firstPage({ url }, 'link', listing.depth + 1));
+}
+
+/** A sitemap names its pages itself, so no links are followed from them. */
+export function mappedPages({ follow }: CrawlSettings, urls: string[]): Target[] {
+  return urls.filter((url) => !follow || isFollowed(follow, url)).map((url) => firstPage({ url }, 'link', Infinity));
+}

@@ -1,0 +1,43 @@
+import { hash } from 'node:crypto';
+import type { Page } from '../page/page.js';
+import type { Visit } from './crawler.js';
+import { findOnward, type Target } from './frontier.js';
+import { conditionsOf, type PageCopy } from './page-memory.js';
+import type { CrawlSettings } from './settings.js';
+
+export interface FetchedListPage {
+  copy: PageCopy;
+  /** Undefined when the server said that the page had not changed. */
+  page?: Page;
+  unchanged: boolean;
+  cutShort: boolean;
+}
+
+export interface ListPageReader {
+  tag: string;
+  read(page: Page): unknown;
+}
+
+/** Fetches and reads a list page, or reuses `known` if the server or the bytes show that nothing changed. */
+export async function fetchListPage(
+  site: CrawlSettings,
+  target: Target,
+  tools: Visit<Target>,
+  { tag, read }: ListPageReader,
+  known?: PageCopy,
+): Promise<FetchedListPage> {
+  const isConditional = known && Object.keys(known.conditions).length > 0;
+  const answer = await tools.request(isConditional ? { url: target.url, headers: known.conditions } : target);
+  if (known && answer.status === 304) {
+    // Validators belong to one address. After a new redirect they may match another page's by chance.
+    if (answer.url !== known.url) return fetchListPage(site, target, tools, { tag, read });
+    return { copy: known, unchanged: true, cutShort: false };
+  }
+  const { page, cutShort } = await tools.open(answer);
+  const digest = hash('sha1', site.render ? page.html : answer.body, 'base64');
+  // A rendered page's frame can stay the same while its records change.
+  const conditions = site.render || target.body !== undefined ? {} : conditionsOf(answer.headers);
+  if (known?.digest === digest && known.url === page.url) return { copy: { ...known, conditions }, page, unchanged: true, cutShort };
+  const copy = { tag, url: page.url, digest, conditions, reading: read(page), onward: findOnward(site, target, page) };
+  return { copy, page, unchanged: false, cutShort };
+}
