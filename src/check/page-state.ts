@@ -1,4 +1,5 @@
 import type { Page } from '../page/page.js';
+import { findTyped } from '../values/find.js';
 import { NOTICES, type Notice } from './page-notices.js';
 import type { Reason } from './verdict.js';
 
@@ -15,9 +16,15 @@ export interface PageState {
 
 /** Characters of text. A notice is most of a brief page; on a longer one the same words are a footer or a record. */
 const BRIEF = 700;
-/** A notice inside the site's own header, menus and footer. */
-const FRAMED = 3000;
+const BARE = 140;
 const BLANK = 20;
+/**
+ * With more than this a page is a catalog, whatever else it says. A notice may stand between the site's own menus and
+ * footer, and an empty listing keeps its filters and delivery charges too.
+ */
+const LIMITS = { unavailable: { characters: 3000, prices: 2 }, empty: { characters: 20_000, prices: 5 } };
+const MOST_DATES = 5;
+const LOGIN_TITLE = /log ?in|sign[ -]?in|anmeld|connexion|sesión|accedi|вход/i;
 
 const STATUS_CAUSES: Record<number, string> = {
   401: 'the site asks for a login',
@@ -55,27 +62,26 @@ export function refusedByServer({ url, status, headers = {} }: Page): Reason | u
   return { code: 'http-status', message: `${url} answered HTTP ${status}: ${cause}.`, expected: 200, found: status };
 }
 
-/** Figures with decimals or a currency sign: several of them make a catalog, whatever else the page says. */
 const countPrices = (text: string): number => text.match(/\p{Sc} ?\d|\d ?\p{Sc}|\d[.,]\d\d(?![\d.])/gu)?.length ?? 0;
 
-function wordsOf(notice: Notice, title: string, text: string): string | undefined {
-  if (text.length <= FRAMED) {
-    const inTitle = title.split(/ [|–—:·-] /).find((part) => notice.title?.test(part.trim()));
-    if (inTitle) return inTitle;
-  }
-  const plain = text.length <= (notice.state === 'empty' ? Infinity : FRAMED) ? notice.plain.exec(text) : null;
-  return (plain ?? (text.length <= BRIEF ? notice.hint?.exec(text) : null))?.[0];
+function wordsOf(notice: Notice, title: string, text: string, prices: number): string | undefined {
+  const limits = LIMITS[notice.state];
+  if (text.length > limits.characters || prices > limits.prices) return undefined;
+  // A priced page that is named "Access Denied" sells a book.
+  if (prices > 0 && notice.state === 'unavailable') return notice.plain.exec(text)?.[0];
+  const words =
+    title.split(/ [|–—:·-] /).find((part) => notice.title?.test(part.trim())) ??
+    (notice.plain.exec(text) ?? (text.length <= BRIEF ? notice.hint?.exec(text) : null))?.[0];
+  return words && findTyped('date', text).filter((date) => date.marked).length <= MOST_DATES ? words : undefined;
 }
 
 function noticeInMarkup(html: string, title: string, text: string): string | undefined {
   if (text.length > BRIEF) return undefined;
   if (CHALLENGE_MARKUP.test(html)) return 'robot-check';
-  if (PASSWORD_BOX.test(html) && /log ?in|sign[ -]?in|anmeld|connexion|sesión|accedi|вход/i.test(title))
-    return 'login-wall';
-  if (text.length > BRIEF / 2) return undefined;
-  if (CAPTCHA_WIDGET.test(html) && text.length < BRIEF / 5) return 'robot-check';
-  if (NOSCRIPT.test(html) && text.length < BRIEF / 5) return 'needs-javascript';
-  return text.length < BLANK && SCRIPT.test(html) ? 'needs-javascript' : undefined;
+  if ((text.length < BARE || LOGIN_TITLE.test(title)) && PASSWORD_BOX.test(html)) return 'login-wall';
+  if (text.length >= BARE) return undefined;
+  if (CAPTCHA_WIDGET.test(html)) return 'robot-check';
+  return NOSCRIPT.test(html) || (text.length < BLANK && SCRIPT.test(html)) ? 'needs-javascript' : undefined;
 }
 
 function stateOf({ state, code, what }: Notice, url: string, words?: string): PageState {
@@ -89,11 +95,10 @@ export function classifyPage(page: Page, view: PageView): PageState | undefined 
   if (refusal) return { state: 'unavailable', reason: refusal };
   const text = view.text.replace(/\s+/g, ' ').replaceAll('’', "'").trim();
   const prices = countPrices(text);
-  if (prices >= 3) return undefined;
 
   const inMarkup = prices === 0 ? noticeInMarkup(page.html, view.title, text) : undefined;
   for (const notice of NOTICES) {
-    const words = wordsOf(notice, view.title, text);
+    const words = wordsOf(notice, view.title, text, prices);
     if (words || notice.code === inMarkup) return stateOf(notice, page.url, words);
   }
   if (text) return undefined;

@@ -114,7 +114,9 @@ const LETTER = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Arabic}]`;
 const WORD_EDGE = `(?:(?<!${LETTER})|(?!${LETTER}))`;
 // A code may accompany a sign on either side: "USD $5", "US $5", "$ SGD5", "5 € EUR".
 const MARK = String.raw`${WORD_EDGE}(?:(${CODE}|US|AU|CA|NZ|HK|C) ?(\p{Sc})|(\p{Sc}) ?(${CODE})|(${SIGN}))${WORD_EDGE}`;
-const BEFORE = new RegExp(`(?<=(${MARK})(:? {0,2}))`, 'uy');
+const BEFORE = new RegExp(`(${MARK})(:? {0,2})$`, 'u');
+/** More than the longest mark, so that a word cut short is not taken for one. */
+const LOOK_BACK = 14;
 const AFTER = new RegExp(`( {0,2})(${MARK})`, 'uy');
 
 function toMark([codeBefore, signAfter, , codeAfter, sign]: string[], start: number, end: number): CurrencyMark {
@@ -122,8 +124,17 @@ function toMark([codeBefore, signAfter, , codeAfter, sign]: string[], start: num
   return { start, end, candidates, weak: sign !== undefined && WEAK.test(sign) };
 }
 
+const MINOR_UNIT = /(?<=(?<![\d.,])\d\d?(?:\.\d)?)(?: ?¢|p)(?![\p{L}\d.])/uy;
+
+/** The sign after an amount in cents or pence. */
+export function minorUnitAt(text: string, at: number): CurrencyMark | undefined {
+  const [sign] = matchAt(MINOR_UNIT, text, at) ?? [];
+  if (!sign) return undefined;
+  return { start: at, end: at + sign.length, candidates: sign === 'p' ? ['GBP'] : CANDIDATES.get('$')!, weak: false };
+}
+
 export function markBefore(text: string, at: number): CurrencyMark | undefined {
-  const match = matchAt(BEFORE, text, at);
+  const match = at > 0 ? BEFORE.exec(text.slice(Math.max(0, at - LOOK_BACK), at)) : null;
   if (!match) return undefined;
   const end = at - match[7].length;
   return toMark(match.slice(2), end - match[1].length, end);

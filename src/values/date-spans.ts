@@ -32,6 +32,7 @@ const SPELLINGS = [
   String.raw`${DAY}(?<mark>[-/])${NAME}\k<mark>${ANY_YEAR}`,
   String.raw`${NAME}(?<mark>[-/])${DAY}\k<mark>${ANY_YEAR}`,
   String.raw`${YEAR} ?[年년] ?(?:${MONTH} ?[月월](?: ?${DAY} ?[日일])?)?`,
+  String.raw`${DAY} (?:tháng|thg) ${MONTH}(?:,| năm) ${YEAR}`,
   String.raw`${YEAR}(?:\.? |-)${NAME}[ -]${DAY}`,
   String.raw`${DAY} ${NAME} '?(?<year>\d\d)$`,
   String.raw`${NAME} ${DAY}${ORDINAL}, '?(?<year>\d\d)$`,
@@ -61,7 +62,9 @@ function readTime(text: string, span: DateSpan): void {
   const [whole, hours, minutes = '00', seconds = '', half, utc, offsetHours, offsetMinutes = '00'] = match;
   const hour = half ? (Number(hours) % 12) + (half.toLowerCase() === 'p' ? 12 : 0) : Number(hours);
   if (Number(hours) > 23 || Number(minutes) > 59 || Number(seconds.slice(1)) >= 60) return;
-  const offset = offsetHours ? `${offsetHours}:${offsetMinutes}` : utc ? 'Z' : '';
+  // Without seconds or a zone's name, "10:00-12:00" is a span of time.
+  const hasOffset = offsetHours && (seconds || utc || whole[0] === 'T');
+  const offset = hasOffset ? `${offsetHours}:${offsetMinutes}` : utc ? 'Z' : '';
   span.time = `T${twoDigits(hour)}:${minutes}${seconds}${offset === '+00:00' ? 'Z' : offset}`;
   span.end += whole.length;
 }

@@ -1,4 +1,4 @@
-import { type CurrencyMark, markAfter, markBefore } from './currency.js';
+import { type CurrencyMark, markAfter, markBefore, minorUnitAt } from './currency.js';
 import { findNumerals, magnitudeAt, matchAt, type Numeral, numeralValue } from './numeral.js';
 
 /** One amount as a text writes it. `start` and `end` take in its currency marks. */
@@ -21,26 +21,36 @@ const PERCENT = / ?%/y;
 const NO_CENTS = /[.,] ?[-–—]{1,2}(?! ?\d)|:-|\/-/y;
 const RAISED_DIGITS = '⁰¹²³⁴⁵⁶⁷⁸⁹';
 const RAISED_CENTS = new RegExp(`[.,]?([${RAISED_DIGITS}]{2})`, 'y');
-const CENTS_AFTER_SIGN = /^ ?€$|^[$£]$/;
-const CENTS_AFTER_GAP = /^(?: ?[.,] ?| )$/;
+const CENTS_AFTER_SIGN = /^ ?€ ?$|^[$£]$/;
+const TEN_THOUSANDS = /^[万萬만] ?$/;
+const LOOSE_SEPARATOR = /^(?: ?[.,] ?| )$/;
 const RANGE_WORD = /^ ?(?:[-–—~〜～…]|to|bis|à|a|al|até|tot|till?|do|до|and|et) ?$/i;
-const WORD_FOLLOWS = / ?(?!TTC|HT)\p{L}/uy;
+const WORD_FOLLOWS = / ?(?!TTC|HT|per |each|an? )\p{L}/uy;
 
 const hasCents = (numeral: Numeral): boolean => /[.,]\d\d?$/.test(numeral.digits);
 const withCents = (digits: string, cents: string): string => digits + (digits.includes('.') ? ',' : '.') + cents;
 
-/** Shops set the cents in an element of their own, which reads as `35€99`, `$119. 95` or `$19 99`. */
-function areDetachedCents(text: string, whole: Numeral, next: Numeral, isLast: boolean, hasPrefix: boolean): boolean {
-  if (next.digits.length !== 2 || next.digits[0] === '.' || hasCents(whole)) return false;
-  if (matchAt(PERCENT, text, next.end)) return false;
+/**
+ * The digits of an amount that reads as two numerals. Shops set its parts in elements of their own, which gives `35€99`,
+ * `$119. 95` or `$19 99`; Japanese and Korean write `1万2000`.
+ */
+function rejoin(text: string, whole: Numeral, next: Numeral, isLast: boolean, hasPrefix: boolean): string | undefined {
+  if (next.start > whole.end + 3 || hasCents(whole) || matchAt(PERCENT, text, next.end)) return undefined;
   const gap = text.slice(whole.end, next.start);
+  if (TEN_THOUSANDS.test(gap)) return String(numeralValue(whole.digits, undefined, 4) + numeralValue(next.digits));
+
+  const cents = /^\.?(\d\d)$/.exec(next.digits)?.[1];
   const suffix = markAfter(text, next.end);
   const endsPhrase = suffix !== undefined || !matchAt(WORD_FOLLOWS, text, next.end);
-  if (CENTS_AFTER_SIGN.test(gap.trimEnd()) && !hasPrefix) {
-    return gap.length === 1 || (!suffix && endsPhrase && (gap[0] !== ' ' || gap.endsWith(' ')));
+  if (cents && !hasPrefix && CENTS_AFTER_SIGN.test(gap)) {
+    return gap.length === 1 || (!suffix && endsPhrase) ? withCents(whole.digits, cents) : undefined;
   }
-  if (!CENTS_AFTER_GAP.test(gap) || !isLast || !endsPhrase) return false;
-  return hasPrefix || (whole.start === 0 && (gap !== ' ' || suffix !== undefined));
+  const standsAlone =
+    isLast && endsPhrase && (hasPrefix || (whole.start === 0 && (gap !== ' ' || suffix !== undefined)));
+  if (!standsAlone || !LOOSE_SEPARATOR.test(gap)) return undefined;
+  if (cents) return withCents(whole.digits, cents);
+  const isGroup = gap !== ' ' && /^\d{1,3}$/.test(whole.digits) && /^\d{3}(?!\d)/.test(next.digits);
+  return isGroup ? whole.digits + gap.trim() + next.digits : undefined;
 }
 
 /** In "2 $9.99" the sign between the numbers goes with the second, in "9,99 € 12,99 €" with the first. */
@@ -49,7 +59,7 @@ function belongsToNext(text: string, mark: CurrencyMark, numeral: Numeral, next:
   return next.start === mark.end || (hasCents(next) && !hasCents(numeral) && numeral.digits.length < 3);
 }
 
-/** Extends an amount over what may follow its digits: raised cents, a dash for no cents, or a magnitude. */
+/** Extends an amount over what may follow its digits: raised cents, a dash for no cents, a magnitude or a minor unit. */
 function readTail(text: string, amount: Amount): void {
   const raised = hasCents(amount) ? null : matchAt(RAISED_CENTS, text, amount.end);
   if (raised) {
@@ -58,6 +68,8 @@ function readTail(text: string, amount: Amount): void {
   amount.end += (raised ?? matchAt(NO_CENTS, text, amount.end))?.[0].length ?? 0;
   const magnitude = magnitudeAt(text, amount.end);
   if (magnitude) Object.assign(amount, magnitude);
+  const minorUnit = amount.mark ? undefined : minorUnitAt(text, amount.end);
+  if (minorUnit) Object.assign(amount, { mark: minorUnit, end: minorUnit.end, power: -2 });
 }
 
 function findAmounts(text: string): Amount[] {
@@ -70,11 +82,10 @@ function findAmounts(text: string): Amount[] {
     const prefix = before && before.start >= (amounts.at(-1)?.end ?? 0) ? before : undefined;
     const start = prefix?.start ?? numeral.start;
     const amount: Amount = { start, end: numeral.end, digits: numeral.digits, power: 0, mark: prefix };
-    const cents = numerals[index + 1];
-    if (cents && areDetachedCents(text, numeral, cents, index + 2 === numerals.length, prefix !== undefined)) {
-      amount.mark ??= markAfter(text, numeral.end);
-      amount.digits = withCents(numeral.digits, cents.digits);
-      amount.end = cents.end;
+    const next = numerals[index + 1];
+    const digits = next && rejoin(text, numeral, next, index + 2 === numerals.length, prefix !== undefined);
+    if (digits) {
+      Object.assign(amount, { digits, end: next.end, mark: prefix ?? markAfter(text, numeral.end) });
       index++;
     } else if (numeral.end < text.length) {
       readTail(text, amount);
@@ -106,7 +117,7 @@ function isMarked({ mark, digits }: Amount): boolean {
 function isRange(text: string, low: Amount, high: Amount): boolean {
   if (!RANGE_WORD.test(text.slice(low.end, high.start))) return false;
   // Neither "$5 - 10 left" nor "Volume 2 - $10" is a range.
-  if (low.mark && !high.mark && matchAt(WORD_FOLLOWS, text, high.end)) return false;
+  if (low.mark && !high.mark && high.power === 0 && matchAt(WORD_FOLLOWS, text, high.end)) return false;
   if (!low.mark && high.mark?.start === high.start) return false;
   const size = ({ digits, power }: Amount): number => numeralValue(digits, undefined, power);
   return size(low) <= size(high);

@@ -36,7 +36,8 @@ function priceOf({ low, high, start }: PriceSpan, text: string, format: ValueFor
   if (high) {
     const max = amountOf(high, currency, format);
     // "$1-2M" starts at a million.
-    const scaled = low.power === 0 ? amountOf({ ...low, power: high.power }, currency, format) : Infinity;
+    const scaled =
+      low.power === 0 && high.power > 0 ? amountOf({ ...low, power: high.power }, currency, format) : Infinity;
     if (scaled <= max) price.amount = scaled;
     if (max > price.amount) price.max = max;
   } else if (start === 1 && text[0] === '-' && price.amount > 0) {
@@ -61,15 +62,21 @@ export function parsePrice(text: string, locale?: string): Price | undefined {
   return readSpans(plain, findPriceSpans(plain), formatOfLocale(locale));
 }
 
+/** A whole number with no currency, as in "3 left" or "X200". */
+function countsSomethingElse(text: string, { marked, low, start, end }: PriceSpan): boolean {
+  if (marked || low.mark || /[.,]\d\d$/.test(low.digits)) return false;
+  return /[a-z]/i.test(text.charAt(start - 1)) || (!matchAt(PER_UNIT, text, end) && /[a-z]{4}/i.test(text.slice(end)));
+}
+
 /** Reads a field's value. Unlike `parsePrice` it does not choose between two prices, or take any number for one. */
 export function readPrice(text: string, format: ValueFormat): Parsed<Price> {
   const plain = withPlainDigits(text);
   const spans = findPriceSpans(plain);
   const value = readSpans(plain, spans, format);
-  if (!value) return { problem: 'is not a price' };
-  if (spans.length < 2) return { value };
+  const main = mainSpan(spans);
+  if (!value || (main && spans.length === 1 && countsSomethingElse(plain, main))) return { problem: 'is not a price' };
+  if (!main || spans.length === 1) return { value };
 
-  const main = mainSpan(spans)!;
   const isRival = (span: PriceSpan): boolean => {
     if (span === main || (main.marked && !span.marked)) return false;
     if (ASIDE_BEGINS.test(plain.slice(main.end, span.start)) || matchAt(PER_UNIT, plain, span.end)) return false;

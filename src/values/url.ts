@@ -6,7 +6,7 @@ const TRACKING_NAME =
 const SESSION_TOKEN = /^(?:sid|session|sess)=[a-z\d-]{24,}$/i;
 const PATH_SESSION = /;(?:jsessionid|phpsessid|sid)=[^/?#;]*/gi;
 const URL_PARTS = /^([^?#]*)(?:\?([^#]*))?(.*)$/s;
-const ADDRESS = /^(?:(?:https?|ftp):\/\/[^\s/]|file:\/\/|mailto:|tel:|magnet:)/i;
+const SCHEME = /^(?:https?|ftp|file|mailto|tel|magnet):/i;
 
 /** Drops the parameters that follow a visitor and say nothing of the resource. All else stays as it was written. */
 export function withoutTracking(url: string): string {
@@ -20,5 +20,7 @@ export function withoutTracking(url: string): string {
 
 /** `text` is already resolved against its page. A script or an inline image is not an address. */
 export function readUrl(text: string): Parsed<string> {
-  return ADDRESS.test(text) ? { value: withoutTracking(text) } : { problem: 'is not a web address' };
+  return SCHEME.test(text) && URL.canParse(text)
+    ? { value: withoutTracking(text) }
+    : { problem: 'is not a web address' };
 }
