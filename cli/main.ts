@@ -7,9 +7,11 @@ import { registerCheck } from './check.js';
 import { registerEvaluate } from './evaluate.js';
 import { registerExplain } from './explain.js';
 import { registerExtract } from './extract.js';
+import { registerInit } from './init.js';
 import { registerLearn } from './learn.js';
 import { registerRepair } from './repair.js';
 import { EXIT_BAD_INPUT, EXIT_FAILURE, tell } from './terminal.js';
+import { registerValidate } from './validate.js';
 
 const { version } = createRequire(import.meta.url)('rewrap/package.json') as { version: string };
 
@@ -29,6 +31,10 @@ registerRepair(program);
 registerAdapt(program);
 registerExplain(program);
 registerEvaluate(program);
+
+program.commandsGroup('Configuration:');
+registerInit(program);
+registerValidate(program);
 
 program.commandsGroup('The daemon:');
 

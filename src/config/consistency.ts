@@ -1,7 +1,7 @@
 import { isGroup, type Field, type Fields } from '../values/fields.js';
 import { suggest } from './building-blocks.js';
+import type { WrittenSite } from './file-schema.js';
 import type { Config } from './schema.js';
-import type { Site } from './site-schema.js';
 import type { Topic, WatchRule } from './topic-schema.js';
 
 export type Path = PropertyKey[];
@@ -31,7 +31,12 @@ const unknownFields = (names: string[] | undefined, fields: Fields, ...path: Pat
   unknown('field', names ?? [], fields, (_, at) => [...path, at]);
 
 /** What no schema of one part can see: names that refer to nothing, and settings that contradict each other. */
-export function configProblems({ topics, sites, channels, routes = [] }: Omit<Config, 'secrets'>): Problem[] {
+export function configProblems({
+  topics,
+  sites,
+  channels,
+  routes = [],
+}: Pick<Config, 'topics' | 'channels' | 'routes'> & { sites: Record<string, WrittenSite> }): Problem[] {
   return [
     ...Object.entries(topics).flatMap(([name, topic]) => under(['topics', name], topicProblems(topic))),
     ...Object.entries(sites).flatMap(([name, site]) => under(['sites', name], siteProblems(site, topics))),
@@ -73,7 +78,7 @@ function watchProblems({ field: name, becomes }: WatchRule, fields: Fields): Pro
   return [{ path: ['becomes'], message: `unknown value "${becomes}". ${suggest(becomes, field.values)}` }];
 }
 
-export function siteProblems(site: Site, topics: Record<string, Topic>): Problem[] {
+export function siteProblems(site: WrittenSite, topics: Record<string, Topic>): Problem[] {
   if (!Object.hasOwn(topics, site.topic)) return unknown('topic', [site.topic], topics, () => ['topic']);
   const { fields, key: topicKey } = topics[site.topic];
   const key = site.key?.map((part) => (typeof part === 'string' ? part : part.field));
@@ -90,7 +95,7 @@ export function siteProblems(site: Site, topics: Record<string, Topic>): Problem
   ];
 }
 
-function detailProblems(detail: NonNullable<Site['detail']>, fields: Fields, key: string[]): Problem[] {
+function detailProblems(detail: NonNullable<WrittenSite['detail']>, fields: Fields, key: string[]): Problem[] {
   const link = Object.hasOwn(fields, detail.link) ? fields[detail.link] : undefined;
   return [
     ...unknown('field', [detail.link], fields, () => ['link']),

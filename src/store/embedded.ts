@@ -46,7 +46,8 @@ export async function joinEmbeddedRedis(dataDir: string, warn: (message: string)
   let leaving = false;
 
   async function attend(): Promise<Redis> {
-    const user = await underLock(folder, async () => (await connectAsUser(socket)) ?? startServer(folder, socket));
+    const start = async (): Promise<Redis> => startServer(await redisProgram(warn), folder, socket);
+    const user = await underLock(folder, async () => (await connectAsUser(socket)) ?? start());
     return user.once('end', () => {
       if (!leaving) attending = comeBack();
     });
@@ -117,8 +118,7 @@ async function connectAsUser(socket: string): Promise<Redis | undefined> {
   }
 }
 
-async function startServer(folder: string, socket: string): Promise<Redis> {
-  const program = await redisProgram();
+async function startServer(program: string, folder: string, socket: string): Promise<Redis> {
   const log = openSync(join(folder, LOG), 'w');
   const settings = Object.entries(SETTINGS).flatMap(([name, value]) => [`--${name}`, value]);
   // In a process group of its own, Ctrl-C does not reach it while the workers still drain.
