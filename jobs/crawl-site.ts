@@ -84,10 +84,12 @@ export async function crawlSite<Reading>(site: CrawlSettings, options: CrawlOpti
     const former = await memory?.get(target.id);
     const wasListed = former?.listed ?? false;
     const known = reusable(target, former);
-    const fetched = await fetchListPage(site, target, tools, { tag, read: options.read }, known).catch((error: unknown) => {
-      if (!(error instanceof InputError)) throw error;
-      fail(target.url, error);
-    });
+    const fetched = await fetchListPage(site, target, tools, { tag, read: options.read }, known).catch(
+      (error: unknown) => {
+        if (!(error instanceof InputError)) throw error;
+        fail(target.url, error);
+      },
+    );
     if (!fetched) return { found: [] };
     const { copy, page, unchanged, cutShort } = fetched;
     if (cutShort) fail(copy.url, { code: 'step-cap', message: `${copy.url} still grew after render.maxSteps steps.` });
@@ -101,7 +103,10 @@ export async function crawlSite<Reading>(site: CrawlSettings, options: CrawlOpti
     const goesOn = advance(target, copy.digest, keys, wasListed);
     const next = goesOn ? (nextPage(site, target, copy.onward) ?? (await formerNextPage(target, former))) : undefined;
     if (target.listing.unread > MAX_UNREAD_PAGES && copy.onward.next) {
-      fail(copy.url, { code: 'unread-pages', message: `The listing was left at ${copy.url}, as its pages gave no records.` });
+      fail(copy.url, {
+        code: 'unread-pages',
+        message: `The listing was left at ${copy.url}, as its pages gave no records.`,
+      });
     }
 
     const listed = keys ? goesOn : wasListed;
@@ -126,7 +131,8 @@ export async function crawlSite<Reading>(site: CrawlSettings, options: CrawlOpti
   }
 
   const { ids, capped } = await walkSite(site, options, { maxPages, visit, failed });
-  if (capped) fail(site.start[0], { code: 'page-cap', message: `The site has more pages than limits.maxPages (${maxPages}).` });
+  if (capped)
+    fail(site.start[0], { code: 'page-cap', message: `The site has more pages than limits.maxPages (${maxPages}).` });
   await memory?.trim(ids, maxPages);
   return report;
 }

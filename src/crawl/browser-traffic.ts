@@ -32,12 +32,18 @@ export async function carryTraffic(
 ): Promise<Traffic> {
   const traffic: Traffic = { pending: 0, lastActiveAt: Date.now() };
   const { host } = new URL(document.url);
-  const isOwnData = (request: Request): boolean => DATA.has(request.resourceType()) && new URL(request.url()).host === host;
+  const isOwnData = (request: Request): boolean =>
+    DATA.has(request.resourceType()) && new URL(request.url()).host === host;
   let opened = false;
 
   async function forward(route: Route, request: Request): Promise<void> {
     const headers = without(CLIENTS_OWN, request.headers());
-    const asked = { url: request.url(), method: request.method(), headers, body: request.postDataBuffer() ?? undefined };
+    const asked = {
+      url: request.url(),
+      method: request.method(),
+      headers,
+      body: request.postDataBuffer() ?? undefined,
+    };
     const { url, status, body, ...answer } = await client.request(asked, isOwnData(request) ? manners : undefined);
     const error = status >= 400 ? errorOfStatus(url, status) : undefined;
     if (error?.retryable && isOwnData(request)) traffic.failure ??= error;

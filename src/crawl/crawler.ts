@@ -79,7 +79,8 @@ export async function crawl<Task extends { url: string }>(
     add: (task) => (stopped ? undefined : list.add(task)),
     async request(request) {
       const answer = await client.request(request, manners);
-      if (answer.status >= 300 && !(answer.status === 304 && request.headers)) throw errorOfStatus(answer.url, answer.status);
+      if (answer.status >= 300 && !(answer.status === 304 && request.headers))
+        throw errorOfStatus(answer.url, answer.status);
       return answer;
     },
     async open(answer) {

@@ -38,5 +38,9 @@ export class FetchError extends Error {
 export function errorOfStatus(url: string, status: number): FetchError {
   const message = `${url} answered with HTTP status ${status}.`;
   if (status === 404 || status === 410) return new FetchError('not-found', message, url);
-  return new FetchError(status >= 500 || status === 429 || status === 408 ? 'server-error' : 'http-error', message, url);
+  return new FetchError(
+    status >= 500 || status === 429 || status === 408 ? 'server-error' : 'http-error',
+    message,
+    url,
+  );
 }

@@ -9,7 +9,11 @@ import type { FetchSettings } from './settings.js';
 /** With a site's settings, its secrets stay with its start pages' origins even when `url` is elsewhere. */
 type Settings = FetchSettings & { start?: string[] };
 
-async function withClient<Result>(url: string, settings: Settings, work: (client: Client) => Promise<Result>): Promise<Result> {
+async function withClient<Result>(
+  url: string,
+  settings: Settings,
+  work: (client: Client) => Promise<Result>,
+): Promise<Result> {
   const client = openClient(settings, settings.start ?? [webUrl(url).href]);
   try {
     return await work(client);

@@ -37,7 +37,8 @@ export async function fetchListPage(
   const digest = hash('sha1', site.render ? page.html : answer.body, 'base64');
   // A rendered page's frame can stay the same while its records change.
   const conditions = site.render || target.body !== undefined ? {} : conditionsOf(answer.headers);
-  if (known?.digest === digest && known.url === page.url) return { copy: { ...known, conditions }, page, unchanged: true, cutShort };
+  if (known?.digest === digest && known.url === page.url)
+    return { copy: { ...known, conditions }, page, unchanged: true, cutShort };
   const copy = { tag, url: page.url, digest, conditions, reading: read(page), onward: findOnward(site, target, page) };
   return { copy, page, unchanged: false, cutShort };
 }

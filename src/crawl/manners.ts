@@ -17,9 +17,13 @@ export function retryAfterMs(header: string, now: number): number {
 /** Obeys robots.txt, Crawl-delay and Retry-After, and leaves `delayMs` between requests to a host. */
 export function goodManners({ pace, robots }: Network, client: Client, delayMs: number): Manners {
   async function takeTurn({ host, href }: URL, gapMs: number): Promise<void> {
-    for (let waitMs; (waitMs = await pace.claim(host, Math.min(gapMs, MAX_HOLD_MS))) > 0; ) {
+    for (let waitMs; (waitMs = await pace.claim(host, Math.min(gapMs, MAX_HOLD_MS))) > 0;) {
       if (waitMs > Math.max(MAX_WAIT_MS, delayMs)) {
-        throw new FetchError('retry-later', `${host} asks not to be visited for another ${Math.ceil(waitMs / 1000)} s.`, href);
+        throw new FetchError(
+          'retry-later',
+          `${host} asks not to be visited for another ${Math.ceil(waitMs / 1000)} s.`,
+          href,
+        );
       }
       await sleep(waitMs, undefined, { signal: client.signal });
     }
@@ -35,7 +39,8 @@ export function goodManners({ pace, robots }: Network, client: Client, delayMs: 
     after,
     async before(url) {
       const rules = await robots(url.origin, client, pacing);
-      if (!rules.allows(url)) throw new FetchError('robots-disallowed', `The site's robots.txt disallows ${url}.`, url.href);
+      if (!rules.allows(url))
+        throw new FetchError('robots-disallowed', `The site's robots.txt disallows ${url}.`, url.href);
       await takeTurn(url, Math.max(delayMs, rules.crawlDelayMs));
     },
   };

@@ -15,7 +15,8 @@ const SINGLE_ARROW = /^[›>→❯⟩▶►]$/;
 /** Beside a single arrow it means "last", so it comes after it. */
 const DOUBLE_ARROW = /^(?:»|>>|››)$/;
 
-const PAGE_NUMBER = /[?&;/_-](?:p|pg|pn|paged?|page_?(?:no|num|number|index)|seite|pagina|strona)[=/_-]?(\d+)(?![\da-z])/i;
+const PAGE_NUMBER =
+  /[?&;/_-](?:p|pg|pn|paged?|page_?(?:no|num|number|index)|seite|pagina|strona)[=/_-]?(\d+)(?![\da-z])/i;
 const POSITION = /[?&;](?:\w*(?:start|offset|from|skip|cursor|after|page)\w*)=/i;
 
 export const isTemplate = (pagination: string): boolean => pagination.includes('{page}');

@@ -65,7 +65,11 @@ export function render(document: Page, browser: SharedBrowser, client: Client, m
   const maxBytes = limitOf(client.settings, 'maxPageBytes');
 
   return browser.use(url, async (chromium) => {
-    const context = await chromium.newContext({ userAgent: client.userAgent, serviceWorkers: 'block', acceptDownloads: false });
+    const context = await chromium.newContext({
+      userAgent: client.userAgent,
+      serviceWorkers: 'block',
+      acceptDownloads: false,
+    });
     const close = (): Promise<void> => context.close().catch(() => {});
     // A script that never yields answers no call, whatever the call's own time-out. Closing the profile ends it.
     let timedOut = false;

@@ -54,7 +54,7 @@ export function growingList<Task extends { url: string }>(): GrowingList<Task> {
       handled++;
     },
     async *[Symbol.asyncIterator]() {
-      for (let request; (request = await fetchNextRequest()); ) yield request;
+      for (let request; (request = await fetchNextRequest());) yield request;
     },
   };
 }

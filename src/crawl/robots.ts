@@ -24,7 +24,11 @@ async function fetchRobots(origin: string, client: Client, pacing: Manners): Pro
   try {
     const { status, body } = await client.request({ url }, pacing);
     if (status >= 500 || status === 429) {
-      throw new FetchError('robots-unavailable', `${url} answered with HTTP status ${status}, so nothing there is crawled.`, url);
+      throw new FetchError(
+        'robots-unavailable',
+        `${url} answered with HTTP status ${status}, so nothing there is crawled.`,
+        url,
+      );
     }
     if (status >= 300) return NO_RULES;
     const rules = parseRobots(url, body.toString('utf8', 0, PARSED_BYTES));

@@ -27,7 +27,12 @@ export function searchByForm(page: Page): Search | undefined {
     const action = resolveLink(form.attr('action') || page.url, readLinks(page).base);
     if (!name || !action || !isSameSite(action, page.url) || form.find(PERSONAL).length > 0) continue;
     const isPost = form.attr('method')?.toLowerCase() === 'post';
-    const hints = [name, box.attr('type'), box.attr('placeholder'), ...['action', 'role', 'id', 'class'].map((key) => form.attr(key))];
+    const hints = [
+      name,
+      box.attr('type'),
+      box.attr('placeholder'),
+      ...['action', 'role', 'id', 'class'].map((key) => form.attr(key)),
+    ];
     // A POST may change something, so a short field name alone is not enough for it.
     if (!SEARCH_WORD.test(hints.join(' ')) && (isPost || !QUERY_NAME.test(name))) continue;
     const fields = form.serializeArray().map((field): [string, string] => [field.name, field.value]);

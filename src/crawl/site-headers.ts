@@ -25,7 +25,9 @@ export function siteHeaders({ headers = {}, cookies = {}, auth }: FetchSettings,
   const cookie = joinCookies(own.cookie, ...Object.entries(cookies).map(([name, value]) => `${name}=${value}`));
   if (cookie) own.cookie = cookie;
   if (auth) own.authorization = `Basic ${Buffer.from(`${auth.username}:${auth.password}`).toString('base64')}`;
-  const origins = new Set(ownUrls.map((url) => new URL(url)).flatMap(({ origin, host }) => [origin, `https://${host}`]));
+  const origins = new Set(
+    ownUrls.map((url) => new URL(url)).flatMap(({ origin, host }) => [origin, `https://${host}`]),
+  );
   return { forUrl: (url) => (origins.has(url.origin) ? own : foreign), userAgent: own['user-agent'] };
 }
 

@@ -22,20 +22,31 @@ const isSelector = (text: string): boolean => passes(() => load('<a></a>')(text)
 
 /** An unknown label leaves the default in force, whichever that is. */
 function isCharset(userEncoding: string): boolean {
-  const [one, other] = ['utf-8', 'koi8-r'].map((defaultEncoding) => getEncoding(new Uint8Array(), { userEncoding, defaultEncoding }));
+  const [one, other] = ['utf-8', 'koi8-r'].map((defaultEncoding) =>
+    getEncoding(new Uint8Array(), { userEncoding, defaultEncoding }),
+  );
   return one === other;
 }
 
 /** What a schema cannot see. No message repeats a value that may be a secret. */
 export function crawlProblems(site: CrawlSettings): CrawlProblem[] {
   const problems: CrawlProblem[] = [];
-  const demand = (holds: boolean, path: string[], message: string): unknown => holds || problems.push({ path, message });
+  const demand = (holds: boolean, path: string[], message: string): unknown =>
+    holds || problems.push({ path, message });
   const { pagination = 'auto', search, charset, render, follow } = site;
 
   const isPagination = isTemplate(pagination) || (isSelector(pagination) && !/^(?:https?:|[/?])/.test(pagination));
-  demand(isPagination, ['pagination'], 'must be auto, none, a CSS selector for the next link, or a URL with {page} in it');
+  demand(
+    isPagination,
+    ['pagination'],
+    'must be auto, none, a CSS selector for the next link, or a URL with {page} in it',
+  );
   demand(search?.includes('{keyword}') ?? true, ['search'], 'must have {keyword} where the search term goes');
-  demand(charset === undefined || isCharset(charset), ['charset'], 'must name a charset, such as utf-8 or windows-1252');
+  demand(
+    charset === undefined || isCharset(charset),
+    ['charset'],
+    'must name a charset, such as utf-8 or windows-1252',
+  );
   for (const name of ['waitFor', 'loadMore'] as const) {
     const selector = typeof render === 'object' ? render[name] : undefined;
     demand(selector === undefined || isSelector(selector), ['render', name], 'must be a CSS selector');
