@@ -1,3 +1,0 @@
-import type { Cluster, Redis } from 'ioredis';
-
-export type Client = Redis | Cluster;
