@@ -6,12 +6,24 @@ import { registerAdapt } from './adapt.js';
 import { registerCheck } from './check.js';
 import { registerEvaluate } from './evaluate.js';
 import { registerExplain } from './explain.js';
+import { registerExport } from './export.js';
 import { registerExtract } from './extract.js';
+import { registerFix } from './fix.js';
+import { registerHistory } from './history.js';
 import { registerInit } from './init.js';
 import { registerLearn } from './learn.js';
+import { registerPurge } from './purge.js';
+import { registerRelease } from './release.js';
 import { registerRepair } from './repair.js';
+import { registerReview } from './review.js';
+import { registerRun } from './run.js';
+import { registerSnapshot } from './snapshot.js';
+import { registerStart } from './start.js';
+import { registerStatus } from './status.js';
+import { registerTail } from './tail.js';
 import { EXIT_BAD_INPUT, EXIT_FAILURE, tell } from './terminal.js';
 import { registerValidate } from './validate.js';
+import { registerVersions } from './versions.js';
 
 const { version } = createRequire(import.meta.url)('rewrap/package.json') as { version: string };
 
@@ -37,6 +49,22 @@ registerInit(program);
 registerValidate(program);
 
 program.commandsGroup('The daemon:');
+registerStart(program);
+registerStatus(program);
+registerRun(program);
+
+program.commandsGroup('Its records:');
+registerTail(program);
+registerExport(program);
+registerHistory(program);
+registerSnapshot(program);
+registerPurge(program);
+
+program.commandsGroup('Its wrappers and held runs:');
+registerVersions(program);
+registerReview(program);
+registerFix(program);
+registerRelease(program);
 
 /** A fault in Rewrap itself keeps its stack, for the bug report. Anything else has a message that says what to do. */
 function report(error: unknown): number {

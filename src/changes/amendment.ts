@@ -7,6 +7,8 @@ export interface Amendment {
   cause: Exclude<Cause, 'site'>;
   /** Only these fields are affected. Left out: any, and also which records there are. */
   fields?: string[];
+  /** With `fields`: the key is affected, and so is which records there are. */
+  key?: boolean;
   /** Only the records that this version last wrote are affected. */
   version?: number;
   /** The published runs that it has been through. */
@@ -22,7 +24,9 @@ function reaches(amendment: Amendment, stored: StoredRecord | undefined): boolea
 
 /** Why a record appeared, or why `stored` went. */
 export function causeOfPresence(amendments: Amendment[], stored?: StoredRecord): Cause {
-  return amendments.find((amendment) => !amendment.fields && reaches(amendment, stored))?.cause ?? 'site';
+  return (
+    amendments.find((amendment) => (!amendment.fields || amendment.key) && reaches(amendment, stored))?.cause ?? 'site'
+  );
 }
 
 /**

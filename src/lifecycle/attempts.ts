@@ -3,6 +3,8 @@ export interface Attempt {
   at: number;
   /** A digest of all that the try depended on. The engine is deterministic: the same input would end the same way. */
   input: string;
+  /** How it ended, as a sentence. */
+  result: string;
 }
 
 export interface AttemptLimits {

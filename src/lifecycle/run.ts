@@ -1,4 +1,5 @@
 import type { Verdict } from '../check/verdict.js';
+import type { RecordData } from '../values/fields.js';
 
 /**
  * What became of a run's records. A `held` run later turns `published` (after a repair), `released` or `discarded`
@@ -34,6 +35,8 @@ export interface Run extends ChangeCounts {
   /** For each field, the share of records that have it. */
   fill: Record<string, number>;
   warnings: Warning[];
+  /** Of a broken run: a few records as they were last published, and as they are read now. */
+  samples?: { before: RecordData[]; after: RecordData[] };
 }
 
 export const noChanges = (): ChangeCounts => ({ added: 0, changed: 0, removed: 0 });

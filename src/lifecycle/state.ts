@@ -1,3 +1,4 @@
+import type { NewAlert, NoticeKind } from '../alerts/alert.js';
 import type { Amendment } from '../changes/amendment.js';
 import type { Status } from '../check/verdict.js';
 import { noChanges, type ChangeCounts, type Run } from './run.js';
@@ -17,9 +18,7 @@ export interface HeldRun {
 }
 
 /** A message that is stored with the change it tells of, and dropped once it is sent. */
-export type Notice =
-  | { kind: 'repaired' | 'adapted'; id: string; summary: string; details: Record<string, unknown> }
-  | { kind: 'published'; run: string; firstEntry: string; lastEntry: string };
+export type Notice = NewAlert<NoticeKind> & { occasion: string };
 
 /** The configuration that a site's stored records were made under, as digests. */
 export interface Shape {
@@ -39,8 +38,8 @@ export interface SiteState {
   proven?: number;
   probation?: { passed: number; failed: number };
   withdrawn: number[];
-  /** A digest of the examples that were last learned from. */
-  examples?: string;
+  /** For each field, a digest of the example values that it was learned from. */
+  examples?: Record<string, string>;
   shape?: Shape;
   /** The topic's fields that the current version has no rule for. */
   lacks: string[];
@@ -53,7 +52,7 @@ export interface SiteState {
   held: HeldRun[];
   outbox: Notice[];
   lastRun?: Run;
-  lastPublishedAt?: string;
+  lastPublished?: { at: string; pages: number };
   totals: ChangeCounts & { runs: Partial<Record<Status, number>>; pages: number; repairs: number };
 }
 

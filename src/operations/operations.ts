@@ -1,7 +1,8 @@
 import type { Change, StoredRecord } from '../changes/change.js';
+import type { ApiSite } from '../config/site-schema.js';
+import type { Topic } from '../config/topic-schema.js';
 import type { Run } from '../lifecycle/run.js';
 import type { Page } from '../page/page.js';
-import type { Fields, RecordText } from '../values/fields.js';
 import type { Wrapper } from '../wrapper/wrapper.js';
 import type {
   AlertView,
@@ -27,27 +28,10 @@ export interface Paged<Item> {
   next?: string;
 }
 
-export interface TopicInput {
-  fields: Fields;
-  key?: string[];
-  keywords?: string[];
-}
+export type TopicInput = Omit<Topic, 'key'> & { key?: string[] };
 
 /** The settings that the API may give a site. None of them reads a file or the environment, or opens a network. */
-export interface SiteInput {
-  topic: string;
-  start: string[];
-  schedule?: string;
-  timezone?: string;
-  search?: string;
-  pagination?: string;
-  locale?: string;
-  currency?: string;
-  key?: string[];
-  repair?: 'auto' | 'review' | 'off';
-  publish?: boolean;
-  examples?: RecordText[];
-}
+export type SiteInput = ApiSite;
 
 export interface NewSite extends SiteInput {
   name: string;

@@ -1,6 +1,7 @@
 import type { Evidence } from '../adapt/proposal.js';
 import type { Verdict } from '../check/verdict.js';
 import type { ChangeCounts, Run } from '../lifecycle/run.js';
+import type { Activity } from '../lifecycle/state.js';
 import type { Origin, Version, VersionStatus } from '../lifecycle/version.js';
 import type { Page } from '../page/page.js';
 import type { Fields, RecordData } from '../values/fields.js';
@@ -18,7 +19,7 @@ export interface TopicView {
   sites: number;
 }
 
-export type Activity = 'harvesting' | 'learning' | 'repairing' | 'adapting' | 'publishing';
+export type { Activity };
 
 export interface SiteSummary {
   name: string;

@@ -1,12 +1,12 @@
 import { InputError } from '../page/input-error.js';
-import type { Client } from './client.js';
+import type { RedisClient } from './connect.js';
 import { FORMAT_KEY } from './keys.js';
 
 /** Raised whenever data is stored in a way that an earlier release would misread. */
 export const STORE_FORMAT = 1;
 
 /** Refuses a Redis that a newer release has written to. */
-export async function checkFormat(redis: Client): Promise<void> {
+export async function checkFormat(redis: RedisClient): Promise<void> {
   const format = await redis.get(FORMAT_KEY);
   if (format === null || Number(format) <= STORE_FORMAT) return;
   throw new InputError(
@@ -15,7 +15,11 @@ export async function checkFormat(redis: Client): Promise<void> {
   );
 }
 
-export async function claimFormat(redis: Client): Promise<void> {
+export async function claimFormat(redis: RedisClient): Promise<void> {
   await checkFormat(redis);
   await redis.setnx(FORMAT_KEY, STORE_FORMAT);
+}
+
+export async function isFormatClaimed(redis: RedisClient): Promise<boolean> {
+  return (await redis.exists(FORMAT_KEY)) === 1;
 }

@@ -1,5 +1,5 @@
 import type { Page } from '../page/page.js';
-import type { Client } from './client.js';
+import type { RedisClient } from './connect.js';
 import { siteKey, type SiteId } from './keys.js';
 import type { Lease, Write } from './lease.js';
 import { pack, unpack } from './packed.js';
@@ -28,7 +28,7 @@ export const holdStagedPages = (site: SiteId, run: string): Write => [
 
 export const dropHeldPages = (site: SiteId, run: string): Write => ['UNLINK', heldKey(site, run)];
 
-export async function* readHeldPages(redis: Client, site: SiteId, run: string): AsyncGenerator<KeptPage> {
+export async function* readHeldPages(redis: RedisClient, site: SiteId, run: string): AsyncGenerator<KeptPage> {
   for (let at = 0; ; at++) {
     const packed = await redis.lindexBuffer(heldKey(site, run), at);
     if (!packed) return;

@@ -1,10 +1,9 @@
 import type { Change } from '../changes/change.js';
-import type { Client } from './client.js';
+import type { RedisClient } from './connect.js';
 import type { Lease, Write } from './lease.js';
 import { setKey, type RecordSet } from './records.js';
 import { BATCH_SIZE } from './staging.js';
 
-const MAX_CHANGES_A_RECORD = 100;
 const MAX_REMOVED_RECORDS = 10_000;
 
 /** What a change does not share with the one before it. */
@@ -12,8 +11,13 @@ type Step = Omit<Change, 'site' | 'key' | 'before'>;
 
 const parseSteps = (json: string | null): Step[] => (json ? (JSON.parse(json) as Step[]) : []);
 
-/** The writes that add changes to their records' histories. */
-export async function extendHistories(redis: Client, set: RecordSet, changes: Change[]): Promise<Write[]> {
+/** The writes that add changes to their records' histories, each of which keeps its last `max`. */
+export async function extendHistories(
+  redis: RedisClient,
+  set: RecordSet,
+  changes: Change[],
+  max: number,
+): Promise<Write[]> {
   const [historyKey, removedKey] = [setKey(set, 'history'), setKey(set, 'removed')];
   const keys = [...new Set(changes.map(({ key }) => key))];
   const stored = await redis.hmget(historyKey, ...keys);
@@ -26,13 +30,13 @@ export async function extendHistories(redis: Client, set: RecordSet, changes: Ch
     steps.push(step);
   }
   for (const [key, steps] of histories) {
-    writes.push(['HSET', historyKey, key, JSON.stringify(steps.slice(-MAX_CHANGES_A_RECORD))]);
+    writes.push(['HSET', historyKey, key, JSON.stringify(steps.slice(-max))]);
   }
   return writes;
 }
 
 /** Forgets the records that were removed longest ago. */
-export async function pruneHistories(redis: Client, set: RecordSet, lease: Lease): Promise<void> {
+export async function pruneHistories(redis: RedisClient, set: RecordSet, lease: Lease): Promise<void> {
   const removedKey = setKey(set, 'removed');
   for (let excess = (await redis.zcard(removedKey)) - MAX_REMOVED_RECORDS; excess > 0; excess -= BATCH_SIZE) {
     const keys = await redis.zrange(removedKey, '0', String(Math.min(excess, BATCH_SIZE) - 1));
@@ -44,7 +48,7 @@ export async function pruneHistories(redis: Client, set: RecordSet, lease: Lease
 }
 
 /** Oldest first. Empty for a record that is not known. */
-export async function readHistory(redis: Client, set: RecordSet, key: string): Promise<Change[]> {
+export async function readHistory(redis: RedisClient, set: RecordSet, key: string): Promise<Change[]> {
   const steps = parseSteps(await redis.hget(setKey(set, 'history'), key));
   return steps.map((step, at) => ({ ...step, site: set.name, key, before: steps[at - 1]?.data }));
 }

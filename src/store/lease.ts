@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Activity } from '../lifecycle/state.js';
-import type { Client } from './client.js';
+import type { RedisClient } from './connect.js';
 import { siteKey, type SiteId } from './keys.js';
 
 /** One Redis command on one key of the site's slot. */
@@ -55,23 +55,22 @@ if fence[1] ~= ARGV[1] then return 0 end
 if fence[2] == ARGV[2] then return 1 end
 if tonumber(fence[2]) + 1 ~= tonumber(ARGV[2]) then return 0 end
 redis.call('HSET', KEYS[1], 'sequence', ARGV[2])
-local at, first, last = 3
+local at, lastEntry = 3, nil
 while at <= #ARGV do
   local command, key, count = ARGV[at], KEYS[tonumber(ARGV[at + 1])], tonumber(ARGV[at + 2])
   local reply = redis.call(command, key, unpack(ARGV, at + 3, at + 2 + count))
-  if command == 'XADD' and string.sub(key, -8) == ':records' then
-    first, last = first or reply, reply
-  end
+  if command == 'XADD' and string.sub(key, -8) == ':records' then lastEntry = reply end
   at = at + 3 + count
 end
-if last then
-  redis.call('HSETNX', KEYS[1], 'firstEntry', first)
-  redis.call('HSET', KEYS[1], 'lastEntry', last)
-end
+if lastEntry then redis.call('HSET', KEYS[1], 'lastEntry', lastEntry) end
 return 1`;
 
 /** Takes a site's lease, or tells what its holder is doing. */
-export async function takeLease(redis: Client, site: SiteId, activity: Activity): Promise<Lease | { busy: Activity }> {
+export async function takeLease(
+  redis: RedisClient,
+  site: SiteId,
+  activity: Activity,
+): Promise<Lease | { busy: Activity }> {
   const token = randomUUID();
   const status = siteKey(site, 'status');
   const run = (script: string): Promise<unknown> =>
@@ -109,6 +108,11 @@ export async function takeLease(redis: Client, site: SiteId, activity: Activity)
   };
 }
 
-export async function readActivity(redis: Client, site: SiteId): Promise<Activity | undefined> {
+/** For writes that touch nothing that a lease guards, and so need not interrupt a harvest. */
+export async function writeUnfenced(redis: RedisClient, writes: Write[]): Promise<void> {
+  for (const [command, ...args] of writes) await redis.call(command, args);
+}
+
+export async function readActivity(redis: RedisClient, site: SiteId): Promise<Activity | undefined> {
   return ((await redis.hget(siteKey(site, 'lease'), 'activity')) as Activity | null) ?? undefined;
 }

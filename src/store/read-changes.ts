@@ -1,5 +1,5 @@
 import type { Change } from '../changes/change.js';
-import type { Client } from './client.js';
+import type { RedisClient } from './connect.js';
 import { recordsStream } from './keys.js';
 import { BATCH_SIZE } from './staging.js';
 import { changeOfEntry } from './stream-entry.js';
@@ -10,7 +10,12 @@ const changesOf = (entries: [id: string, fields: string[]][]): ChangeEntry[] =>
   entries.map(([id, fields]) => ({ id, ...changeOfEntry(fields) }));
 
 /** A topic's entries from `first` to `last`, both included. Those of other sites may lie between a run's own. */
-export async function* readChanges(redis: Client, topic: string, first = '-', last = '+'): AsyncGenerator<ChangeEntry> {
+export async function* readChanges(
+  redis: RedisClient,
+  topic: string,
+  first = '-',
+  last = '+',
+): AsyncGenerator<ChangeEntry> {
   for (let from = first; ;) {
     const entries = await redis.xrange(recordsStream(topic), from, last, 'COUNT', BATCH_SIZE);
     yield* changesOf(entries);
@@ -19,13 +24,18 @@ export async function* readChanges(redis: Client, topic: string, first = '-', la
   }
 }
 
-/** The last `backlog` entries and then each new one, until `redis` is disconnected. It blocks that connection. */
-export async function* followChanges(redis: Client, topic: string, backlog: number): AsyncGenerator<ChangeEntry> {
+/** The last `backlog` entries, and then each new one until `stop`. It blocks the connection while it waits. */
+export async function* tailChanges(
+  redis: RedisClient,
+  topic: string,
+  backlog: number,
+  stop: AbortSignal,
+): AsyncGenerator<ChangeEntry> {
   const stream = recordsStream(topic);
   const newest = await redis.xrevrange(stream, '+', '-', 'COUNT', Math.max(backlog, 1));
   yield* changesOf(newest.slice(0, backlog).reverse());
-  for (let after = newest[0]?.[0] ?? '0'; ;) {
-    const entries = (await redis.xread('COUNT', BATCH_SIZE, 'BLOCK', 2000, 'STREAMS', stream, after))?.[0][1] ?? [];
+  for (let after = newest[0]?.[0] ?? '0'; !stop.aborted;) {
+    const entries = (await redis.xread('COUNT', BATCH_SIZE, 'BLOCK', 500, 'STREAMS', stream, after))?.[0][1] ?? [];
     yield* changesOf(entries);
     after = entries.at(-1)?.[0] ?? after;
   }

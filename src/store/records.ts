@@ -1,5 +1,5 @@
 import type { StoredRecord } from '../changes/change.js';
-import type { Client } from './client.js';
+import type { RedisClient } from './connect.js';
 import { siteKey, type SiteId } from './keys.js';
 import { BATCH_SIZE } from './staging.js';
 
@@ -14,13 +14,13 @@ export const setKey = (set: RecordSet, name: string): string => siteKey(set, set
 export const parseGroup = (json: string | null): StoredRecord[] => (json ? (JSON.parse(json) as StoredRecord[]) : []);
 
 /** The records under each key, in the order asked. */
-export async function readGroups(redis: Client, set: RecordSet, groups: string[]): Promise<StoredRecord[][]> {
+export async function readGroups(redis: RedisClient, set: RecordSet, groups: string[]): Promise<StoredRecord[][]> {
   return groups.length === 0 ? [] : (await redis.hmget(setKey(set, 'records'), ...groups)).map(parseGroup);
 }
 
 /** One step of a walk over a site's records, as stored JSON by group. The walk begins and ends with the cursor `0`. */
 export async function scanStep(
-  redis: Client,
+  redis: RedisClient,
   set: RecordSet,
   cursor: string,
 ): Promise<{ next: string; groups: Map<string, string> }> {
@@ -31,7 +31,7 @@ export async function scanStep(
 }
 
 /** Every group once, in batches, as stored JSON. */
-export async function* scanGroups(redis: Client, set: RecordSet): AsyncGenerator<Map<string, string>> {
+export async function* scanGroups(redis: RedisClient, set: RecordSet): AsyncGenerator<Map<string, string>> {
   // HSCAN repeats entries when the hash is resized under it.
   const seen = new Set<string>();
   let cursor = '0';

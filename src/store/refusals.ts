@@ -1,5 +1,5 @@
 import type { Wrapper } from '../wrapper/wrapper.js';
-import type { Client } from './client.js';
+import type { RedisClient } from './connect.js';
 import { siteKey, type SiteId } from './keys.js';
 import type { Write } from './lease.js';
 import { pack, unpack } from './packed.js';
@@ -20,6 +20,6 @@ export async function rememberRefusal(site: SiteId, refusal: Refusal): Promise<W
   ];
 }
 
-export async function readRefusals(redis: Client, site: SiteId): Promise<Refusal[]> {
+export async function readRefusals(redis: RedisClient, site: SiteId): Promise<Refusal[]> {
   return Promise.all((await redis.lrangeBuffer(siteKey(site, 'refusals'), 0, -1)).map(unpack<Refusal>));
 }

@@ -1,5 +1,5 @@
 import type { RecordData } from '../values/fields.js';
-import type { Client } from './client.js';
+import type { RedisClient } from './connect.js';
 import type { Lease, Write } from './lease.js';
 import { parseGroup, scanGroups, setKey, type RecordSet } from './records.js';
 
@@ -10,7 +10,7 @@ const MAX_RECORDS_A_GROUP = 500;
  * Returns the writes that put the new filing in place of the old.
  */
 export async function regroup(
-  redis: Client,
+  redis: RedisClient,
   set: RecordSet,
   lease: Lease,
   keyOf: (data: RecordData) => string | undefined,

@@ -1,5 +1,5 @@
 import type { Review } from '../lifecycle/review.js';
-import type { Client } from './client.js';
+import type { RedisClient } from './connect.js';
 import { siteKey, type SiteId } from './keys.js';
 import type { Write } from './lease.js';
 import { pack, unpack } from './packed.js';
@@ -10,7 +10,7 @@ redis.call('SET', KEYS[2], ARGV[2])
 redis.call('HSET', KEYS[1], 'review', ARGV[1])`;
 
 /** Replaces any earlier review. It needs no lease, and so stops no harvest. */
-export async function openReview(redis: Client, site: SiteId, review: Review): Promise<void> {
+export async function openReview(redis: RedisClient, site: SiteId, review: Review): Promise<void> {
   const { wrapper: _wrapper, pages: _pages, ...heading } = review;
   await redis.eval(
     OPEN,
@@ -27,7 +27,7 @@ export const closeReview = (site: SiteId): Write[] => [
   ['UNLINK', siteKey(site, 'review')],
 ];
 
-export async function readReview(redis: Client, site: SiteId): Promise<Review | undefined> {
+export async function readReview(redis: RedisClient, site: SiteId): Promise<Review | undefined> {
   const packed = await redis.getBuffer(siteKey(site, 'review'));
   return packed ? unpack<Review>(packed) : undefined;
 }

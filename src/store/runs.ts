@@ -1,32 +1,40 @@
 import type { Run } from '../lifecycle/run.js';
-import type { Client } from './client.js';
+import type { RedisClient } from './connect.js';
 import { runsStream, siteKey, type SiteId } from './keys.js';
 import type { Write } from './lease.js';
 
-const MAX_RUNS = 200;
-
 /** Runs are numbered without gaps, so each new number retires exactly one old run. */
-export const retireOldRun = (site: SiteId, newest: number): Write => ['HDEL', siteKey(site, 'runs'), newest - MAX_RUNS];
+export const retireOldRun = (site: SiteId, newest: number, max: number): Write => [
+  'HDEL',
+  siteKey(site, 'runs'),
+  newest - max,
+];
 
 export const saveRun = (site: SiteId, run: Run): Write => ['HSET', siteKey(site, 'runs'), run.id, JSON.stringify(run)];
 
-export function announceRun(site: SiteId, run: Run, lastEntry: string | undefined): Write {
+/** The writes that enter a finished run in the runs stream, with the last record entry since the run before. */
+export async function announceRun(redis: RedisClient, site: SiteId, run: Run): Promise<Write[]> {
+  const status = siteKey(site, 'status');
+  const lastEntry = await redis.hget(status, 'lastEntry');
   const { id, at, wrapper, outcome, complete, pages, records, added, changed, removed } = run;
   const entry = {
     ...{ kind: 'run', site: site.name, run: id, at, wrapper, verdict: run.verdict.status, outcome },
     ...{ complete: String(complete), pages, records, added, changed, removed },
     ...(lastEntry && { lastEntry }),
   };
-  return ['XADD', runsStream(site.topic), '*', ...Object.entries(entry).flat()];
+  return [
+    ['XADD', runsStream(site.topic), '*', ...Object.entries(entry).flat()],
+    ['HDEL', status, 'lastEntry'],
+  ];
 }
 
-export async function readRun(redis: Client, site: SiteId, id: string): Promise<Run | undefined> {
+export async function readRun(redis: RedisClient, site: SiteId, id: string): Promise<Run | undefined> {
   const json = await redis.hget(siteKey(site, 'runs'), id);
   return json ? (JSON.parse(json) as Run) : undefined;
 }
 
 /** Newest first. */
-export async function readRuns(redis: Client, site: SiteId): Promise<Run[]> {
+export async function readRuns(redis: RedisClient, site: SiteId): Promise<Run[]> {
   const runs = (await redis.hvals(siteKey(site, 'runs'))).map((json) => JSON.parse(json) as Run);
   return runs.sort((a, b) => Number(b.id) - Number(a.id));
 }

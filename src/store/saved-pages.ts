@@ -1,5 +1,5 @@
 import type { Page } from '../page/page.js';
-import type { Client } from './client.js';
+import type { RedisClient } from './connect.js';
 import { siteKey, type SiteId } from './keys.js';
 import type { Write } from './lease.js';
 import { pack, unpack } from './packed.js';
@@ -17,7 +17,7 @@ export async function savePages(site: SiteId, set: PageSet, pages: Page[]): Prom
 export const dropPages = (site: SiteId, set: PageSet): Write => ['HDEL', siteKey(site, 'pages'), set];
 
 /** The first of the named sets that exists. */
-export async function readPages(redis: Client, site: SiteId, ...sets: PageSet[]): Promise<Page[]> {
+export async function readPages(redis: RedisClient, site: SiteId, ...sets: PageSet[]): Promise<Page[]> {
   for (const set of sets) {
     const packed = await redis.hgetBuffer(siteKey(site, 'pages'), set);
     if (packed) return unpack<Page[]>(packed);

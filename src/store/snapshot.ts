@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Client } from './client.js';
+import type { RedisClient } from './connect.js';
 import { recordsStream, runsStream, type SiteId } from './keys.js';
 import { parseGroup, scanGroups, setKey } from './records.js';
 import { entryOfChange } from './stream-entry.js';
@@ -20,7 +20,7 @@ end
 return last`;
 
 /** Replays a site's present records into the stream, and closes them with an entry of the runs stream. */
-export async function writeSnapshot(redis: Client, site: SiteId): Promise<number> {
+export async function writeSnapshot(redis: RedisClient, site: SiteId): Promise<number> {
   const set = { ...site, shadow: false };
   const keys = [setKey(set, 'records'), recordsStream(site.topic)];
   const run = `snapshot-${randomUUID()}`;

@@ -1,5 +1,5 @@
 import type { Sighting } from '../changes/change.js';
-import type { Client } from './client.js';
+import type { RedisClient } from './connect.js';
 import { siteKey, type SiteId } from './keys.js';
 import { LeaseLost, type Lease, type Write } from './lease.js';
 
@@ -36,7 +36,7 @@ end
 return refused`;
 
 /** Keeps a page's records until the run's verdict. Returns how many found their key too crowded to be kept. */
-export async function stage(redis: Client, site: SiteId, lease: Lease, records: Staged[]): Promise<number> {
+export async function stage(redis: RedisClient, site: SiteId, lease: Lease, records: Staged[]): Promise<number> {
   const keys = ['status', 'staged', 'staged:order'].map((suffix) => siteKey(site, suffix));
   let refused = 0;
   for (let start = 0; start < records.length; start += BATCH_SIZE) {
@@ -51,7 +51,7 @@ export async function stage(redis: Client, site: SiteId, lease: Lease, records: 
 }
 
 /** The staged records in batches, in the order in which they were first seen. */
-export async function* readStaged(redis: Client, site: SiteId): AsyncGenerator<Map<string, Sighting[]>> {
+export async function* readStaged(redis: RedisClient, site: SiteId): AsyncGenerator<Map<string, Sighting[]>> {
   for (let start = 0; ; start += BATCH_SIZE) {
     const groups = await redis.lrange(siteKey(site, 'staged:order'), start, start + BATCH_SIZE - 1);
     if (groups.length === 0) return;
@@ -62,7 +62,7 @@ export async function* readStaged(redis: Client, site: SiteId): AsyncGenerator<M
   }
 }
 
-export async function withoutStaged(redis: Client, site: SiteId, groups: string[]): Promise<string[]> {
+export async function withoutStaged(redis: RedisClient, site: SiteId, groups: string[]): Promise<string[]> {
   if (groups.length === 0) return [];
   const values = await redis.hmget(siteKey(site, 'staged'), ...groups);
   return groups.filter((_, at) => values[at] === null);

@@ -1,13 +1,13 @@
-import type { Client } from './client.js';
+import type { RedisClient } from './connect.js';
 import { UPDATES_CHANNEL } from './keys.js';
 
 /** Tells open dashboards to look again. Nothing depends on its arrival. */
-export async function announceUpdate(redis: Client, site?: string): Promise<void> {
+export async function announceUpdate(redis: RedisClient, site?: string): Promise<void> {
   await redis.publish(UPDATES_CHANNEL, site ?? '');
 }
 
 /** Listens on a connection of its own, until the returned function is called. */
-export function followUpdates(redis: Client, listener: (event: { site?: string }) => void): () => void {
+export function followUpdates(redis: RedisClient, listener: (event: { site?: string }) => void): () => void {
   const subscriber = redis.duplicate();
   // The main connection reports an outage, and this one subscribes again by itself once it is over.
   subscriber.on('error', () => {});

@@ -1,10 +1,8 @@
 import type { Version } from '../lifecycle/version.js';
 import type { Wrapper } from '../wrapper/wrapper.js';
-import type { Client } from './client.js';
+import type { RedisClient } from './connect.js';
 import { siteKey, type SiteId } from './keys.js';
 import type { Write } from './lease.js';
-
-const MAX_VERSIONS = 20;
 
 /** A version's rules never change. Its profile and lexicon are stored beside them, and move on. */
 export function saveLearned(site: SiteId, number: number, { profile, lexicon }: Wrapper): Write {
@@ -21,10 +19,15 @@ export function saveVersion(site: SiteId, version: Version, wrapper: Wrapper): W
 }
 
 /** The writes that make room for one more version. `spared` is kept whatever its age. */
-export async function retireOldVersions(redis: Client, site: SiteId, spared: number | undefined): Promise<Write[]> {
+export async function retireOldVersions(
+  redis: RedisClient,
+  site: SiteId,
+  max: number,
+  spared: number | undefined,
+): Promise<Write[]> {
   const numbers = (await redis.hkeys(siteKey(site, 'versions'))).map(Number).sort((a, b) => b - a);
   return numbers
-    .slice(MAX_VERSIONS - 1)
+    .slice(max - 1)
     .filter((number) => number !== spared)
     .flatMap((number): Write[] => [
       ['HDEL', siteKey(site, 'versions'), number],
@@ -32,13 +35,17 @@ export async function retireOldVersions(redis: Client, site: SiteId, spared: num
     ]);
 }
 
-export async function readVersionWrapper(redis: Client, site: SiteId, number: number): Promise<Wrapper | undefined> {
+export async function readVersionWrapper(
+  redis: RedisClient,
+  site: SiteId,
+  number: number,
+): Promise<Wrapper | undefined> {
   const [rules, learned] = await redis.hmget(siteKey(site, 'wrappers'), `${number}:rules`, `${number}:learned`);
   return rules && learned ? ({ ...JSON.parse(rules), ...JSON.parse(learned) } as Wrapper) : undefined;
 }
 
 /** Newest first. */
-export async function readVersions(redis: Client, site: SiteId): Promise<Version[]> {
+export async function readVersions(redis: RedisClient, site: SiteId): Promise<Version[]> {
   const versions = (await redis.hvals(siteKey(site, 'versions'))).map((json) => JSON.parse(json) as Version);
   return versions.sort((a, b) => b.number - a.number);
 }

@@ -1,5 +1,5 @@
 import type { GroupChange } from '../changes/diff-group.js';
-import type { Client } from './client.js';
+import type { RedisClient } from './connect.js';
 import { extendHistories } from './history.js';
 import { recordsStream, siteKey } from './keys.js';
 import type { Lease, Write } from './lease.js';
@@ -9,7 +9,13 @@ import { entryOfChange } from './stream-entry.js';
 const GROWTH = { added: 1, removed: -1, changed: 0, snapshot: 0 };
 
 /** Writes a batch of records, their histories and their stream entries in one atomic step. */
-export async function writeChanges(redis: Client, set: RecordSet, lease: Lease, batch: GroupChange[]): Promise<void> {
+export async function writeChanges(
+  redis: RedisClient,
+  set: RecordSet,
+  lease: Lease,
+  batch: GroupChange[],
+  maxHistory: number,
+): Promise<void> {
   if (batch.length === 0) return;
   const recordsKey = setKey(set, 'records');
   const writes = batch.map(({ group, records }): Write => {
@@ -24,7 +30,7 @@ export async function writeChanges(redis: Client, set: RecordSet, lease: Lease, 
   await lease.write([
     ...entries,
     ...writes,
-    ...(changes.length > 0 ? await extendHistories(redis, set, changes) : []),
+    ...(changes.length > 0 ? await extendHistories(redis, set, changes, maxHistory) : []),
     ['HINCRBY', siteKey(set, 'status'), setName(set, 'records'), growth],
   ]);
 }

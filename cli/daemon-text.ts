@@ -1,0 +1,46 @@
+import type { Evidence } from '../src/adapt/proposal.js';
+import type { Run } from '../src/lifecycle/run.js';
+import type { Comparison } from '../src/operations/views.js';
+import type { Price, RecordData } from '../src/values/fields.js';
+import { counted, table } from './terminal.js';
+
+const SHOWN_PAIRS = 10;
+
+export function valueText(value: RecordData[string] | undefined): string {
+  if (typeof value !== 'object') return String(value ?? '');
+  if (Array.isArray(value)) return value.map(valueText).join(' | ');
+  if (typeof value.amount !== 'number') return Object.values(value).map(valueText).join(', ');
+  const { amount, max, currency } = value as Price;
+  return [max === undefined ? amount : `${amount}-${max}`, currency].join(' ').trim();
+}
+
+/** To the second, in UTC. */
+export const timeText = (iso: string | undefined): string => iso?.slice(0, 19).replace('T', ' ') ?? '';
+
+export const evidenceLines = (evidence: Evidence[]): string[] =>
+  evidence.map(({ supports, message }) => `  ${supports ? '+' : '-'} ${message}`);
+
+export function runText(run: Run): string {
+  const { id, verdict, outcome, complete, pages, records, added, changed, removed, warnings } = run;
+  const read = `${counted(records, 'record')} on ${counted(pages, 'page')}${complete ? '' : ', incomplete'}`;
+  return [
+    `Run ${id}: ${verdict.status}, ${outcome}. ${read}; ${added} added, ${changed} changed, ${removed} removed.`,
+    ...[...verdict.reasons, ...warnings].map(({ message }) => `  ${message}`),
+  ].join('\n');
+}
+
+/** Two readings side by side, a field a row, the records that differ first. */
+export function comparisonText({ pairs }: Comparison, titles: [before: string, after: string]): string {
+  const differing = pairs.filter(({ changed }) => changed.length > 0);
+  const shown = [...differing, ...pairs.filter(({ changed }) => changed.length === 0)].slice(0, SHOWN_PAIRS);
+  const rows = shown.flatMap(({ before = {}, after = {}, changed }, at) =>
+    Object.keys({ ...after, ...before }).map((name, row) => [
+      row === 0 ? String(at + 1) : '',
+      `${changed.includes(name) ? '*' : ' '} ${name}`.trim(),
+      valueText(before[name]),
+      valueText(after[name]),
+    ]),
+  );
+  const total = `${differing.length} of ${counted(pairs.length, 'record')} differ (*)`;
+  return `${table(['#', 'field', ...titles], rows)}\n${total}${pairs.length > shown.length ? `; ${shown.length} are shown` : ''}.`;
+}

@@ -1,0 +1,64 @@
+import { Option, type Command } from 'commander';
+import type { Operations } from '../src/operations/operations.js';
+import type { ReviewView } from '../src/operations/views.js';
+import { InputError } from '../src/page/input-error.js';
+import { daemonCommand, emitJson, withOperations, type DaemonOptions } from './daemon-access.js';
+import { comparisonText, evidenceLines, timeText } from './daemon-text.js';
+import { print, table, tell } from './terminal.js';
+
+interface ReviewOptions extends DaemonOptions {
+  approve?: boolean;
+  reject?: boolean;
+  correct?: string[];
+  id?: string;
+}
+
+async function list(operations: Operations, json: boolean | undefined): Promise<void> {
+  const reviews = await operations.reviews();
+  if (json) return emitJson(reviews);
+  if (reviews.length === 0) return tell('Nothing waits for review.');
+  const rows = reviews.map(({ site, origin, at, evidence }) => {
+    return [site, origin, timeText(at), evidence.find(({ supports }) => !supports)?.message ?? ''];
+  });
+  print(table(['site', 'from', 'since (UTC)', 'doubt'], rows));
+}
+
+async function show(review: ReviewView, json: boolean | undefined): Promise<void> {
+  const { site, topic, id, origin, at, evidence, pairs } = review;
+  if (json) return emitJson({ site, topic, id, origin, at, evidence, pairs });
+  const heading = `${site}: a wrapper from ${origin}, ${timeText(at)}`;
+  print([heading, ...evidenceLines(evidence), '', comparisonText(review, ['published', 'proposed'])].join('\n'));
+  tell(`Answer with: rewrap review ${site} --id ${id} --approve | --reject | --correct FIELD VALUE`);
+}
+
+async function answer(operations: Operations, site: string | undefined, options: ReviewOptions): Promise<void> {
+  const { approve, reject, correct, id, json } = options;
+  if (site === undefined) {
+    if (approve || reject || correct) throw new InputError('bad-usage', 'Name the site whose review you answer.');
+    return list(operations, json);
+  }
+  if (approve) {
+    const version = await operations.approve(site, id);
+    return json
+      ? emitJson(version)
+      : tell(`${site} uses version ${version.number}. A daemon publishes its held runs next.`);
+  }
+  if (reject) return operations.reject(site, id).then(() => tell('Rejected. It will not be proposed again.'));
+  if (!correct) return show(await operations.review(site), json);
+  const [field, ...values] = correct;
+  if (values.length === 0)
+    throw new InputError('bad-usage', '--correct takes a field and its value, as the page shows it.');
+  return show(await operations.correct(site, { field, value: values.length > 1 ? values : values[0] }, id), json);
+}
+
+export function registerReview(program: Command): void {
+  daemonCommand(program, 'review', 'list the wrappers that wait for a person, or show and answer one')
+    .argument('[site]')
+    .addOption(new Option('--approve', 'put it to use').conflicts(['reject', 'correct']))
+    .addOption(new Option('--reject', 'drop it, and do not propose it again').conflicts('correct'))
+    .option('--correct <field-and-value...>', 'relearn one field of it from one value, and show it again')
+    .option('--id <id>', 'answer only if the proposal is still this one')
+    .action((site: string | undefined, options: ReviewOptions) =>
+      withOperations(options, (operations) => answer(operations, site, options)),
+    );
+}

@@ -1,0 +1,61 @@
+import type { Command } from 'commander';
+import type { Operations } from '../src/operations/operations.js';
+import type { SiteSummary } from '../src/operations/views.js';
+import { daemonCommand, emitJson, withOperations, type DaemonOptions } from './daemon-access.js';
+import { runText, timeText } from './daemon-text.js';
+import { counted, EXIT_FAILURE, print, table, tell } from './terminal.js';
+
+const SHOWN_RUNS = 5;
+
+function notesOf(site: SiteSummary): string[] {
+  const notes = [
+    site.paused && 'paused',
+    site.shadow && 'shadow',
+    site.activity,
+    site.probation && 'probation',
+    site.heldRuns > 0 && `${site.heldRuns} held`,
+    site.lastRun?.warnings.some(({ code }) => code === 'weak-key') && 'weak key',
+    site.lacks.length > 0 && `lacks ${site.lacks.join(', ')}`,
+  ];
+  return notes.filter((note) => typeof note === 'string');
+}
+
+function sitesTable(sites: SiteSummary[]): string {
+  const rows = sites.map((site) => [
+    ...[site.name, site.topic, site.lastRun?.verdict.status ?? 'no run yet'],
+    ...[String(site.records), String(site.version ?? ''), timeText(site.lastRun?.at), timeText(site.nextRunAt)],
+    notesOf(site).join('; '),
+  ]);
+  return table(
+    ['site', 'topic', 'verdict', 'records', 'version', 'last run (UTC)', 'next run', 'notes'],
+    rows,
+    process.stdout.columns ?? Infinity,
+  );
+}
+
+async function status(operations: Operations, name: string | undefined, json: boolean | undefined): Promise<void> {
+  const { wrapper: _wrapper, ...one } = name === undefined ? {} : await operations.site(name);
+  const sites = name === undefined ? await operations.sites() : [one as SiteSummary];
+  const alerts = (await operations.alerts()).filter(
+    ({ site }) => name === undefined || [site, site.split('.')[0]].includes(name),
+  );
+  if (alerts.some(({ kind }) => kind !== 'drifting')) process.exitCode = EXIT_FAILURE;
+  if (json) return emitJson({ sites, alerts });
+  if (sites.length === 0) return tell('No sites yet. `rewrap start` loads those of the configuration.');
+
+  print(sitesTable(sites));
+  for (const { summary, details } of alerts)
+    print(`\n! ${summary}${details.action ? `\n  ${String(details.action)}` : ''}`);
+  if (name === undefined) return;
+  const runs = await operations.runs(name);
+  if (runs.length > 0) print(`\n${runs.slice(0, SHOWN_RUNS).map(runText).join('\n')}`);
+  if (runs.length > SHOWN_RUNS) print(`… and ${counted(runs.length - SHOWN_RUNS, 'earlier run')}`);
+}
+
+export function registerStatus(program: Command): void {
+  daemonCommand(program, 'status', 'show the sites and their alerts; exits with 1 if one needs attention')
+    .argument('[site]', 'show this site alone, with its last runs')
+    .action((site: string | undefined, options: DaemonOptions) =>
+      withOperations(options, (operations) => status(operations, site, options.json)),
+    );
+}

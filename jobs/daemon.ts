@@ -1,0 +1,110 @@
+import { setMaxListeners } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { isDeepStrictEqual } from 'node:util';
+import type { Worker } from 'bullmq';
+import type { DestinationStream, Logger } from 'pino';
+import type { Config } from '../src/config/schema.js';
+import { openNetwork } from '../src/crawl/network.js';
+import type { Operations } from '../src/operations/operations.js';
+import { startServer } from '../src/server/server.js';
+import { openRedis, type RedisClient } from '../src/store/connect.js';
+import { checkFormat } from '../src/store/format.js';
+import { redisPace } from '../src/store/host-pace.js';
+import { openContext, type JobContext } from './context.js';
+import { keepHouse, startHousekeeping } from './housekeeping.js';
+import { openLog } from './log.js';
+import { createOperations } from './operations/operations.js';
+import { reconcile } from './reconcile.js';
+import { startWorkers } from './workers.js';
+
+export interface Daemon {
+  /** Of the dashboard and the API. */
+  url: string;
+  operations: Operations;
+  redis: RedisClient;
+  log: Logger;
+  reload(config: Config): Promise<void>;
+  /** Takes no more jobs, lets those under way finish or queues them again, and lets go of Redis last. */
+  stop(): Promise<void>;
+}
+
+/** How long jobs may go on fetching after a stop is asked for, and then how long they get to wind up. */
+const DRAIN_MS = 8000;
+const WIND_UP_MS = 15_000;
+const NEED_RESTART = ['redis', 'dataDir', 'listen', 'token'] as const;
+
+/** False if the time ran out first. */
+function within(ms: number, work: Promise<unknown>): Promise<boolean> {
+  return Promise.race([work.then(() => true), sleep(ms, false, { ref: false })]);
+}
+
+async function drain({ redis, log }: JobContext, workers: Worker[], stop: AbortController): Promise<void> {
+  const closed = Promise.all(workers.map((worker) => worker.close()));
+  if (redis.status === 'ready' && (await within(DRAIN_MS, closed))) return;
+  stop.abort();
+  if (redis.status === 'ready' && (await within(WIND_UP_MS, closed))) return;
+  log.warn('Stopping with jobs unfinished. They are taken up again, and nothing is published twice');
+}
+
+export async function startDaemon(initial: Config, logStream?: DestinationStream): Promise<Daemon> {
+  let current = initial;
+  const config = (): Config => current;
+  const log = openLog(config, logStream);
+  const connection = await openRedis(initial, { daemon: true, log });
+  const { client: redis } = connection;
+  const stop = new AbortController();
+  // Each queue and worker listens to the one connection, and each job to the one signal.
+  setMaxListeners(0, redis, stop.signal);
+  const network = openNetwork(redisPace(redis));
+  const context: JobContext = { ...openContext(redis, config, log, stop.signal), network, stop: stop.signal };
+  const operations = createOperations(context);
+
+  // Undone last to first. A step that waits for a Redis that is away must not keep the others from their turn.
+  const undo: (() => Promise<unknown>)[] = [context.close, network.close];
+  async function close(): Promise<void> {
+    for (const step of undo.splice(0).reverse()) {
+      const failed = (err: unknown): void => log.warn({ err }, 'A part of the daemon did not stop cleanly');
+      await within(redis.status === 'ready' ? DRAIN_MS + WIND_UP_MS : 500, step().catch(failed));
+    }
+    await connection.close();
+  }
+
+  try {
+    await checkFormat(redis);
+    // The address is taken before anything is stored, so that a start that fails changes nothing.
+    const server = await startServer({ config, operations, logger: log });
+    undo.push(server.close);
+    await reconcile(context);
+    await keepHouse(context, Date.now());
+    const workers = startWorkers(context);
+    undo.push(() => drain(context, workers, stop), startHousekeeping(context).stop);
+    log.info({ dashboard: server.url, redis: connection.address }, 'Rewrap is running');
+
+    let stopped: Promise<void> | undefined;
+    return {
+      url: server.url,
+      operations,
+      redis,
+      log,
+      async reload(next) {
+        const kept = NEED_RESTART.filter((name) => !isDeepStrictEqual(next[name], initial[name]));
+        if (kept.length > 0) log.warn({ settings: kept }, 'These settings take effect only at a restart');
+        // A job under way may still use a secret that the new file no longer reads.
+        current = {
+          ...next,
+          listen: initial.listen,
+          token: initial.token,
+          secrets: { ...current.secrets, ...next.secrets },
+        };
+        log.level = next.logLevel;
+        for (const worker of workers) if (worker.name === 'harvest') worker.concurrency = next.concurrency;
+        await reconcile(context);
+        log.info('Configuration reloaded');
+      },
+      stop: () => (stopped ??= close()),
+    };
+  } catch (error) {
+    await close();
+    throw error;
+  }
+}

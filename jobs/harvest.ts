@@ -1,0 +1,126 @@
+import { digestOf } from '../src/changes/digest.js';
+import { inspect } from '../src/check/inspect.js';
+import type { Verdict } from '../src/check/verdict.js';
+import type { Warning } from '../src/lifecycle/run.js';
+import { pageMemory } from '../src/store/page-memory.js';
+import type { SiteJob } from '../src/store/queues.js';
+import { retireOldRun } from '../src/store/runs.js';
+import { markAttended, readStatus, setProblem } from '../src/store/site-status.js';
+import type { Wrapper } from '../src/wrapper/wrapper.js';
+import type { JobContext } from './context.js';
+import { crawlSite } from './crawl-site.js';
+import { changedExamples } from './learn.js';
+import { keyFields, newFields, obsoleteFields, readSiteWrapper, type Site } from './site.js';
+import { concludeRun } from './steps/conclude.js';
+import { followShape } from './steps/follow-shape.js';
+import { dropHeld, holdRun, replayHeldRuns } from './steps/held-runs.js';
+import { openIntake, type Gathered } from './steps/intake.js';
+import { publishStaged } from './steps/publish.js';
+import { isPublishable, runOf, verdictOf } from './steps/verdict.js';
+import { tryTurn, type Turn } from './turn.js';
+
+type Crawl = Awaited<ReturnType<typeof crawlSite>>;
+
+const BUSY_RETRY_MS = 500;
+
+/** Asks for the learning or adapting that the site is in want of. False if it cannot be harvested until that is done. */
+async function askForRules({ context, site, state }: Turn, wrapper: Wrapper | undefined): Promise<boolean> {
+  const awaited = wrapper ? newFields(wrapper, site) : [];
+  const needsLearning = site.examples && (!wrapper || changedExamples(site, state).length > 0);
+  if (needsLearning) await context.queues.add('learn', site.name);
+  else if (!wrapper || awaited.length > 0 || obsoleteFields(wrapper, site).length > 0) {
+    await context.queues.add('adapt', site.name);
+  }
+  if (!wrapper) return false;
+  const keyless = keyFields(site).find((name) => awaited.includes(name));
+  const message = `The key needs "${keyless}", which the site has no rule for yet. Add it to the examples.`;
+  if (!needsLearning) await setProblem(context.redis, site, keyless ? { kind: 'broken', message } : undefined);
+  return keyless === undefined;
+}
+
+async function crawl(
+  context: JobContext,
+  turn: Turn,
+  wrapper: Wrapper,
+): Promise<{ crawled: Crawl; gathered: Gathered }> {
+  const { site, state, lease } = turn;
+  const last = state.lastRun?.verdict.status;
+  const intake = await openIntake(turn, wrapper, state.held.length > 0 ? 'all' : 'suspect');
+  const crawled = await crawlSite(site.config, {
+    network: context.network,
+    signal: AbortSignal.any([lease.signal, context.stop]),
+    memory: pageMemory(context.redis, site),
+    // After anything but a healthy run every page is read again: a repair or a new normal needs them.
+    reuse: last === 'healthy' ? digestOf([state.current, wrapper.fields, wrapper.key, wrapper.settings]) : undefined,
+    read: (page) => inspect(wrapper, page),
+    onPage: intake.add,
+  });
+  return { crawled, gathered: intake.finish() };
+}
+
+function warningsOf({ failures, deadLinks }: Crawl, { unread }: Gathered): Warning[] {
+  const describe = {
+    unavailable: 'was a robot check, a login wall or an error page',
+    missed: 'has records that were not read',
+  };
+  return [
+    ...failures.map(({ code, message }) => ({ code: code === 'page-cap' ? code : 'page-unavailable', message })),
+    ...unread.map(({ url, state }) => ({
+      code: 'page-unavailable',
+      message: `${url} ${describe[state as 'missed']}.`,
+    })),
+    ...deadLinks
+      .slice(0, 1)
+      .map((url) => ({ code: 'dead-links', message: `Dead links: ${deadLinks.length}, such as ${url}` })),
+  ].slice(0, 5);
+}
+
+async function harvestSite(context: JobContext, turn: Turn): Promise<void> {
+  const { site, state } = turn;
+  const wrapper = await readSiteWrapper(context.redis, site, state.current);
+  if (!(await askForRules(turn, wrapper)) || !wrapper) return;
+  await followShape(turn, wrapper);
+  await replayHeldRuns(turn, wrapper);
+
+  const began = new Date();
+  const id = String(++state.runs);
+  await turn.commit([retireOldRun(site, state.runs, context.config().retention.siteRuns)]);
+  const { crawled, gathered } = await crawl(context, turn, wrapper);
+  // Pages that list nothing prove a site empty only if the others were fetched too.
+  const verdict: Verdict =
+    crawled.pages > 0 ? await verdictOf(turn, wrapper, gathered) : { status: 'empty', reasons: [] };
+  if (verdict.status === 'empty' && (crawled.pages === 0 || crawled.failures.length > 0)) {
+    Object.assign(verdict, { status: 'unavailable', reasons: crawled.failures.slice(0, 5) });
+  }
+  const run = runOf(
+    turn,
+    { id, at: began.toISOString(), durationMs: 0, verdict, complete: crawled.complete },
+    gathered,
+  );
+
+  const publishes = isPublishable(verdict, site);
+  if (publishes) {
+    run.warnings.push(...warningsOf(crawled, gathered));
+    // A held run is older than this one, and so can never be published after this one's first entry.
+    if (state.held.length > 0) await turn.commit(await dropHeld(turn, state.held, 'superseded'));
+    await publishStaged(turn, run);
+  }
+  const writes =
+    publishes || verdict.status === 'unavailable' ? [] : await holdRun(turn, run, gathered, crawled.complete);
+  run.durationMs = Date.now() - began.getTime();
+  await concludeRun(turn, wrapper, run, gathered, writes);
+}
+
+/** Crawls a site, judges what it read, and publishes or holds it. */
+export async function harvest(context: JobContext, site: Site, { scheduled }: SiteJob): Promise<void> {
+  const { redis, queues, alerts } = context;
+  if (scheduled && (await readStatus(redis, site)).paused) return;
+  const attempt = await tryTurn(context, site, 'harvesting', (turn) => harvestSite(context, turn));
+  if ('busy' in attempt) {
+    // A harvest that is still under way stands for this slot too.
+    if (!scheduled || attempt.busy !== 'harvesting') await queues.add('harvest', site.name, BUSY_RETRY_MS);
+    return;
+  }
+  await markAttended(redis, site, Date.now());
+  await alerts.resolve(site.name, ['overdue']);
+}

@@ -1,0 +1,54 @@
+import { CronExpressionParser } from 'cron-parser';
+import { schedule } from 'node-cron';
+import { isFormatClaimed } from '../src/store/format.js';
+import { readActivity } from '../src/store/lease.js';
+import { topicRegister } from '../src/store/registry.js';
+import { readStatus } from '../src/store/site-status.js';
+import { trimStreams } from '../src/store/trim-streams.js';
+import type { Context } from './context.js';
+import { reconcile, reconcileSchedules } from './reconcile.js';
+import type { Site } from './site.js';
+
+/** A harvest may wait this long for a free worker before anyone is told. */
+const OVERDUE_AFTER_MS = 5 * 60_000;
+
+async function watchSite({ redis, alerts }: Context, site: Site, now: number): Promise<void> {
+  const { attendedAt, paused } = await readStatus(redis, site);
+  if (paused || attendedAt === undefined || now - attendedAt < OVERDUE_AFTER_MS) return;
+  const { schedule: pattern, timezone: tz } = site.config;
+  const due = CronExpressionParser.parse(pattern, { tz, currentDate: attendedAt }).next().toDate();
+  if (now - due.getTime() < OVERDUE_AFTER_MS || (await readActivity(redis, site)) === 'harvesting') return;
+  const action = 'No daemon was running, all workers are busy, or the job fails: see the log. One run will catch up.';
+  const summary = `${site.name} is overdue: its harvest of ${due.toISOString()} has not happened`;
+  await alerts.raise({ site: site.name, kind: 'overdue', summary, details: { due: due.toISOString(), action } });
+}
+
+async function trim({ redis, config, log }: Context): Promise<void> {
+  for (const topic of (await topicRegister.readAll(redis)).keys()) {
+    for (const lagging of await trimStreams(redis, topic, config().retention)) {
+      log.warn(
+        lagging,
+        'A consumer group lags so far that trimming will pass it. Raise `retention`, or ask for a snapshot',
+      );
+    }
+  }
+}
+
+/** Every step can be done by several daemons at once. None goes through a queue, so it notices when those are stuck. */
+export async function keepHouse(context: Context, now: number): Promise<void> {
+  // A Redis without persistence comes back empty from a restart.
+  if (!(await isFormatClaimed(context.redis))) await reconcile(context);
+  for (const site of await reconcileSchedules(context)) await watchSite(context, site, now);
+  await trim(context);
+}
+
+export function startHousekeeping(context: Context): { stop(): Promise<void> } {
+  const { log } = context;
+  const debug = (message: string | Error): void => log.debug(String(message));
+  const task = schedule(
+    '* * * * *',
+    () => keepHouse(context, Date.now()).catch((err: unknown) => log.error({ err }, 'Housekeeping failed')),
+    { noOverlap: true, logger: { info: debug, warn: debug, error: debug, debug } },
+  );
+  return { stop: async () => task.destroy() };
+}

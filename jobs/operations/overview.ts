@@ -1,0 +1,96 @@
+import type { Alert } from '../../src/alerts/alert.js';
+import type { Operations } from '../../src/operations/operations.js';
+import type { QueueView, SiteSummary } from '../../src/operations/views.js';
+import { readActivity } from '../../src/store/lease.js';
+import { JOB_KINDS, type JobKind } from '../../src/store/queues.js';
+import { RedisError } from '../../src/store/redis-error.js';
+import { readStatus } from '../../src/store/site-status.js';
+import { followUpdates } from '../../src/store/updates.js';
+import type { Context } from '../context.js';
+import { detailOf, keyFields, liveSites, readSiteWrapper, requireSite, type Site } from '../site.js';
+
+const SHOWN_FAILURES = 10;
+
+function shownUrl(context: Context, address: string): string {
+  return context.redact(address).replace(/^(\w+:\/\/)[^/?#]*@/, '$1');
+}
+
+async function summaryOf(context: Context, site: Site, firing: Alert[], nextRun?: number): Promise<SiteSummary> {
+  const { redis } = context;
+  const detail = site.list ? undefined : detailOf(site);
+  const [status, activity, ofDetail] = await Promise.all([
+    readStatus(redis, site),
+    readActivity(redis, site),
+    detail && readStatus(redis, detail),
+  ]);
+  const { state, paused, problem, review } = status;
+  const { name, topic, source, shadow, config } = site;
+  const alerts = firing.filter((alert) => alert.site === name || alert.site === detail?.name);
+  return {
+    ...{ name, topic, source, paused, shadow, activity },
+    start: config.start.map((address) => shownUrl(context, address)),
+    schedule: config.schedule,
+    timezone: config.timezone,
+    repair: config.repair,
+    problem: (problem ?? ofDetail?.problem)?.message,
+    lastRun: state.lastRun,
+    lastPublishedAt: state.lastPublished?.at,
+    nextRunAt: nextRun === undefined || paused ? undefined : new Date(nextRun).toISOString(),
+    records: shadow ? status.shadowRecords : status.records,
+    version: state.current,
+    probation: state.probation !== undefined,
+    heldRuns: state.held.length,
+    reviewPending: review !== undefined,
+    lacks: [...state.lacks, ...(ofDetail?.state.lacks ?? [])],
+    alerts: [...new Set(alerts.map(({ kind }) => kind))],
+    totals: state.totals,
+  };
+}
+
+async function queueView({ queues }: Context, name: JobKind): Promise<QueueView> {
+  const queue = queues.of[name];
+  const { waiting, active, delayed, failed } = await queue.getJobCounts('waiting', 'active', 'delayed', 'failed');
+  const failures = (await queue.getFailed(0, SHOWN_FAILURES - 1)).map(
+    ({ data, finishedOn, timestamp, failedReason }) => ({
+      site: data.site,
+      at: new Date(finishedOn ?? timestamp).toISOString(),
+      message: failedReason,
+    }),
+  );
+  return { name, waiting, active, delayed, failed, failures };
+}
+
+type Overview = Pick<Operations, 'sites' | 'site' | 'alerts' | 'alertHistory' | 'queues' | 'ready' | 'subscribe'>;
+
+export function overview(context: Context): Overview {
+  const { redis, alerts, queues } = context;
+  return {
+    async sites() {
+      const [sites, firing, schedules] = await Promise.all([liveSites(redis), alerts.firing(), queues.schedules()]);
+      return Promise.all(sites.map((site) => summaryOf(context, site, firing, schedules.get(site.name)?.next)));
+    },
+
+    async site(name) {
+      const site = await requireSite(redis, name);
+      const { state } = await readStatus(redis, site);
+      const schedule = await queues.of.harvest.getJobScheduler((site.list ?? site).name);
+      return {
+        ...(await summaryOf(context, site, await alerts.firing(), schedule?.next)),
+        fields: site.list ? site.fields : site.recordFields,
+        key: keyFields(site),
+        wrapper: await readSiteWrapper(redis, site, state.current),
+        held: state.held.map(({ id }) => id),
+      };
+    },
+
+    alerts: () => alerts.firing(),
+    alertHistory: (paging) => alerts.history(paging),
+    queues: () => Promise.all(JOB_KINDS.map((kind) => queueView(context, kind))),
+    async ready() {
+      // A command would wait for the connection to come back.
+      if (redis.status !== 'ready') throw new RedisError('The connection to Redis is down.');
+      await redis.ping();
+    },
+    subscribe: (listener) => followUpdates(redis, listener),
+  };
+}

@@ -1,0 +1,66 @@
+import type { HeldRun } from '../../src/lifecycle/state.js';
+import type { Operations } from '../../src/operations/operations.js';
+import { InputError } from '../../src/page/input-error.js';
+import { readRuns } from '../../src/store/runs.js';
+import { markAttended, readStatus, setPaused } from '../../src/store/site-status.js';
+import { announceUpdate } from '../../src/store/updates.js';
+import type { Context } from '../context.js';
+import { readSiteWrapper, requireSite, type Site } from '../site.js';
+import { followShape } from '../steps/follow-shape.js';
+import { dropHeld, releaseHeldRun } from '../steps/held-runs.js';
+import { withTurn } from '../turn.js';
+
+function heldRuns(site: Site, held: HeldRun[], id: string | undefined): HeldRun[] {
+  const found = held.filter((run) => id === undefined || run.id === id);
+  if (found.length > 0) return found;
+  const hint = held.length > 0 ? ` Its held runs are ${held.map((run) => run.id).join(', ')}.` : '';
+  throw new InputError('run-not-found', `${site.name} has no held run${id === undefined ? '' : ` ${id}`}.${hint}`);
+}
+
+export function runOperations(
+  context: Context,
+): Pick<Operations, 'run' | 'pause' | 'resume' | 'runs' | 'release' | 'discard'> {
+  const { redis } = context;
+
+  async function pause(name: string, paused: boolean): Promise<void> {
+    const found = await requireSite(redis, name);
+    const site = found.list ?? found;
+    await markAttended(redis, site, Date.now());
+    await setPaused(redis, site, paused);
+    await context.alerts.resolve(site.name, ['overdue']);
+    await announceUpdate(redis, site.name);
+  }
+
+  /** Refuses a bad request before the lease is taken, which would stop a harvest for nothing. */
+  async function siteWithHeld(name: string, id: string | undefined): Promise<Site> {
+    const site = await requireSite(redis, name);
+    heldRuns(site, (await readStatus(redis, site)).state.held, id);
+    return site;
+  }
+
+  return {
+    run: async (name) => context.queues.add('harvest', (await requireSite(redis, name)).name),
+    pause: (name) => pause(name, true),
+    resume: (name) => pause(name, false),
+    runs: async (name) => readRuns(redis, await requireSite(redis, name)),
+
+    async release(name, id) {
+      const site = await siteWithHeld(name, id);
+      return withTurn(context, site, 'publishing', async (turn) => {
+        const wrapper = await readSiteWrapper(redis, site, turn.state.current);
+        if (!wrapper) throw new InputError('conflict', `${name} has no wrapper to read the run with.`);
+        await followShape(turn, wrapper);
+        return releaseHeldRun(turn, wrapper, heldRuns(site, turn.state.held, id).at(-1)!);
+      });
+    },
+
+    async discard(name, id) {
+      const site = await siteWithHeld(name, id);
+      return withTurn(context, site, 'publishing', async (turn) => {
+        const runs = heldRuns(site, turn.state.held, id);
+        await turn.commit(await dropHeld(turn, runs, 'discarded'));
+        return runs.map((run) => run.id);
+      });
+    },
+  };
+}

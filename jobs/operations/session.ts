@@ -1,0 +1,28 @@
+import { setMaxListeners } from 'node:events';
+import { pino } from 'pino';
+import type { Config } from '../../src/config/schema.js';
+import type { Operations } from '../../src/operations/operations.js';
+import { openRedis } from '../../src/store/connect.js';
+import { checkFormat } from '../../src/store/format.js';
+import { explainRedisError, RedisError } from '../../src/store/redis-error.js';
+import { openContext, type Context } from '../context.js';
+import { createOperations } from './operations.js';
+
+/** Gives `work` the operations outside a daemon, and closes everything after it. */
+export async function openSession(
+  config: Config,
+  work: (operations: Operations, context: Context) => Promise<void>,
+): Promise<void> {
+  const { client, close } = await openRedis(config);
+  setMaxListeners(0, client);
+  const context = openContext(client, () => config, pino({ enabled: false }));
+  try {
+    await checkFormat(client);
+    await work(createOperations(context), context);
+  } catch (error) {
+    const explanation = explainRedisError(error);
+    throw explanation ? new RedisError(explanation) : error;
+  } finally {
+    await context.close().finally(close);
+  }
+}

@@ -1,0 +1,129 @@
+import { removeFromGroup } from '../../src/changes/diff-group.js';
+import { siteProblems } from '../../src/config/consistency.js';
+import { completeApiSite } from '../../src/config/schema.js';
+import { apiSiteSchema } from '../../src/config/site-schema.js';
+import type { Topic } from '../../src/config/topic-schema.js';
+import type { NewSite, Operations } from '../../src/operations/operations.js';
+import { InputError } from '../../src/page/input-error.js';
+import { writeUnfenced } from '../../src/store/lease.js';
+import { purgeSiteKeys } from '../../src/store/purge-site.js';
+import { parseGroup, scanGroups } from '../../src/store/records.js';
+import { siteRegister, topicRegister, type SiteEntry } from '../../src/store/registry.js';
+import { savePages } from '../../src/store/saved-pages.js';
+import { announceUpdate } from '../../src/store/updates.js';
+import { writeChanges } from '../../src/store/write-changes.js';
+import type { Context } from '../context.js';
+import { attendTo, scheduleSite, unscheduleSite } from '../reconcile.js';
+import { findSite, requireSite, siteNotFound, type Site } from '../site.js';
+import { installVersion } from '../steps/install-version.js';
+import { withTurn, type Turn } from '../turn.js';
+import { checkedTopic, requireTopic } from './topics.js';
+import { checkName, parsed, refuseProblems } from './validation.js';
+
+function entryOf(context: Context, input: unknown, topic: Topic): SiteEntry {
+  const given = parsed(apiSiteSchema, input);
+  const settings = completeApiSite(context.config(), given);
+  refuseProblems(siteProblems(settings, { [settings.topic]: topic }));
+  return { source: 'api', settings, given };
+}
+
+async function editableEntry({ redis }: Context, name: string): Promise<SiteEntry> {
+  const entry = await siteRegister.read(redis, name);
+  if (!entry || entry.removed) throw siteNotFound(name);
+  if (entry.source === 'api') return entry;
+  throw new InputError('read-only', `The site "${name}" comes from the configuration file. Change it there.`);
+}
+
+async function createSite(context: Context, { name, newTopic, pages = [], wrapper, ...input }: NewSite): Promise<void> {
+  const { redis } = context;
+  checkName(name, 'name');
+  const storedTopic = await topicRegister.read(redis, input.topic);
+  if (newTopic && storedTopic && !storedTopic.removed) {
+    throw new InputError('topic-exists', `There is a topic "${input.topic}" already.`, 'topic');
+  }
+  const topic = newTopic ? checkedTopic(input.topic, newTopic) : (await requireTopic(context, input.topic)).settings;
+  const entry = entryOf(context, input, topic);
+  if ((await siteRegister.read(redis, name))?.removed) await siteRegister.delete(redis, name);
+  if (!(await siteRegister.create(redis, name, entry))) {
+    throw new InputError('site-exists', `There is a site "${name}" already.`, 'name');
+  }
+  if (newTopic) await topicRegister.save(redis, input.topic, { source: 'api', settings: topic });
+
+  const site = await requireSite(redis, name);
+  if (pages.length > 0) await writeUnfenced(redis, [await savePages(site, 'examples', pages)]);
+  if (wrapper) {
+    const candidate = { wrapper, origin: 'adapt' as const, evidence: [], pages, approved: true };
+    await withTurn(context, site, 'adapting', (turn) => installVersion(turn, candidate));
+  }
+  await scheduleSite(context, site);
+  await attendTo(context, site, true);
+  await announceUpdate(redis, name);
+}
+
+/** Consumers are told, so that replaying the stream still gives the state that Rewrap has. */
+async function removeAllRecords({ context, site, lease, state }: Turn): Promise<number> {
+  const set = { ...site, shadow: false };
+  const amendments = [{ cause: 'schema' as const, runs: 0 }];
+  const terms = { site: site.name, run: 'purge', wrapper: state.current ?? state.versions, amendments };
+  let removed = 0;
+  for await (const groups of scanGroups(context.redis, set)) {
+    const batch = [...groups].map(([group, json]) => {
+      const records = parseGroup(json);
+      removed += records.length;
+      return removeFromGroup(
+        group,
+        records,
+        records.map(({ key }) => key),
+        terms,
+        new Date().toISOString(),
+      );
+    });
+    await writeChanges(context.redis, set, lease, batch, 1);
+  }
+  return removed;
+}
+
+async function purgeSite(context: Context, name: string): Promise<{ records: number }> {
+  const site: Site | undefined = await findSite(context.redis, name);
+  if (!site || site.list) throw siteNotFound(name);
+  if (!site.removed) {
+    throw new InputError(
+      'conflict',
+      `${name} is in use. Remove it from the configuration and reload, or through the API.`,
+    );
+  }
+  const records = await withTurn(context, site, 'publishing', removeAllRecords);
+  await purgeSiteKeys(context.redis, site);
+  await siteRegister.delete(context.redis, name);
+  await unscheduleSite(context, name);
+  return { records };
+}
+
+export function siteEditing(
+  context: Context,
+): Pick<Operations, 'createSite' | 'changeSite' | 'removeSite' | 'purgeSite'> {
+  const { redis } = context;
+  return {
+    createSite: (site) => createSite(context, site),
+    purgeSite: (name) => purgeSite(context, name),
+
+    async changeSite(name, changes) {
+      const { given, settings: before } = await editableEntry(context, name);
+      const { settings: topic } = await requireTopic(context, before.topic);
+      const stated = Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined));
+      await siteRegister.save(redis, name, entryOf(context, { ...given, ...stated, topic: before.topic }, topic));
+      const site = await requireSite(redis, name);
+      if (site.config.schedule !== before.schedule || site.config.timezone !== before.timezone) {
+        await scheduleSite(context, site);
+      }
+      await attendTo(context, site, true);
+      await announceUpdate(redis, name);
+    },
+
+    async removeSite(name) {
+      await siteRegister.save(redis, name, { ...(await editableEntry(context, name)), removed: true });
+      await unscheduleSite(context, name);
+      await announceUpdate(redis, name);
+    },
+  };
+}

@@ -1,0 +1,88 @@
+import { isDeepStrictEqual } from 'node:util';
+import { completeApiSite } from '../src/config/schema.js';
+import { claimFormat } from '../src/store/format.js';
+import { siteRegister, topicRegister, type Register, type SiteEntry } from '../src/store/registry.js';
+import { markAttended, readStatus } from '../src/store/site-status.js';
+import { announceUpdate } from '../src/store/updates.js';
+import type { Context } from './context.js';
+import { liveSites, type Site } from './site.js';
+
+/** Stores the entries that differ from the stored ones, and returns their names. */
+async function saveChanged<Entry>(
+  { redis }: Context,
+  register: Register<Entry>,
+  stored: Map<string, Entry>,
+  wanted: Map<string, Entry>,
+): Promise<string[]> {
+  const changed = [...wanted].filter(
+    ([name, entry]) => !isDeepStrictEqual(stored.get(name), JSON.parse(JSON.stringify(entry))),
+  );
+  await Promise.all(changed.map(([name, entry]) => register.save(redis, name, entry)));
+  return changed.map(([name]) => name);
+}
+
+export async function scheduleSite({ redis, queues }: Context, site: Site): Promise<void> {
+  await markAttended(redis, site, Date.now());
+  await queues.schedule(site.name, { pattern: site.config.schedule, tz: site.config.timezone });
+}
+
+export async function unscheduleSite({ queues, alerts }: Context, name: string): Promise<void> {
+  await queues.unschedule(name);
+  for (const each of [name, `${name}.detail`]) await alerts.resolve(each, undefined, `${name} was removed`);
+}
+
+/** Gives each site its schedule. One that is right is left alone: writing it again would drop its overdue harvest. */
+export async function reconcileSchedules(context: Context): Promise<Site[]> {
+  // In this order, a site that is added in between is not taken for a removed one.
+  const schedules = await context.queues.schedules();
+  const sites = await liveSites(context.redis);
+  for (const site of sites) {
+    const { pattern, tz } = schedules.get(site.name) ?? {};
+    if (pattern !== site.config.schedule || tz !== site.config.timezone) await scheduleSite(context, site);
+    schedules.delete(site.name);
+  }
+  for (const name of schedules.keys()) await unscheduleSite(context, name);
+  return sites;
+}
+
+/** Has a new or changed site looked at now: harvested if it never was, and otherwise relearned if it needs to be. */
+export async function attendTo({ redis, queues }: Context, site: Site, isChanged: boolean): Promise<void> {
+  const { state, paused } = await readStatus(redis, site);
+  if (paused) return;
+  if (!state.lastRun) await queues.add('harvest', site.name);
+  else if (isChanged) await Promise.all([queues.add('learn', site.name), queues.add('adapt', site.name)]);
+}
+
+/** Makes Redis agree with the configuration file. A site that the file no longer has is stopped, and keeps its data. */
+export async function reconcile(context: Context): Promise<void> {
+  const { redis } = context;
+  const config = context.config();
+  await claimFormat(redis);
+  const [storedSites, storedTopics] = await Promise.all([siteRegister.readAll(redis), topicRegister.readAll(redis)]);
+
+  const sites = new Map<string, SiteEntry>();
+  for (const [name, entry] of storedSites) {
+    sites.set(
+      name,
+      entry.given ? { ...entry, settings: completeApiSite(config, entry.given) } : { ...entry, removed: true },
+    );
+  }
+  for (const [name, settings] of Object.entries(config.sites)) sites.set(name, { source: 'file', settings });
+
+  const inUse = new Set([...sites.values()].flatMap(({ removed, settings }) => (removed ? [] : settings.topic)));
+  const topics = new Map(storedTopics);
+  for (const [name, entry] of storedTopics) {
+    // A topic that has left the file passes to the API if sites from the API still use it.
+    if (entry.source === 'file')
+      topics.set(name, inUse.has(name) ? { ...entry, source: 'api' } : { ...entry, removed: true });
+  }
+  for (const [name, settings] of Object.entries(config.topics)) topics.set(name, { source: 'file', settings });
+
+  const changedTopics = await saveChanged(context, topicRegister, storedTopics, topics);
+  const changedSites = new Set(await saveChanged(context, siteRegister, storedSites, sites));
+  const live = await reconcileSchedules(context);
+  await Promise.all(
+    live.map((site) => attendTo(context, site, changedSites.has(site.name) || changedTopics.includes(site.topic))),
+  );
+  await announceUpdate(redis);
+}

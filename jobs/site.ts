@@ -1,0 +1,150 @@
+import { digestOf } from '../src/changes/digest.js';
+import { fieldOf, type KeyPart } from '../src/changes/record-key.js';
+import type { Site as SiteConfig } from '../src/config/site-schema.js';
+import { InputError } from '../src/page/input-error.js';
+import type { RedisClient } from '../src/store/connect.js';
+import type { RecordSet } from '../src/store/records.js';
+import { siteRegister, topicRegister, type SiteEntry, type TopicEntry } from '../src/store/registry.js';
+import { readVersionWrapper } from '../src/store/versions.js';
+import { isGroup, type Field, type Fields, type RecordText } from '../src/values/fields.js';
+import type { Settings } from '../src/wrapper/settings.js';
+import type { Wrapper } from '../src/wrapper/wrapper.js';
+
+/** A registered site with what it takes from its topic. */
+export interface Site extends RecordSet {
+  source: SiteEntry['source'];
+  removed: boolean;
+  config: SiteConfig;
+  /** Of its published records. */
+  recordFields: Fields;
+  /** Those that its wrapper reads: all but the fields of detail pages. */
+  fields: Fields;
+  key: KeyPart[];
+  ignored: string[];
+  examples?: RecordText[];
+  keywords?: string[];
+  settings: Settings;
+  /** Of `SITE.detail`: the site itself. */
+  list?: Site;
+}
+
+export function pickFields(fields: Fields, keep: (name: string) => boolean): Fields {
+  return Object.fromEntries(Object.entries(fields).filter(([name]) => keep(name)));
+}
+
+function siteOf(name: string, { settings: config, source, removed }: SiteEntry, { settings: topic }: TopicEntry): Site {
+  const { locale, currency, overrides, choices, limits: { maxPageBytes, maxNesting } = {} } = config;
+  const settings = {
+    locale,
+    currency,
+    overrides,
+    choices,
+    classes: topic.classes,
+    limits: { maxPageBytes, maxNesting },
+  };
+  return {
+    name,
+    topic: config.topic,
+    shadow: !config.publish,
+    source,
+    removed: removed ?? false,
+    config,
+    recordFields: topic.fields,
+    fields: pickFields(topic.fields, (field) => !config.detail?.fields.includes(field)),
+    key: config.key ?? topic.key,
+    ignored: [...(topic.ignore ?? []), ...(config.ignore ?? [])],
+    examples: config.examples,
+    keywords: topic.keywords,
+    // Through JSON, so that a setting that is left out overrides no default.
+    settings: JSON.parse(JSON.stringify(settings)) as Settings,
+  };
+}
+
+const DETAIL = '.detail';
+
+/**
+ * A site's detail pages have a wrapper of their own. It goes by the name `SITE.detail`, and so is learned, checked,
+ * repaired, reviewed and rolled back by the same code as any site's. Its values are published by the site itself.
+ */
+export function detailOf(list: Site): Site | undefined {
+  const { detail } = list.config;
+  if (!detail) return undefined;
+  const fields = pickFields(list.recordFields, (name) => detail.fields.includes(name));
+  return { ...list, name: list.name + DETAIL, list, shadow: true, fields, key: [], examples: detail.examples };
+}
+
+/** Also finds a removed site. */
+export async function findSite(redis: RedisClient, name: string): Promise<Site | undefined> {
+  if (name.endsWith(DETAIL)) {
+    const list = await findSite(redis, name.slice(0, -DETAIL.length));
+    return list && !list.list ? detailOf(list) : undefined;
+  }
+  const entry = await siteRegister.read(redis, name);
+  const topic = entry && (await topicRegister.read(redis, entry.settings.topic));
+  return topic && siteOf(name, entry, topic);
+}
+
+export async function findLiveSite(redis: RedisClient, name: string): Promise<Site | undefined> {
+  const site = await findSite(redis, name);
+  return site?.removed ? undefined : site;
+}
+
+export const siteNotFound = (name: string): InputError =>
+  new InputError(
+    'site-not-found',
+    `There is no site "${name}". \`rewrap status\` lists those that a daemon has loaded.`,
+  );
+
+export async function requireSite(redis: RedisClient, name: string): Promise<Site> {
+  const site = await findLiveSite(redis, name);
+  if (!site) throw siteNotFound(name);
+  return site;
+}
+
+/** By name, without the removed ones. */
+export async function liveSites(redis: RedisClient, topic?: string): Promise<Site[]> {
+  const [entries, topics] = await Promise.all([siteRegister.readAll(redis), topicRegister.readAll(redis)]);
+  return [...entries].flatMap(([name, entry]) => {
+    const own = topics.get(entry.settings.topic);
+    return own && !entry.removed && (topic ?? entry.settings.topic) === entry.settings.topic
+      ? siteOf(name, entry, own)
+      : [];
+  });
+}
+
+export const keyFields = (site: Site): string[] => [...new Set(site.key.map(fieldOf))];
+
+/** What a field's rule and its values depend on. Its constraints can change under the same rule. */
+export function formOf(field: Field): string {
+  const inner = isGroup(field) ? Object.entries(field.fields).map(([name, each]) => [name, formOf(each)]) : undefined;
+  return digestOf([isGroup(field) ? Object.fromEntries(inner!) : field.type, field.many ?? false]);
+}
+
+/** Whether the wrapper was made for this field as the site now has it. */
+export function knowsField(wrapper: Wrapper, site: Site, name: string): boolean {
+  const [own, wanted]: (Field | undefined)[] = [wrapper.fields, site.fields].map((fields) =>
+    Object.hasOwn(fields, name) ? fields[name] : undefined,
+  );
+  return own !== undefined && wanted !== undefined && formOf(own) === formOf(wanted);
+}
+
+/** The fields that the topic gained, or changed the type of, after the wrapper was made. */
+export const newFields = (wrapper: Wrapper, site: Site): string[] =>
+  Object.keys(site.fields).filter((name) => !knowsField(wrapper, site, name));
+
+/** The fields that the wrapper still reads, though the topic has dropped them or changed their type. */
+export const obsoleteFields = (wrapper: Wrapper, site: Site): string[] =>
+  Object.keys(wrapper.fields).filter((name) => !knowsField(wrapper, site, name));
+
+/** The wrapper under the site's present settings, key and constraints, none of which needs new rules. */
+export function configured(wrapper: Wrapper, site: Site): Wrapper {
+  const known = (name: string): boolean => knowsField(wrapper, site, name);
+  const key = keyFields(site);
+  const fields = { ...wrapper.fields, ...pickFields(site.fields, known) };
+  return { ...wrapper, fields, key: key.every(known) ? key : wrapper.key, settings: site.settings };
+}
+
+export async function readSiteWrapper(redis: RedisClient, site: Site, version?: number): Promise<Wrapper | undefined> {
+  const wrapper = version === undefined ? undefined : await readVersionWrapper(redis, site, version);
+  return wrapper && configured(wrapper, site);
+}

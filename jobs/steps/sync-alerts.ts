@@ -1,0 +1,87 @@
+import type { AlertDetails, ConditionKind, NewAlert } from '../../src/alerts/alert.js';
+import type { Run } from '../../src/lifecycle/run.js';
+import { readAttempts } from '../../src/store/attempts.js';
+import { readStatus, type SiteStatus } from '../../src/store/site-status.js';
+import type { Context } from '../context.js';
+import type { Site } from '../site.js';
+
+type Condition = Omit<NewAlert<ConditionKind>, 'site'>;
+
+const OF_CONTENT: ConditionKind[] = ['broken', 'drifting', 'empty'];
+
+async function repairStatus({ redis }: Context, site: Site, { state, review }: SiteStatus): Promise<string> {
+  if (review) return `A new wrapper waits for you: rewrap review ${site.name}`;
+  if (state.probation) return `Version ${state.current} is on probation, and is withdrawn if it fails again.`;
+  if (site.config.repair === 'off') return 'Repair is off for this site: give new examples, or use rewrap fix.';
+  const [last] = await readAttempts(redis, site, 'repair');
+  const isRecent = last && last.at > Date.parse(state.held[0]?.at ?? state.lastRun!.at);
+  return isRecent
+    ? `${last.result} Rewrap tries again when the pages change.`
+    : 'Rewrap will try to repair the wrapper.';
+}
+
+async function conditionsOfRun(context: Context, site: Site, status: SiteStatus, run: Run): Promise<Condition[]> {
+  const { verdict, outcome } = run;
+  const cause = verdict.reasons[0]?.message ?? '';
+  const condition = (kind: ConditionKind, what: string, action: string, more?: AlertDetails): Condition => ({
+    kind,
+    summary: `${site.name} ${what}: ${more?.reasons?.[0].message ?? cause}`,
+    details: { run: run.id, wrapper: run.wrapper, reasons: verdict.reasons, action, ...run.samples, ...more },
+  });
+  const conditions: Condition[] = [];
+  if (verdict.status === 'unavailable') {
+    return [condition('unavailable', 'is unavailable', 'Nothing was published. Rewrap tries again on schedule.')];
+  }
+  if (verdict.status === 'broken' && outcome !== 'released') {
+    const kept = verdict.stale ? `Records keep their last ${verdict.stale.join(' and ')}.` : 'The run is held.';
+    conditions.push(condition('broken', 'is broken', `${kept} ${await repairStatus(context, site, status)}`));
+  }
+  if (verdict.status === 'drifting') {
+    const action = 'The run was published. Three such runs in a row become the new normal.';
+    conditions.push(condition('drifting', 'is drifting', action));
+  }
+  if (verdict.status === 'empty' && outcome !== 'released' && !site.config.allowEmpty) {
+    const action = `Nothing was removed. If the site is rightly empty, set allowEmpty or run: rewrap release ${site.name}`;
+    conditions.push(condition('empty', 'is empty', action));
+  }
+  const reasons = run.warnings.filter(({ code }) => code === 'page-unavailable');
+  if (reasons.length > 0) {
+    const action = 'No record is removed until a run is complete.';
+    conditions.push(condition('unavailable', 'is partly unavailable', action, { reasons }));
+  }
+  return conditions;
+}
+
+function conditionsOfLearning({ name }: Site, { problem, review, state }: SiteStatus): Condition[] {
+  const conditions: Condition[] = [];
+  if (problem) {
+    const action = state.current ? `Version ${state.current} stays in use.` : 'The site is not harvested meanwhile.';
+    const details = { reasons: [{ message: problem.message }], action };
+    conditions.push({ kind: problem.kind, summary: `${name} could not be learned: ${problem.message}`, details });
+  }
+  if (review) {
+    const action = `It publishes nothing until you approve it: rewrap review ${name}`;
+    const details = { review: review.id, origin: review.origin, evidence: review.evidence, action };
+    conditions.push({ kind: 'review', summary: `${name} has a new wrapper that waits for review`, details });
+  }
+  return conditions;
+}
+
+/**
+ * Makes a site's alerts agree with its stored state. They follow the state, not the events that led to it, so one
+ * that a crash kept from being raised is raised at the next look.
+ */
+export async function syncAlerts(context: Context, site: Site): Promise<void> {
+  const status = await readStatus(context.redis, site);
+  const { lastRun, current } = status.state;
+  // What an earlier version made of the site is neither confirmed nor over until the current one has run.
+  const isUntried = lastRun !== undefined && lastRun.wrapper !== current;
+  const ofRun = lastRun && !isUntried ? await conditionsOfRun(context, site, status, lastRun) : [];
+  const conditions = new Map([...conditionsOfLearning(site, status), ...ofRun].map((each) => [each.kind, each]));
+  for (const condition of conditions.values()) await context.alerts.raise({ site: site.name, ...condition });
+
+  const isUnknown = isUntried || lastRun?.verdict.status === 'unavailable';
+  const known: ConditionKind[] = [...(isUnknown ? [] : OF_CONTENT), ...(isUntried ? [] : ['unavailable' as const])];
+  const over = [...known, 'review' as const].filter((kind) => !conditions.has(kind));
+  await context.alerts.resolve(site.name, over);
+}

@@ -1,0 +1,56 @@
+import { Worker } from 'bullmq';
+import { QUEUE_PREFIX } from '../src/store/keys.js';
+import { LeaseLost } from '../src/store/lease.js';
+import { JOB_KINDS, type JobKind, type SiteJob } from '../src/store/queues.js';
+import { explainRedisError } from '../src/store/redis-error.js';
+import { adapt } from './adapt.js';
+import type { JobContext } from './context.js';
+import { harvest } from './harvest.js';
+import { learn } from './learn.js';
+import { repair } from './repair.js';
+import { findLiveSite, type Site } from './site.js';
+
+const JOBS: Record<JobKind, (context: JobContext, site: Site, job: SiteJob) => Promise<void>> = {
+  harvest,
+  learn,
+  repair,
+  adapt,
+};
+
+/** These jobs spend much of their time waiting for pages. The engine's pool bounds their computing. */
+const TEACHING_CONCURRENCY = 4;
+
+async function work(context: JobContext, kind: JobKind, job: SiteJob): Promise<void> {
+  const site = await findLiveSite(context.redis, job.site);
+  if (!site) return;
+  try {
+    // Detail pages are fetched by their site's own harvest.
+    await JOBS[kind](context, kind === 'harvest' ? (site.list ?? site) : site, job);
+  } catch (error) {
+    if (error instanceof LeaseLost || context.stop.aborted) {
+      context.log.info({ site: site.name, job: kind }, 'Job interrupted, and queued again');
+      return context.queues.add(kind, site.name);
+    }
+    const explanation = explainRedisError(error);
+    context.log.error({ site: site.name, job: kind, ...(!explanation && { err: error }) }, explanation ?? 'Job failed');
+    throw new Error(context.redact(explanation ?? (error as Error).message));
+  }
+}
+
+export function startWorkers(context: JobContext): Worker<SiteJob>[] {
+  return JOB_KINDS.map((kind) =>
+    new Worker<SiteJob>(kind, ({ data }) => work(context, kind, data), {
+      connection: context.redis,
+      prefix: QUEUE_PREFIX,
+      concurrency: kind === 'harvest' ? context.config().concurrency : TEACHING_CONCURRENCY,
+      stalledInterval: 10_000,
+      maxStalledCount: 3,
+      runRetryDelay: 2000,
+    }).on('error', (error) => {
+      // An outage is reported once, by the connection.
+      const explanation = explainRedisError(error);
+      if (explanation) context.log.error({ job: kind }, explanation);
+      else context.log.debug({ job: kind, err: error }, 'Queue error');
+    }),
+  );
+}

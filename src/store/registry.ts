@@ -1,0 +1,50 @@
+import type { ApiSite, Site } from '../config/site-schema.js';
+import type { Topic } from '../config/topic-schema.js';
+import type { RedisClient } from './connect.js';
+import { SITES_KEY, TOPICS_KEY } from './keys.js';
+
+interface Entry<Settings> {
+  source: 'file' | 'api';
+  settings: Settings;
+  /** It is out of use. Its data stays until someone asks for a purge. */
+  removed?: boolean;
+}
+
+export type TopicEntry = Entry<Topic>;
+
+export interface SiteEntry extends Entry<Site> {
+  /** What the API was told, before the file's defaults. They are applied anew whenever the file is read. */
+  given?: ApiSite;
+}
+
+export interface Register<Item> {
+  read(redis: RedisClient, name: string): Promise<Item | undefined>;
+  /** In the order of their names. */
+  readAll(redis: RedisClient): Promise<Map<string, Item>>;
+  save(redis: RedisClient, name: string, item: Item): Promise<void>;
+  /** False if the name is taken. */
+  create(redis: RedisClient, name: string, item: Item): Promise<boolean>;
+  delete(redis: RedisClient, name: string): Promise<void>;
+}
+
+function register<Item>(key: string): Register<Item> {
+  return {
+    async read(redis, name) {
+      const json = await redis.hget(key, name);
+      return json ? (JSON.parse(json) as Item) : undefined;
+    },
+    async readAll(redis) {
+      const items = new Map<string, Item>();
+      for await (const flat of redis.hscanStream(key, { count: 500 }) as AsyncIterable<string[]>) {
+        for (let at = 0; at < flat.length; at += 2) items.set(flat[at], JSON.parse(flat[at + 1]) as Item);
+      }
+      return new Map([...items].sort(([a], [b]) => (a < b ? -1 : 1)));
+    },
+    save: async (redis, name, item) => void (await redis.hset(key, name, JSON.stringify(item))),
+    create: async (redis, name, item) => (await redis.hsetnx(key, name, JSON.stringify(item))) === 1,
+    delete: async (redis, name) => void (await redis.hdel(key, name)),
+  };
+}
+
+export const siteRegister = register<SiteEntry>(SITES_KEY);
+export const topicRegister = register<TopicEntry>(TOPICS_KEY);
