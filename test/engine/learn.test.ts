@@ -1,0 +1,135 @@
+import { extract, InputError, learn } from '../../src/index.js';
+import { LIST_FIELDS, makeProducts } from '../support/shop-products.js';
+import { THEMES } from '../support/shop-themes.js';
+import { allShown, dollars, gridWith, learnShop, listPages, NOT_CATALOGS, ORIGIN, pageOf } from './catalog.js';
+
+const [first, second, third] = allShown();
+const learnFrom = (examples, render = THEMES.grid, options = {}) =>
+  learn({ fields: LIST_FIELDS, pages: [{ ...listPages(render)[0], examples }], ...options });
+
+function refusalOf(attempt) {
+  try {
+    attempt();
+  } catch (error) {
+    if (error instanceof InputError) return error;
+    throw error;
+  }
+  throw new Error('It was not refused.');
+}
+
+test('an example that is not on the page names its field and the nearest text', () => {
+  const error = refusalOf(() => learnFrom([{ ...first, title: first.title.replace('Desk', 'Dusk') }]));
+  expect(error).toMatchObject({ code: 'example-not-found', field: 'title' });
+  expect(error.message).toContain(first.title);
+});
+
+test.each([
+  ['no examples', () => learnFrom([])],
+  ['no pages', () => learn({ fields: LIST_FIELDS, pages: [] })],
+  ['no fields', () => learnFrom([first], THEMES.grid, { fields: {} })],
+  ['an unknown type', () => learnFrom([first], THEMES.grid, { fields: { ...LIST_FIELDS, price: { type: 'money' } } })],
+  ['an example with an unknown field', () => learnFrom([{ ...first, colour: 'red' }])],
+  ['an unknown key', () => learnFrom([first], THEMES.grid, { key: ['sku'] })],
+  ['an unknown locale', () => learnFrom([first], THEMES.grid, { locale: 'not a locale' })],
+  ['a bad selector', () => learnFrom([first], THEMES.grid, { overrides: { price: { css: 'span[' } } })],
+  [
+    'a robot check',
+    () => learn({ fields: LIST_FIELDS, pages: [{ ...NOT_CATALOGS['a robot check'], examples: [first] }] }),
+  ],
+  ['something that is no wrapper', () => extract({}, listPages(THEMES.grid)[0])],
+  ['a wrapper of a later format', () => extract({ ...learnShop(), format: 99 }, listPages(THEMES.grid)[0])],
+])('%s is refused with a sentence', (_, attempt) => expect(refusalOf(attempt).message).toMatch(/\w+ \w+.*\S/));
+
+describe('what learning tells a person', () => {
+  /** A note or a refusal: either names the field. */
+  function remarksOn(attempt) {
+    try {
+      return attempt().notes;
+    } catch {
+      return [refusalOf(attempt)];
+    }
+  }
+  const twoPrices = (differs) =>
+    gridWith((p, at) => ({ more: `<span class="member">${dollars(p.price - (differs(at) ? 2 : 0))}</span>` }));
+
+  test('nothing, when the examples are clear', () => expect(learnShop().notes).toEqual([]));
+
+  test('which field is ambiguous, and which further record would settle it', () => {
+    const { notes } = learnFrom(
+      [first, second, third],
+      twoPrices((at) => at === 7),
+    );
+    expect(notes).toMatchObject([{ field: 'price', message: expect.stringContaining(allShown()[7].title) }]);
+  });
+
+  test('nothing more, once that record is given', () => {
+    expect(
+      learnFrom(
+        [first, second, allShown()[7]],
+        twoPrices((at) => at === 7),
+      ).notes,
+    ).toEqual([]);
+  });
+
+  test('which field the examples contradict each other on', () => {
+    const memberPrice = { ...second, price: dollars(makeProducts(2)[1].price - 2) };
+    const remarks = remarksOn(() =>
+      learnFrom(
+        [first, memberPrice, third],
+        twoPrices(() => true),
+      ),
+    );
+    expect(remarks).toContainEqual(expect.objectContaining({ field: 'price' }));
+  });
+
+  test("that an example has another record's value", () => {
+    const remarks = remarksOn(() => learnFrom([first, { ...second, price: allShown()[9].price }, third]));
+    expect(remarks).toContainEqual(expect.objectContaining({ field: 'price' }));
+  });
+
+  test('which field no example shows', () => {
+    const remarks = remarksOn(() => learnFrom([first, second].map(({ brand, ...rest }) => rest)));
+    expect(remarks).toContainEqual(expect.objectContaining({ field: 'brand' }));
+  });
+});
+
+describe('extraction', () => {
+  const wrapper = learnShop();
+  const [page] = listPages(THEMES.grid);
+
+  test('reports a value that does not parse, and keeps the rest of its record', () => {
+    const records = extract(wrapper, listPages(gridWith((_, at) => (at === 1 ? { price: 'Call us' } : {})))[0]);
+    const { price, ...rest } = second;
+    expect(records[1].data).toEqual(rest);
+    expect(records.flatMap(({ problems }) => problems)).toMatchObject([{ field: 'price', text: 'Call us' }]);
+  });
+
+  test('resolves links against the final address, and one bad link spoils one field', () => {
+    const html = page.html.replace('/product/2"', 'http://[bad"');
+    const records = extract(wrapper, { url: 'https://moved.example/list', html }).map(({ data }) => data);
+    expect(records[0].url).toBe('https://moved.example/product/1');
+    expect(records[1]).toMatchObject({ title: second.title });
+    expect(records.filter(({ url }) => !url)).toEqual([records[1]]);
+  });
+
+  test('gives the same data whatever tracking parameters the links carry', () => {
+    const html = page.html.replace(/\/product\/\d+/g, '$&?utm_source=list&amp;PHPSESSID=7f3a');
+    expect(extract(wrapper, { ...page, html })[0].data.url).toBe(`${ORIGIN}/product/1`);
+  });
+
+  test('finds nothing on a page of something else', () => {
+    expect(
+      extract(wrapper, pageOf('<h3>Returns</h3><p>Send it back within 30 days for <span>$4.95</span>.</p>')),
+    ).toEqual([]);
+  });
+
+  test.each([
+    ['page-too-large', 'x'.repeat(21 * 1024 * 1024), 'maxPageBytes'],
+    ['page-too-deep', '<div>'.repeat(100_000), 'maxNesting'],
+  ])('refuses with %s and names the limit', (code, html, limit) => {
+    expect(refusalOf(() => extract(wrapper, { ...page, html }))).toMatchObject({
+      code,
+      message: expect.stringContaining(limit),
+    });
+  });
+});
