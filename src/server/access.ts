@@ -1,0 +1,64 @@
+import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
+import type { FastifyInstance, FastifyRequest } from 'fastify';
+import ipaddr from 'ipaddr.js';
+import { InputError } from '../page/input-error.js';
+
+declare module 'fastify' {
+  interface FastifyContextConfig {
+    /** The route shows nothing of the sites, and needs no token. */
+    open?: boolean;
+  }
+}
+
+export const SESSION_COOKIE = 'rewrap_session';
+
+export function isLoopback(host: string): boolean {
+  const bare = host.replace(/^\[|\]$/g, '').toLowerCase();
+  return bare === 'localhost' || (ipaddr.isValid(bare) && ipaddr.process(bare).range() === 'loopback');
+}
+
+/** What a signed-in browser holds in place of the token: frames, images and event streams cannot send a header. */
+export const sessionOf = (token: string): string => createHmac('sha256', token).update('session').digest('base64url');
+
+const digest = (text: string): Buffer => createHash('sha256').update(text).digest();
+export const sameSecret = (given: string, secret: string): boolean => timingSafeEqual(digest(given), digest(secret));
+
+function holdsToken({ headers }: FastifyRequest, token: string): boolean {
+  const bearer = /^Bearer +(.+)$/i.exec(headers.authorization ?? '')?.[1];
+  if (bearer) return sameSecret(bearer, token);
+  const session = `${SESSION_COOKIE}=${sessionOf(token)}`;
+  return (headers.cookie ?? '').split(';').some((cookie) => sameSecret(cookie.trim(), session));
+}
+
+/** Sec-Fetch-Site comes first because it stays true behind a proxy that rewrites Host. Programs send neither header. */
+function comesFromAnotherOrigin({ headers }: FastifyRequest): boolean {
+  const site = headers['sec-fetch-site'];
+  if (site) return site !== 'same-origin' && site !== 'none';
+  return headers.origin !== undefined && URL.parse(headers.origin)?.host !== headers.host;
+}
+
+const followsLinkToDashboard = (request: FastifyRequest): boolean =>
+  request.method === 'GET' && request.routeOptions.url === '/' && request.headers['sec-fetch-mode'] === 'navigate';
+
+/** Refuses a foreign Host on loopback (DNS rebinding), other origins, and, given a token, whoever lacks it. */
+export function guardAccess(app: FastifyInstance, host: string, token: string | undefined): void {
+  const loopback = isLoopback(host);
+  if (!loopback && !token) {
+    throw new InputError(
+      'token-required',
+      `Listening on ${host} lets other machines in, so it needs a token. Set "token", or listen on 127.0.0.1.`,
+      'token',
+    );
+  }
+  app.addHook('onRequest', async (request) => {
+    if (loopback && !isLoopback(request.hostname)) {
+      throw new InputError('foreign-host', 'This daemon answers only to localhost and loopback addresses.');
+    }
+    if (comesFromAnotherOrigin(request) && !followsLinkToDashboard(request)) {
+      throw new InputError('foreign-origin', 'Requests from other origins are refused.');
+    }
+    if (token && !request.routeOptions.config.open && !holdsToken(request, token)) {
+      throw new InputError('unauthorized', 'Send the token as "Authorization: Bearer TOKEN".');
+    }
+  });
+}

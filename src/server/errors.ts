@@ -1,0 +1,59 @@
+import type { FastifyError, FastifyInstance } from 'fastify';
+import { InputError } from '../page/input-error.js';
+
+interface Failure {
+  status: number;
+  code: string;
+  message: string;
+  field?: string;
+}
+
+const STATUS_OF_CODE: Record<string, number> = {
+  'example-not-found': 400,
+  unauthorized: 401,
+  'foreign-host': 403,
+  'foreign-origin': 403,
+  'read-only': 409,
+  'site-exists': 409,
+  'topic-exists': 409,
+  conflict: 409,
+  'not-ready': 503,
+};
+
+const BODY_FAILURES: Record<string, Omit<Failure, 'status'>> = {
+  FST_ERR_CTP_BODY_TOO_LARGE: {
+    code: 'request-too-large',
+    message: 'The request is larger than limits.maxRequestBytes, by default 1 MB.',
+  },
+  FST_ERR_CTP_INVALID_MEDIA_TYPE: { code: 'not-json', message: 'Send the body as application/json.' },
+  FST_ERR_CTP_INVALID_JSON_BODY: { code: 'not-json', message: 'The body is not valid JSON.' },
+  FST_ERR_CTP_EMPTY_JSON_BODY: { code: 'not-json', message: 'The body is empty. Send {} or no Content-Type.' },
+};
+
+function describe(error: FastifyError | InputError): Failure | undefined {
+  if (error instanceof InputError) {
+    const status = STATUS_OF_CODE[error.code] ?? (error.code.endsWith('not-found') ? 404 : 400);
+    return { status, code: error.code, message: error.message, field: error.field };
+  }
+  const status = error.statusCode ?? 500;
+  if (status >= 500) return undefined;
+  return { status, ...(BODY_FAILURES[error.code] ?? { code: 'bad-request', message: error.message }) };
+}
+
+/** Every failure leaves as `{ error: { code, message, field? } }`. An unforeseen one is logged, and not shown. */
+export function answerFailuresAsJson(app: FastifyInstance): void {
+  app.setErrorHandler((error: FastifyError, request, reply) => {
+    const failure = describe(error);
+    if (!failure) request.log.error({ err: error, route: request.routeOptions.url }, 'A request failed');
+    const { status, ...body } = failure ?? {
+      status: 500,
+      code: 'internal',
+      message: "Rewrap could not answer. The daemon's log has the cause.",
+    };
+    if (status === 401) reply.header('www-authenticate', 'Bearer');
+    return reply.code(status).type('application/json').removeHeader('content-disposition').send({ error: body });
+  });
+  app.setNotFoundHandler((request) => {
+    throw new InputError('route-not-found', `Nothing answers this ${request.method}. See /api/v1/openapi.json.`);
+  });
+}

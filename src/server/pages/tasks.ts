@@ -1,0 +1,20 @@
+import { adapt } from '../../adapt/adapt.js';
+import { learn } from '../../learn/learn.js';
+import type { Page } from '../../page/page.js';
+import { serveTasks } from '../../threads/serve-tasks.js';
+import { extract } from '../../wrapper/extract.js';
+import { locate } from '../../wrapper/locate.js';
+import type { Wrapper } from '../../wrapper/wrapper.js';
+import type { PageRecord } from '../schemas/pages.js';
+import { defuse } from './defuse.js';
+
+function read(wrapper: Wrapper, page: Page): PageRecord[] {
+  const located = locate(wrapper, page);
+  return extract(wrapper, page).map((record, index) => ({ ...record, places: located[index].values }));
+}
+
+const tasks = { adapt, defuse, learn, read };
+
+export type Tasks = typeof tasks;
+
+export default serveTasks(tasks);

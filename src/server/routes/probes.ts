@@ -1,0 +1,23 @@
+import type { FastifyInstance } from 'fastify';
+import { Registry } from 'prom-client';
+import type { Operations } from '../../operations/operations.js';
+import { InputError } from '../../page/input-error.js';
+import { createMetrics } from '../metrics.js';
+
+export const requireReady = (operations: Operations): Promise<void> =>
+  operations.ready().catch((error: Error) => {
+    throw new InputError('not-ready', error.message);
+  });
+
+export function probeRoutes(app: FastifyInstance, operations: Operations): void {
+  const metrics = createMetrics(operations);
+
+  app.get('/healthz', { config: { open: true } }, () => ({ status: 'alive' }));
+
+  app.get('/readyz', { config: { open: true } }, async () => {
+    await requireReady(operations);
+    return { status: 'ready' };
+  });
+
+  app.get('/metrics', async (_request, reply) => reply.type(Registry.PROMETHEUS_CONTENT_TYPE).send(await metrics()));
+}

@@ -1,0 +1,113 @@
+import { z } from 'zod';
+import { healthyBand } from '../../check/profile.js';
+import type { NewSite, Operations } from '../../operations/operations.js';
+import { InputError } from '../../page/input-error.js';
+import { explain } from '../../wrapper/explain.js';
+import { noContent, type Api, type Services } from '../api.js';
+import { conditionOf, CONDITIONS, needsAttention } from '../condition.js';
+import type { OpenPages } from '../pages/open-pages.js';
+import { pageOf, pagingQuery } from '../schemas/paging.js';
+import { newSite, site, siteChanges, siteList, siteParams, type Site, type SiteList } from '../schemas/sites.js';
+
+const tags = ['sites'];
+
+const listQuery = pagingQuery.extend({
+  search: z.string().optional().describe('Sought in the name, the topic and the start URLs.'),
+  topic: z.string().optional(),
+  condition: z.enum(['attention', ...CONDITIONS]).optional(),
+});
+
+async function listSites(operations: Operations, query: z.infer<typeof listQuery>): Promise<SiteList> {
+  const all = (await operations.sites()).map((each) => ({ ...each, condition: conditionOf(each) }));
+  const having = (wanted = query.condition): typeof all =>
+    all.filter(({ condition }) =>
+      wanted === 'attention' ? needsAttention(condition) : !wanted || condition === wanted,
+    );
+  const search = query.search?.trim().toLowerCase() ?? '';
+  const matching = having()
+    .filter((each) => !query.topic || each.topic === query.topic)
+    .filter((each) => [each.name, each.topic, ...each.start].some((text) => text.toLowerCase().includes(search)))
+    .sort((a, b) => CONDITIONS.indexOf(a.condition) - CONDITIONS.indexOf(b.condition));
+  const totals = {
+    sites: all.length,
+    attention: having('attention').length,
+    healthy: having('healthy').length,
+    reviews: having('review').length,
+    records: all.reduce((sum, each) => sum + each.records, 0),
+  };
+  return { ...pageOf(matching, query), matching: matching.length, totals };
+}
+
+async function describeSite(operations: Operations, name: string): Promise<Site> {
+  const { wrapper, ...view } = await operations.site(name);
+  const learned = wrapper && { rules: explain(wrapper), healthy: healthyBand(wrapper) };
+  return { ...view, ...learned, condition: conditionOf(view) };
+}
+
+function withOpenPage({ page, acceptProposal, ...input }: z.infer<typeof newSite>, pages: OpenPages): NewSite {
+  const open = page === undefined ? undefined : pages.get(page);
+  const wrapper = acceptProposal ? open?.proposals.get(input.topic) : undefined;
+  if (acceptProposal && !wrapper) {
+    throw new InputError('invalid', 'No proposal has been previewed on this page for this topic.', 'acceptProposal');
+  }
+  return { ...input, pages: open && [open.page], wrapper };
+}
+
+export function siteRoutes(api: Api, { operations, pages }: Services): void {
+  const params = siteParams;
+
+  api.get(
+    '/sites',
+    {
+      schema: {
+        tags,
+        summary: 'List sites, the most urgent first',
+        querystring: listQuery,
+        response: { 200: siteList },
+      },
+    },
+    ({ query }) => listSites(operations, query),
+  );
+
+  api.post(
+    '/sites',
+    { schema: { tags, summary: 'Add a site', body: newSite, response: { 201: site } } },
+    async ({ body }, reply) => {
+      await operations.createSite(withOpenPage(body, pages));
+      return reply.code(201).send(await describeSite(operations, body.name));
+    },
+  );
+
+  api.get('/sites/:site', { schema: { tags, summary: 'Show a site', params, response: { 200: site } } }, (request) =>
+    describeSite(operations, request.params.site),
+  );
+
+  api.patch(
+    '/sites/:site',
+    {
+      schema: { tags, summary: "Change some of a site's settings", params, body: siteChanges, response: { 200: site } },
+    },
+    async (request) => {
+      await operations.changeSite(request.params.site, request.body);
+      return describeSite(operations, request.params.site);
+    },
+  );
+
+  const commands = [
+    ['DELETE', '', 'removeSite', 'Stop harvesting a site; its records and versions stay'],
+    ['POST', '/run', 'run', 'Queue a harvest now'],
+    ['POST', '/pause', 'pause', 'Pause the schedule'],
+    ['POST', '/resume', 'resume', 'Resume the schedule'],
+  ] as const;
+  for (const [method, path, command, summary] of commands) {
+    api.route({
+      method,
+      url: `/sites/:site${path}`,
+      schema: { tags, summary, params, response: { 204: noContent } },
+      async handler(request, reply) {
+        await operations[command](request.params.site);
+        return reply.code(204).send();
+      },
+    });
+  }
+}

@@ -1,0 +1,121 @@
+import { z } from 'zod';
+import { refusedByServer } from '../../check/page-state.js';
+import { httpUrl } from '../../config/building-blocks.js';
+import type { Config } from '../../config/schema.js';
+import { fieldsSchema } from '../../config/topic-schema.js';
+import { FetchError } from '../../crawl/fetch-error.js';
+import { fetchPage } from '../../crawl/fetch-page.js';
+import { InputError } from '../../page/input-error.js';
+import type { Page } from '../../page/page.js';
+import type { Api, Services } from '../api.js';
+import { fetchAsset } from '../pages/fetch-asset.js';
+import { HARVESTED_PAGE_POLICY } from '../policies.js';
+import { preview, shownPage, type Preview } from '../schemas/pages.js';
+import { recordText } from '../schemas/records.js';
+
+const tags = ['teaching'];
+const params = z.object({ page: z.string() });
+const viewParams = params.extend({
+  hosts: z.enum(['own', 'all']).describe("Whether styles and images come only from the page's own origin."),
+});
+
+/** What a site that is saved through the API would be allowed. */
+const mayReachPrivate = (config: Config): boolean => config.defaults.allowPrivateNetwork ?? config.allowPrivateNetwork;
+
+async function fetchToTeach(url: string, config: Config, render?: boolean): Promise<Page> {
+  const settings = { allowPrivateNetwork: mayReachPrivate(config), limits: config.limits, render };
+  const page = await fetchPage(url, settings).catch((error: unknown) => {
+    throw error instanceof FetchError ? new InputError('fetch-failed', error.message, 'url') : error;
+  });
+  const refusal = refusedByServer(page);
+  if (refusal) throw new InputError('fetch-failed', refusal.message, 'url');
+  return page;
+}
+
+async function propose({ operations, pages, worker }: Services, id: string, name: string): Promise<Preview> {
+  const { page, proposals } = pages.get(id);
+  const topic = (await operations.topics()).find((each) => each.name === name);
+  if (!topic) throw new InputError('topic-not-found', `There is no topic "${name}".`, 'topic');
+  const sources = await operations.topicWrappers(name);
+  if (sources.length === 0) return { records: [], notes: [], evidence: [] };
+  const { wrapper, evidence } = await worker.run('adapt', sources, [page], { fields: topic.fields, key: topic.key });
+  if (!wrapper) return { records: [], notes: [], evidence };
+  proposals.set(name, wrapper);
+  return { records: await worker.run('read', wrapper, page), notes: wrapper.notes, evidence };
+}
+
+export function teachRoutes(api: Api, services: Services): void {
+  const { pages, worker } = services;
+
+  api.post(
+    '/pages',
+    {
+      schema: {
+        tags,
+        summary: 'Fetch a page and hold it open',
+        body: z.strictObject({ url: httpUrl, render: z.boolean().optional().describe('Load it in Chromium.') }),
+        response: { 201: shownPage },
+      },
+    },
+    async ({ body }, reply) =>
+      reply.code(201).send(await pages.show(await fetchToTeach(body.url, services.config(), body.render))),
+  );
+
+  api.post(
+    '/pages/:page/learn',
+    {
+      schema: {
+        tags,
+        summary: 'Preview what examples teach',
+        params,
+        body: z.strictObject({ fields: fieldsSchema, examples: z.array(recordText).min(1) }),
+        response: { 200: preview },
+      },
+    },
+    async (request) => {
+      const { page } = pages.get(request.params.page);
+      const { fields, examples } = request.body;
+      const wrapper = await worker.run('learn', { fields, pages: [{ ...page, examples }] });
+      return { records: await worker.run('read', wrapper, page), notes: wrapper.notes, evidence: [] };
+    },
+  );
+
+  api.post(
+    '/pages/:page/adapt',
+    {
+      schema: {
+        tags,
+        summary: "Preview the proposal adapted from a topic's sites; it has no records if there is none",
+        params,
+        body: z.strictObject({ topic: z.string() }),
+        response: { 200: preview },
+      },
+    },
+    (request) => propose(services, request.params.page, request.body.topic),
+  );
+
+  api.get(
+    '/pages/:page/:hosts/view',
+    { schema: { tags, summary: 'The page as HTML in which nothing runs, submits or navigates', params: viewParams } },
+    (request, reply) => {
+      const { html } = pages.get(request.params.page);
+      return reply.type('text/html; charset=utf-8').header('content-security-policy', HARVESTED_PAGE_POLICY).send(html);
+    },
+  );
+
+  api.get(
+    '/pages/:page/:hosts/:asset',
+    {
+      schema: {
+        tags,
+        summary: 'A style sheet, image or font that the view refers to',
+        params: viewParams.extend({ asset: z.coerce.number().int().min(0) }),
+      },
+    },
+    async ({ params: { page, hosts, asset } }, reply) => {
+      const allowPrivateNetwork = mayReachPrivate(services.config());
+      const { type, body } = await fetchAsset(pages.get(page), { number: asset, hosts, allowPrivateNetwork });
+      return reply.type(type).header('cache-control', 'private, max-age=600').send(body);
+    },
+  );
+}

@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import { recordData, recordText } from './records.js';
+import { evidence } from './versions.js';
+
+const pageRecord = z.object({
+  data: recordData,
+  text: recordText,
+  problems: z.array(z.object({ field: z.string(), text: z.string(), message: z.string() })),
+  places: z
+    .array(z.object({ field: z.string(), text: z.string(), offset: z.number() }))
+    .describe("Where each value stands: `offset` is the `data-rewrap-at` of an element of the page's view."),
+});
+
+export const shownPage = z
+  .object({
+    id: z.string(),
+    url: z.string(),
+    otherHosts: z.array(z.string()).describe('The further hosts that it takes styles or images from.'),
+    records: z.array(pageRecord),
+  })
+  .meta({ id: 'Page', description: 'A page that this daemon holds open, until an hour after its last use.' });
+
+export const preview = z.object({
+  records: z.array(pageRecord),
+  notes: z.array(z.object({ code: z.string(), field: z.string().optional(), message: z.string() })),
+  evidence: z.array(evidence).describe('For and against an adapted proposal.'),
+});
+
+export type PageRecord = z.infer<typeof pageRecord>;
+export type ShownPage = z.infer<typeof shownPage>;
+export type Preview = z.infer<typeof preview>;

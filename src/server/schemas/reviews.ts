@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import { shownPage } from './pages.js';
+import { pair } from './records.js';
+import { evidence, origin } from './versions.js';
+
+export const reviewSummary = z.object({
+  site: z.string(),
+  topic: z.string(),
+  id: z.string().describe('Changes when the proposal does.'),
+  origin,
+  at: z.string(),
+  evidence: z.array(evidence),
+});
+
+export const review = reviewSummary
+  .extend({
+    pairs: z.array(pair),
+    oldPage: shownPage.optional().describe('From the last healthy run, read by the current version.'),
+    newPage: shownPage.optional().describe('Read by the proposal.'),
+  })
+  .meta({ id: 'Review' });
+
+export const fixResult = z.object({
+  pairs: z.array(pair),
+  page: shownPage.optional().describe('A saved page, read with the new rule.'),
+  version: z.number().optional().describe('Absent from a preview.'),
+});
+
+export type ReviewSummary = z.infer<typeof reviewSummary>;
+export type Review = z.infer<typeof review>;
+export type FixResult = z.infer<typeof fixResult>;

@@ -1,0 +1,29 @@
+import { z } from 'zod';
+import { recordData } from './records.js';
+
+export const evidence = z
+  .object({ code: z.string(), field: z.string().optional(), supports: z.boolean(), message: z.string() })
+  .meta({ id: 'Evidence' });
+
+export const origin = z.enum(['examples', 'repair', 'adapt', 'extend', 'fix']);
+
+export const version = z
+  .object({
+    number: z.number(),
+    origin,
+    at: z.string(),
+    status: z.enum(['current', 'probation', 'retired', 'withdrawn']),
+    approved: z.boolean().describe('A person looked at it before it was put to use.'),
+    evidence: z.array(evidence),
+    sample: z.array(recordData),
+  })
+  .meta({ id: 'Version' });
+
+export const correction = z.strictObject({
+  field: z.string().min(1),
+  value: z
+    .union([z.string().min(1), z.array(z.string().min(1)).min(1)], { error: 'Give a text, or a list of texts.' })
+    .describe("One record's value, as the page shows it."),
+});
+
+export type Version = z.infer<typeof version>;

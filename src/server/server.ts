@@ -1,0 +1,111 @@
+import swagger from '@fastify/swagger';
+import Fastify, { type FastifyBaseLogger } from 'fastify';
+import { createSerializerCompiler, jsonSchemaTransform, jsonSchemaTransformObject } from 'fastify-type-provider-zod';
+import type { AddressInfo } from 'node:net';
+import { redactor } from '../config/redact.js';
+import { listenAddress } from '../config/schema.js';
+import { InputError } from '../page/input-error.js';
+import { guardAccess } from './access.js';
+import { withFailure, type Api, type Services } from './api.js';
+import { answerFailuresAsJson } from './errors.js';
+import { createOpenPages } from './pages/open-pages.js';
+import { createPageWorker } from './pages/worker.js';
+import { DEFAULT_HEADERS } from './policies.js';
+import { daemonRoutes } from './routes/daemon.js';
+import { dashboardRoutes } from './routes/dashboard.js';
+import { eventRoutes } from './routes/events.js';
+import { probeRoutes, requireReady } from './routes/probes.js';
+import { recordRoutes } from './routes/records.js';
+import { reviewRoutes } from './routes/reviews.js';
+import { runRoutes } from './routes/runs.js';
+import { sessionRoutes } from './routes/session.js';
+import { siteRoutes } from './routes/sites.js';
+import { teachRoutes } from './routes/teach.js';
+import { topicRoutes } from './routes/topics.js';
+import { versionRoutes } from './routes/versions.js';
+import { compileValidator } from './validate.js';
+
+export interface ServerOptions extends Pick<Services, 'operations' | 'config'> {
+  logger: FastifyBaseLogger;
+}
+
+export interface Server {
+  url: string;
+  close(): Promise<void>;
+}
+
+const ROUTES = [
+  siteRoutes,
+  runRoutes,
+  recordRoutes,
+  versionRoutes,
+  reviewRoutes,
+  teachRoutes,
+  topicRoutes,
+  daemonRoutes,
+  eventRoutes,
+];
+
+async function serveApi(api: Api, services: Services, token: string | undefined): Promise<void> {
+  api.setValidatorCompiler(compileValidator);
+  api.setSerializerCompiler((route) => (data) => {
+    const redact = redactor(services.config().secrets);
+    const replacer = (_key: string, value: unknown): unknown => (typeof value === 'string' ? redact(value) : value);
+    return createSerializerCompiler({ replacer })(route as never)(data);
+  });
+  await api.register(swagger, {
+    openapi: {
+      openapi: '3.1.0',
+      info: { title: 'Rewrap', version: '1' },
+      components: { securitySchemes: { token: { type: 'http', scheme: 'bearer' } } },
+      security: token ? [{ token: [] }] : [],
+    },
+    transform: (route) => jsonSchemaTransform({ ...route, schema: withFailure(route.schema) }),
+    transformObject: jsonSchemaTransformObject,
+  });
+  // Commands wait for an absent Redis. A person should be told at once.
+  api.addHook('preHandler', async ({ routeOptions }) => {
+    if (!routeOptions.config.open) await requireReady(services.operations);
+  });
+  for (const addRoutes of ROUTES) addRoutes(api, services);
+  sessionRoutes(api, token);
+  api.get('/openapi.json', { schema: { hide: true }, config: { open: true } }, () => api.swagger());
+}
+
+/** Serves the dashboard at `/`, the API under `/api/v1`, and the probes. */
+export async function startServer({ logger, ...given }: ServerOptions): Promise<Server> {
+  const { token, limits } = given.config();
+  const listen = listenAddress(given.config().listen);
+  const app = Fastify({
+    loggerInstance: logger.child({}, { level: logger.level === 'silent' ? 'silent' : 'warn' }),
+    bodyLimit: limits.maxRequestBytes,
+    requestTimeout: 30_000,
+    routerOptions: { maxParamLength: 2000 },
+    // An event stream never ends by itself.
+    forceCloseConnections: true,
+  });
+  app.removeContentTypeParser('text/plain');
+  app.addHook('onRequest', async (_request, reply) => void reply.headers(DEFAULT_HEADERS));
+  guardAccess(app, listen.host, token);
+  answerFailuresAsJson(app);
+
+  const worker = createPageWorker();
+  const services = { ...given, worker, pages: createOpenPages(worker) };
+  app.addHook('onClose', () => worker.close());
+  app.register((api) => serveApi(api.withTypeProvider(), services, token), { prefix: '/api/v1' });
+  probeRoutes(app, given.operations);
+  dashboardRoutes(app);
+
+  const host = listen.host.includes(':') ? `[${listen.host}]` : listen.host;
+  await app.listen(listen).catch(async (error: NodeJS.ErrnoException) => {
+    await app.close();
+    if (!error.syscall) throw error;
+    const cause = error.code === 'EADDRINUSE' ? 'another program does' : error.code;
+    throw new InputError(
+      'cannot-listen',
+      `Cannot listen on ${host}:${listen.port} (${cause}). Change "listen".`,
+      'listen',
+    );
+  });
+  return { url: `http://${host}:${(app.server.address() as AddressInfo).port}`, close: () => app.close() };
+}

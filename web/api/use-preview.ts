@@ -1,0 +1,29 @@
+import { useEffect, useState } from 'preact/hooks';
+import { post, type ApiError } from './client.js';
+
+export interface Previewed<Answer> {
+  /** The last answer, which stays while the next is awaited and when that fails. */
+  data?: Answer;
+  error?: ApiError;
+  /** `data` and `error` do not yet answer the present question. */
+  busy: boolean;
+}
+
+/** Asks a question that changes nothing, again whenever it changes. A late answer to an earlier one is dropped. */
+export function usePreview<Answer>(question?: { path: string[]; body: object }): Previewed<Answer> {
+  const asked = JSON.stringify(question);
+  const [state, setState] = useState<{ asked?: string; data?: Answer; error?: ApiError }>({});
+
+  useEffect(() => {
+    if (!question) return setState({});
+    let current = true;
+    post<Answer>(question.path, question.body).then(
+      (data) => current && setState({ asked, data }),
+      (error: ApiError) => current && setState(({ data }) => ({ asked, data, error })),
+    );
+    return () => void (current = false);
+  }, [asked]);
+
+  const busy = state.asked !== asked;
+  return question ? { data: state.data, error: busy ? undefined : state.error, busy } : { busy: false };
+}

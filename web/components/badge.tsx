@@ -1,0 +1,25 @@
+import type { VNode } from 'preact';
+import { capitalised } from '../format.js';
+import { Spinner } from './button.js';
+
+const TONES = {
+  good: ['healthy', 'current', 'resolved', 'repaired', 'adapted', 'added'],
+  warn: ['drifting', 'empty', 'overdue', 'held', 'probation', 'changed'],
+  bad: ['broken', 'unavailable', 'unlearned', 'withdrawn', 'removed'],
+  info: ['review', 'new', 'released', 'correction'],
+};
+
+const LABELS: Record<string, string> = { review: 'Needs review', unlearned: 'Not learned', probation: 'On probation' };
+
+/** A condition, verdict, outcome, alert kind or version status. A word has the same colour wherever it stands. */
+export function Badge({ word }: { word: string }): VNode {
+  const tone = Object.entries(TONES).find(([, words]) => words.includes(word))?.[0] ?? '';
+  return <span class={`badge ${tone}`}>{LABELS[word] ?? capitalised(word)}</span>;
+}
+
+export const Working = ({ on }: { on: string }): VNode => (
+  <span class="working">
+    <Spinner />
+    {capitalised(on)}
+  </span>
+);

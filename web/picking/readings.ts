@@ -1,0 +1,71 @@
+import { findTyped } from '../../src/values/find.js';
+import { collapsed, linesOf, textOf, textOfLine } from './page-text.js';
+import type { Slot } from './slots.js';
+import type { Spot } from './spot.js';
+
+const MAX_READINGS = 4;
+const MAX_LENGTH = 2000;
+const ELLIPSIS = /\s*(…|\.\.\.)$/;
+const LABEL = /^[^:]{1,24}:\s+/;
+const NAMES_AN_IMAGE = /image|img|photo|picture|thumb|cover/i;
+
+type Reading = string | null | undefined;
+
+/** The element and its nearest ancestors, from the inside out. */
+function outwardFrom(element: Element, levels: number): Element[] {
+  const parent = element.parentElement;
+  return levels > 1 && parent && parent.localName !== 'body'
+    ? [element, ...outwardFrom(parent, levels - 1)]
+    : [element];
+}
+
+function addresses({ element }: Spot, slot: Slot): Reading[] {
+  const nearest = (tag: string): Reading => {
+    const selector = `${tag}[data-rewrap-url]`;
+    const inside = outwardFrom(element, 5).map((around) => around.querySelector(selector));
+    return [element.closest(selector), ...inside].find(Boolean)?.getAttribute('data-rewrap-url');
+  };
+  return NAMES_AN_IMAGE.test(slot.path) ? [nearest('img'), nearest('a')] : [nearest('a'), nearest('img')];
+}
+
+function typedValues({ element, text, offset = 0 }: Spot, type: 'price' | 'number' | 'date'): Reading[] {
+  const spansIn = (running: string): { value: string; distance: number; marked: boolean }[] =>
+    findTyped(type, running).map(({ start, end, marked }) => ({
+      value: collapsed(running.slice(start, end)),
+      distance: Math.max(start - offset, offset - end, 0),
+      marked,
+    }));
+  const around = outwardFrom(element, 3).map(textOf);
+  // A price is often split over elements: the widest one that is nothing but one value holds all of it.
+  const whole = around.findLast((running) => spansIn(running)[0]?.value === running);
+  const pointedAt = spansIn(text?.data ?? '').sort((a, b) => a.distance - b.distance || +b.marked - +a.marked);
+  const nearby = around.map(spansIn).find((spans) => spans.length > 0) ?? [];
+  const completed = nearby.find(({ value }) => pointedAt[0] && value.includes(pointedAt[0].value));
+  return [whole, ...[completed, ...pointedAt, ...nearby].map((span) => span?.value)];
+}
+
+function texts({ element, text }: Spot): Reading[] {
+  if (!text) return [element.getAttribute('alt'), element.getAttribute('title')];
+  // A search marks its keyword inside a title: the link or heading around it is meant.
+  const titled = element.closest('a, h1, h2, h3, h4, h5, h6');
+  const holder = titled && linesOf(titled).length === 1 ? titled : element;
+  const nodes = linesOf(holder).find((line) => line.includes(text)) ?? [text];
+  const line = textOfLine(nodes);
+  const before = textOfLine(nodes.slice(0, nodes.indexOf(text)));
+  const title = element.closest('[title]')?.getAttribute('title');
+  const uncut = ELLIPSIS.test(line) && title?.startsWith(line.replace(ELLIPSIS, '')) ? title : undefined;
+  const afterLabel = before.endsWith(':') ? line.slice(before.length) : undefined;
+  const parent = holder.parentElement;
+  return [uncut, afterLabel, line, line.replace(LABEL, ''), text.data, textOf(holder), title, parent && textOf(parent)];
+}
+
+/** What a click may mean for a field, the likeliest first. */
+export function readingsOf(spot: Spot, slot: Slot): string[] {
+  const { type } = slot;
+  const typed = type === 'price' || type === 'number' || type === 'date' ? typedValues(spot, type) : [];
+  const readings = type === 'url' ? addresses(spot, slot) : [...typed, ...texts(spot)];
+  const usable = readings
+    .map((reading) => collapsed(reading ?? ''))
+    .filter((each) => each && each.length <= MAX_LENGTH);
+  return [...new Set(usable)].slice(0, MAX_READINGS);
+}

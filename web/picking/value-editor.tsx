@@ -1,0 +1,58 @@
+import { X } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useRef } from 'preact/hooks';
+import { Button } from '../components/button.js';
+import type { Slot } from './slots.js';
+
+interface ValueEditorProps {
+  slot: Slot;
+  texts: string[];
+  /** What the last click for this field may have meant. */
+  readings?: string[];
+  onChange(texts: string[]): void;
+  onFocus?(): void;
+}
+
+/** A field's values after a click: a further one where it has many, else this one alone. */
+export const withPicked = (slot: Slot, texts: string[], text: string): string[] =>
+  slot.many ? [...texts, text] : [text];
+
+/** The values picked for one field. They can be typed over, or swapped for another reading of the click. */
+export function ValueEditor({ slot, texts, readings = [], onChange, onFocus }: ValueEditorProps): VNode {
+  const replace = (index: number, text: string): void =>
+    onChange(texts.toSpliced(index, 1, text.trim()).filter(Boolean));
+  const shown = slot.many || texts.length === 0 ? [...texts, ''] : texts.slice(0, 1);
+  const others = texts.length > 0 ? readings.filter((reading) => !texts.includes(reading)) : [];
+  // Kept until the input is left, so that an answer from the daemon does not wipe it.
+  const typed = useRef<Record<number, string>>({});
+  return (
+    <div class="value-editor">
+      {shown.map((text, index) => (
+        <div class="value-input">
+          <input
+            aria-label={index === 0 ? `Value of ${slot.path}` : `Value ${index + 1} of ${slot.path}`}
+            placeholder={index === 0 ? 'Click it on the page, or type it' : 'Click another, or go on'}
+            value={typed.current[index] ?? text}
+            onFocus={onFocus}
+            onInput={(event) => (typed.current[index] = event.currentTarget.value)}
+            onChange={(event) => {
+              typed.current = {};
+              replace(index, event.currentTarget.value);
+            }}
+          />
+          {text && <Button kind="quiet" icon={X} label={`Clear ${slot.path}`} onClick={() => replace(index, '')} />}
+        </div>
+      ))}
+      {others.length > 0 && (
+        <div class="readings" role="group" aria-label="Other readings of the click">
+          <span class="faint">or</span>
+          {others.map((reading) => (
+            <button type="button" class="chip clip" title={reading} onClick={() => replace(texts.length - 1, reading)}>
+              {reading}
+            </button>
+          ))}
+        </div>
+      )}
+    </div>
+  );
+}

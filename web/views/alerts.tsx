@@ -1,0 +1,59 @@
+import { BellOff } from 'lucide-preact';
+import type { VNode } from 'preact';
+import type { Paged } from '../../src/operations/operations.js';
+import type { AlertView } from '../../src/operations/views.js';
+import { usePaged } from '../api/use-paged.js';
+import { Badge } from '../components/badge.js';
+import { Card, Header } from '../components/layout.js';
+import { Empty, Loaded } from '../components/states.js';
+import { Table, type Column } from '../components/table.js';
+import { Time } from '../components/time.js';
+import { href } from '../route.js';
+
+const viewOf = ({ kind, state, site }: AlertView): string =>
+  href(kind === 'review' && state === 'firing' ? 'reviews' : 'sites', site);
+
+const COLUMNS: Column<AlertView>[] = [
+  { head: 'Kind', class: 'kind', cell: ({ kind, state }) => <Badge word={state === 'resolved' ? state : kind} /> },
+  {
+    head: 'What happened',
+    class: 'wide',
+    cell: (alert) => (
+      <div class="titled">
+        <a href={viewOf(alert)}>
+          <strong>{alert.site}</strong>
+        </a>
+        <span>{alert.summary}</span>
+        {alert.state === 'firing' && typeof alert.details.action === 'string' && (
+          <span class="muted">{alert.details.action}</span>
+        )}
+      </div>
+    ),
+  },
+  { head: 'When', class: 'moment optional', cell: ({ at }) => <Time at={at} /> },
+];
+
+function AlertCard({ title, path, none }: { title: string; path: string[]; none: string }): VNode {
+  const alerts = usePaged<Paged<AlertView>>(path, { limit: 25 });
+  return (
+    <Card title={title}>
+      <Loaded from={alerts}>
+        {({ items }) =>
+          items.length > 0 ? (
+            <Table label={title} columns={COLUMNS} rows={items} paging={alerts.paging} />
+          ) : (
+            <Empty icon={BellOff} title={none} />
+          )
+        }
+      </Loaded>
+    </Card>
+  );
+}
+
+export const Alerts = (): VNode => (
+  <>
+    <Header title="Alerts" about="What broke, and what Rewrap did about it." />
+    <AlertCard title="Firing now" path={['alerts']} none="Nothing is firing" />
+    <AlertCard title="History" path={['alerts', 'history']} none="No alert has been raised yet" />
+  </>
+);

@@ -1,0 +1,151 @@
+import { Hourglass } from 'lucide-preact';
+import type { VNode } from 'preact';
+import type { Paged } from '../../../src/operations/operations.js';
+import type { Run } from '../../../src/server/schemas/runs.js';
+import type { Site } from '../../../src/server/schemas/sites.js';
+import { apiUrl } from '../../api/client.js';
+import { useResource } from '../../api/use-resource.js';
+import { Button } from '../../components/button.js';
+import { Chart, type Point } from '../../components/chart.js';
+import { Reasons } from '../../components/findings.js';
+import { Card, Stats } from '../../components/layout.js';
+import { Notice } from '../../components/notice.js';
+import { Empty, Loaded } from '../../components/states.js';
+import { Time } from '../../components/time.js';
+import { formatCount, formatShare, plural } from '../../format.js';
+import { href } from '../../route.js';
+import { Runs } from './runs.js';
+
+const CHARTED_RUNS = 200;
+
+const HEADLINES: Partial<Record<Site['condition'], string>> = {
+  broken: 'The site no longer reads as it should',
+  drifting: 'The site reads differently than it used to',
+  unavailable: 'The site did not show its catalog',
+  empty: 'The listing is empty',
+  overdue: 'A scheduled run has not happened',
+};
+
+function Notices({ site }: { site: Site }): VNode {
+  const { condition, lastRun, problem, lacks, heldRuns } = site;
+  const reasons = <Reasons reasons={lastRun?.verdict.reasons ?? []} />;
+  const held = heldRuns > 0 && <p>Held back and not published: {plural(heldRuns, 'run')}.</p>;
+  const review = (
+    <Button kind="primary" href={href('reviews', site.name)}>
+      Review it
+    </Button>
+  );
+  return (
+    <>
+      {condition === 'review' && (
+        <Notice tone="info" title="A new wrapper waits for your review" actions={review}>
+          {reasons}
+          {held}
+        </Notice>
+      )}
+      {HEADLINES[condition] && (
+        <Notice
+          tone={condition === 'broken' || condition === 'unavailable' ? 'bad' : 'warn'}
+          title={HEADLINES[condition]}
+        >
+          {reasons}
+          {held}
+        </Notice>
+      )}
+      {problem && (
+        <Notice tone="bad" title="Rewrap could not learn this site">
+          {problem}
+        </Notice>
+      )}
+      {lastRun?.warnings.map(({ message }) => (
+        <Notice tone="warn">{message}</Notice>
+      ))}
+      {lacks.length > 0 && <Notice tone="info">No rule reads {lacks.join(', ')} on this site.</Notice>}
+    </>
+  );
+}
+
+/** A run that saw no catalog has nothing to say of its fields. */
+const sawCatalog = (run: Run): boolean => run.verdict.status !== 'unavailable';
+
+function Charts({ site, runs }: { site: Site; runs: Run[] }): VNode {
+  const { healthy } = site;
+  const base = (run: Run): Pick<Point, 'at' | 'mark'> => ({
+    at: run.at,
+    mark: runs.find((each) => each.wrapper === run.wrapper) === run ? `v${run.wrapper}` : undefined,
+  });
+  const counts = runs.map((run) => ({
+    ...base(run),
+    value: run.records,
+    alarming: run.verdict.status !== 'healthy' && run.verdict.status !== 'drifting',
+    band:
+      healthy && run.pages > 0
+        ? { low: healthy.recordsPerPage.low * run.pages, high: healthy.recordsPerPage.high * run.pages }
+        : undefined,
+  }));
+  const fillOf = (field: string): Point[] =>
+    runs.filter(sawCatalog).map((run) => {
+      const [value, band] = [run.fill[field] ?? 0, healthy?.fill[field]];
+      return { ...base(run), value, band, alarming: band && run.verdict.status === 'broken' && value < band.low };
+    });
+  const fields = [...new Set(runs.filter(sawCatalog).flatMap((run) => Object.keys(run.fill)))];
+  const legend = (
+    <ul class="legend">
+      <li class="band">Healthy range</li>
+      <li class="mark">New version</li>
+      <li class="alarm">Fault</li>
+    </ul>
+  );
+  return (
+    <Card title={`The last ${plural(runs.length, 'run')}`} tools={legend} padded>
+      <Chart title="Records" points={counts} format={formatCount} height={180} scale="count" />
+      <div class="small-charts">
+        {fields.map((field) => (
+          <Chart
+            key={field}
+            title={`Records with ${field}`}
+            points={fillOf(field)}
+            format={formatShare}
+            height={120}
+            scale="share"
+          />
+        ))}
+      </div>
+    </Card>
+  );
+}
+
+export function Health({ site }: { site: Site }): VNode {
+  const runs = useResource<Paged<Run>>(apiUrl(['sites', site.name, 'runs'], { limit: CHARTED_RUNS }), {
+    site: site.name,
+  });
+  return (
+    <>
+      <Notices site={site} />
+      <Stats
+        items={[
+          ['Records', formatCount(site.records)],
+          ['Last published', <Time at={site.lastPublishedAt} />],
+          ['Next run', site.paused ? 'Paused' : <Time at={site.nextRunAt} />],
+          [site.probation ? 'Version, on probation' : 'Version', site.version ?? <span class="faint">–</span>],
+        ]}
+      />
+      <Loaded from={runs}>
+        {({ items }) =>
+          items.length > 0 ? (
+            <>
+              <Charts site={site} runs={items.toSorted((a, b) => a.at.localeCompare(b.at))} />
+              <Runs site={site} />
+            </>
+          ) : (
+            <Card>
+              <Empty icon={Hourglass} title="No run yet">
+                The first one starts as soon as the site has a wrapper.
+              </Empty>
+            </Card>
+          )
+        }
+      </Loaded>
+    </>
+  );
+}

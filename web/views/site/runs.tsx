@@ -1,0 +1,83 @@
+import type { VNode } from 'preact';
+import type { Paged } from '../../../src/operations/operations.js';
+import type { Run } from '../../../src/server/schemas/runs.js';
+import type { Site } from '../../../src/server/schemas/sites.js';
+import { post } from '../../api/client.js';
+import { usePaged } from '../../api/use-paged.js';
+import { Action } from '../../components/action.js';
+import { Badge } from '../../components/badge.js';
+import { Reasons } from '../../components/findings.js';
+import { Card } from '../../components/layout.js';
+import { Loaded } from '../../components/states.js';
+import { Table, type Column } from '../../components/table.js';
+import { formatCount, formatDuration, formatMoment, plural } from '../../format.js';
+
+const OUTCOMES: Partial<Record<Run['outcome'], string>> = {
+  held: 'Held back',
+  discarded: 'Discarded',
+  superseded: 'Held, and overtaken by a later run',
+};
+
+/** What a run did to the published records. */
+export function Changes({ run }: { run: Run }): VNode {
+  const counts = (['added', 'changed', 'removed'] as const).filter((op) => run[op] > 0);
+  const changes = counts.map((op) => `${formatCount(run[op])} ${op}`).join(', ') || 'No changes';
+  const manner = { released: ', released by hand', shadow: ', in shadow' }[run.outcome as string] ?? '';
+  const text = OUTCOMES[run.outcome] ?? changes + manner;
+  return <span class={counts.length > 0 || run.outcome === 'held' ? '' : 'muted'}>{text}</span>;
+}
+
+function HeldActions({ site, run }: { site: Site; run: Run }): VNode {
+  const path = ['sites', site.name, 'runs', run.id];
+  const release = {
+    title: 'Release this run?',
+    consequence: `Rewrap judged it ${run.verdict.status}. Its ${plural(run.records, 'record')} will be published as read, and taken as the new normal.`,
+  };
+  const discard = { title: 'Discard this run?', consequence: 'It will not be published, even after a repair.' };
+  return (
+    <div class="row small">
+      <Action ask={release} run={() => post([...path, 'release'])} done="The run is published.">
+        Release
+      </Action>
+      <Action kind="danger" ask={discard} run={() => post([...path, 'discard'])} done="The run is discarded.">
+        Discard
+      </Action>
+    </div>
+  );
+}
+
+const columnsFor = (site: Site): Column<Run>[] => [
+  { head: 'Started', class: 'started', cell: ({ at }) => <time dateTime={at}>{formatMoment(at)}</time> },
+  { head: 'Verdict', cell: ({ verdict }) => <Badge word={verdict.status} /> },
+  {
+    head: 'Outcome',
+    class: 'wide',
+    cell: (run) => (
+      <div class="titled">
+        <Changes run={run} />
+        {!run.complete && <span class="muted">Not every page was fetched, so nothing was removed.</span>}
+        <div class="muted">
+          <Reasons reasons={run.verdict.reasons} />
+        </div>
+        {site.held.includes(run.id) && <HeldActions site={site} run={run} />}
+      </div>
+    ),
+  },
+  { head: 'Records', class: 'figure optional', cell: ({ records }) => formatCount(records) },
+  { head: 'Pages', class: 'figure optional', cell: ({ pages }) => formatCount(pages) },
+  { head: 'Took', class: 'figure optional', cell: ({ durationMs }) => formatDuration(durationMs) },
+  { head: 'Version', class: 'figure optional', cell: ({ wrapper }) => wrapper },
+];
+
+export function Runs({ site }: { site: Site }): VNode {
+  const runs = usePaged<Paged<Run>>(['sites', site.name, 'runs'], { limit: 15 }, { site: site.name });
+  return (
+    <Card title="Runs">
+      <Loaded from={runs}>
+        {({ items }) => (
+          <Table label="Runs" columns={columnsFor(site)} rows={items} keyOf={(run) => run.id} paging={runs.paging} />
+        )}
+      </Loaded>
+    </Card>
+  );
+}

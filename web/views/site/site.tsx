@@ -1,0 +1,96 @@
+import { Crosshair, Pause, Play, RefreshCw } from 'lucide-preact';
+import type { VNode } from 'preact';
+import type { Site } from '../../../src/server/schemas/sites.js';
+import { apiUrl, post } from '../../api/client.js';
+import { useResource } from '../../api/use-resource.js';
+import { Action } from '../../components/action.js';
+import { Badge, Working } from '../../components/badge.js';
+import { Button } from '../../components/button.js';
+import { Header } from '../../components/layout.js';
+import { nameOfSchedule } from '../../components/schedule.js';
+import { Loaded } from '../../components/states.js';
+import { hostOf } from '../../format.js';
+import { href } from '../../route.js';
+import { Fix } from './fix.js';
+import { Health } from './health.js';
+import { RecordHistory } from './record-history.js';
+import { Records } from './records.js';
+import { Settings } from './settings.js';
+import { Versions } from './versions.js';
+
+const TABS = [
+  ['health', 'Health'],
+  ['records', 'Records'],
+  ['versions', 'Versions'],
+];
+
+function SiteHeader({ site }: { site: Site }): VNode {
+  const { name, paused } = site;
+  const badges = (
+    <>
+      <Badge word={site.condition} />
+      {site.shadow && <Badge word="shadow" />}
+      {site.activity && <Working on={site.activity} />}
+    </>
+  );
+  const about = (
+    <>
+      {site.topic} · {hostOf(site.start[0])} · {nameOfSchedule(site.schedule) ?? <code>{site.schedule}</code>}
+      {site.source === 'file' && ' · Set in the configuration file'}
+    </>
+  );
+  return (
+    <Header title={name} trail={[['Sites', href()]]} badges={badges} about={about}>
+      {site.source === 'api' && <Settings site={site} />}
+      {site.version !== undefined && (
+        <Button icon={Crosshair} href={href('sites', name, 'fix')}>
+          Fix a field
+        </Button>
+      )}
+      <Action
+        icon={paused ? Play : Pause}
+        run={() => post(['sites', name, paused ? 'resume' : 'pause'])}
+        done={paused ? 'The schedule is back on.' : 'The schedule is paused.'}
+      >
+        {paused ? 'Resume' : 'Pause'}
+      </Action>
+      <Action icon={RefreshCw} run={() => post(['sites', name, 'run'])} done="A run is queued.">
+        Run now
+      </Action>
+    </Header>
+  );
+}
+
+function Tab({ site, route: [tab = 'health', key] }: { site: Site; route: string[] }): VNode {
+  if (tab === 'fix') return <Fix site={site} />;
+  if (tab === 'records' && key) return <RecordHistory key={key} site={site} recordKey={key} />;
+  return (
+    <>
+      <SiteHeader site={site} />
+      <nav class="tabs" aria-label="Views of the site">
+        {TABS.map(([target, label]) => (
+          <a href={href('sites', site.name, target)} aria-current={target === tab ? 'page' : undefined}>
+            {label}
+          </a>
+        ))}
+      </nav>
+      {tab === 'records' ? (
+        <Records site={site} />
+      ) : tab === 'versions' ? (
+        <Versions site={site} />
+      ) : (
+        <Health site={site} />
+      )}
+    </>
+  );
+}
+
+export function SiteView({ name, route }: { name: string; route: string[] }): VNode {
+  const site = useResource<Site>(apiUrl(['sites', name]), { site: name });
+  return (
+    <>
+      {!site.data && <Header title={name} trail={[['Sites', href()]]} />}
+      <Loaded from={site}>{(loaded) => <Tab site={loaded} route={route} />}</Loaded>
+    </>
+  );
+}

@@ -1,0 +1,92 @@
+import { GitCommitVertical, Undo2 } from 'lucide-preact';
+import type { VNode } from 'preact';
+import type { Paged } from '../../../src/operations/operations.js';
+import type { Site } from '../../../src/server/schemas/sites.js';
+import type { Version } from '../../../src/server/schemas/versions.js';
+import type { RecordData } from '../../../src/values/fields.js';
+import { apiUrl, post } from '../../api/client.js';
+import { useResource, type Resource } from '../../api/use-resource.js';
+import { Action } from '../../components/action.js';
+import { Badge } from '../../components/badge.js';
+import { EvidenceList } from '../../components/findings.js';
+import { Card } from '../../components/layout.js';
+import { Empty, Loaded } from '../../components/states.js';
+import { Table } from '../../components/table.js';
+import { Time } from '../../components/time.js';
+import { Value } from '../../components/value.js';
+
+export const ORIGINS: Record<Version['origin'], string> = {
+  examples: 'Learned from examples',
+  repair: 'Repaired after a redesign',
+  adapt: "Adapted from the topic's other sites",
+  extend: 'Extended with a new field',
+  fix: 'One field fixed by hand',
+};
+
+const inUse = ({ status }: Version): boolean => status === 'current' || status === 'probation';
+
+export const useVersions = (site: string): Resource<Paged<Version>> =>
+  useResource(apiUrl(['sites', site, 'versions'], { limit: 500 }), { site });
+
+export function Rollback({ site, to }: { site: string; to: number }): VNode {
+  const ask = {
+    title: `Roll back to version ${to}?`,
+    consequence:
+      'The version in use is withdrawn. Records that the earlier one reads differently are published as corrections.',
+  };
+  return (
+    <Action
+      icon={Undo2}
+      ask={ask}
+      run={() => post(['sites', site, 'rollback'], { version: to })}
+      done={`Version ${to} is in use.`}
+    >
+      {`Roll back to version ${to}`}
+    </Action>
+  );
+}
+
+function VersionCard({ site, version }: { site: Site; version: Version }): VNode {
+  const { number, sample, evidence } = version;
+  const title = (
+    <span class="row">
+      Version {number}
+      <Badge word={version.status} />
+    </span>
+  );
+  const columns = Object.keys(site.fields)
+    .filter((field) => sample.some((record) => field in record))
+    .map((field) => ({ head: field, cell: (record: RecordData) => <Value of={record[field]} /> }));
+  return (
+    <Card title={title} tools={!inUse(version) && <Rollback site={site.name} to={number} />}>
+      <div class="card-body stack">
+        <p class="muted">
+          {ORIGINS[version.origin]}
+          {version.approved && ', approved by a person'} · <Time at={version.at} />
+        </p>
+        {evidence.length > 0 && <EvidenceList evidence={evidence} />}
+        {number === site.version && site.rules && (
+          <details>
+            <summary>Its rules in plain words</summary>
+            <pre>{site.rules}</pre>
+          </details>
+        )}
+      </div>
+      {sample.length > 0 && <Table label={`Sample of version ${number}`} columns={columns} rows={sample} />}
+    </Card>
+  );
+}
+
+export const Versions = ({ site }: { site: Site }): VNode => (
+  <Loaded from={useVersions(site.name)}>
+    {({ items }) =>
+      items.length > 0 ? (
+        items.map((version) => <VersionCard key={version.number} site={site} version={version} />)
+      ) : (
+        <Card>
+          <Empty icon={GitCommitVertical} title="No wrapper yet" />
+        </Card>
+      )
+    }
+  </Loaded>
+);

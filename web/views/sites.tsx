@@ -1,0 +1,115 @@
+import { MousePointerClick, Plus, SearchX } from 'lucide-preact';
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { SiteList, SiteSummary } from '../../src/server/schemas/sites.js';
+import { usePaged } from '../api/use-paged.js';
+import { Badge, Working } from '../components/badge.js';
+import { Button } from '../components/button.js';
+import { SearchBox, Segments } from '../components/inputs.js';
+import { Card, Header, Stats } from '../components/layout.js';
+import { Empty, Loaded } from '../components/states.js';
+import { Table, type Column } from '../components/table.js';
+import { Time } from '../components/time.js';
+import { formatCount, hostOf } from '../format.js';
+import { href } from '../route.js';
+import { Changes } from './site/runs.js';
+
+const FILTERS: [string, string][] = [
+  ['', 'All'],
+  ['attention', 'Needs attention'],
+  ['healthy', 'Healthy'],
+  ['paused', 'Paused'],
+];
+
+function Latest({ site }: { site: SiteSummary }): VNode {
+  if (site.condition === 'review') return <a href={href('reviews', site.name)}>A new wrapper waits for you</a>;
+  const reason = site.problem ?? (site.condition === 'healthy' ? undefined : site.lastRun?.verdict.reasons[0]?.message);
+  if (reason) return <span class="two-lines">{reason}</span>;
+  return site.lastRun ? <Changes run={site.lastRun} /> : <span class="faint">No run yet</span>;
+}
+
+const COLUMNS: Column<SiteSummary>[] = [
+  {
+    head: 'Site',
+    cell: (site) => (
+      <a class="titled" href={href('sites', site.name)}>
+        <strong class="clip">{site.name}</strong>
+        <span class="muted clip">
+          {site.topic} · {hostOf(site.start[0])}
+        </span>
+      </a>
+    ),
+  },
+  { head: 'Condition', cell: (site) => <Badge word={site.condition} /> },
+  { head: 'Latest', class: 'wide optional', cell: (site) => <Latest site={site} /> },
+  { head: 'Records', class: 'figure optional', cell: (site) => formatCount(site.records) },
+  {
+    head: 'Last run',
+    class: 'moment optional',
+    cell: (site) => (site.activity ? <Working on={site.activity} /> : <Time at={site.lastRun?.at} />),
+  },
+];
+
+function FirstSite(): VNode {
+  const teach = (
+    <Button kind="primary" icon={Plus} href={href('teach')}>
+      Teach your first site
+    </Button>
+  );
+  return (
+    <Card>
+      <Empty icon={MousePointerClick} title="No sites yet" action={teach}>
+        Paste the address of a catalog and click the values of one record. Rewrap finds the others, and keeps them
+        flowing when the site is redesigned.
+      </Empty>
+    </Card>
+  );
+}
+
+export function Sites(): VNode {
+  const [search, setSearch] = useState('');
+  const [condition, setCondition] = useState('');
+  const sites = usePaged<SiteList>(['sites'], { search, condition });
+  const tools = (
+    <>
+      <Segments label="Condition" options={FILTERS} value={condition} onChoose={setCondition} />
+      <SearchBox label="Search sites" onSearch={setSearch} />
+    </>
+  );
+  return (
+    <>
+      <Header title="Sites" about="What needs you comes first." />
+      <Loaded from={sites}>
+        {({ items, totals }) =>
+          totals.sites === 0 ? (
+            <FirstSite />
+          ) : (
+            <>
+              <Stats
+                items={[
+                  ['Need attention', formatCount(totals.attention), totals.attention > 0 ? 'bad' : undefined],
+                  ['Healthy', formatCount(totals.healthy)],
+                  ['Sites', formatCount(totals.sites)],
+                  ['Records', formatCount(totals.records)],
+                ]}
+              />
+              <Card tools={tools}>
+                {items.length > 0 ? (
+                  <Table
+                    label="Sites"
+                    columns={COLUMNS}
+                    rows={items}
+                    keyOf={(site) => site.name}
+                    paging={sites.paging}
+                  />
+                ) : (
+                  <Empty icon={SearchX} title="No site matches" />
+                )}
+              </Card>
+            </>
+          )
+        }
+      </Loaded>
+    </>
+  );
+}
