@@ -7,8 +7,8 @@ import type { Page } from '../page/page.js';
 export interface Traffic {
   pending: number;
   lastActiveAt: number;
-  /** The first of the page's requests for its own site's data that failed. */
-  failure?: FetchError;
+  /** Of the page's requests for its own site's data. */
+  failures: FetchError[];
 }
 
 const NOT_NEEDED = new Set(['image', 'media', 'font', 'ping', 'eventsource', 'manifest']);
@@ -30,7 +30,7 @@ export async function carryTraffic(
   client: Client,
   manners?: Manners,
 ): Promise<Traffic> {
-  const traffic: Traffic = { pending: 0, lastActiveAt: Date.now() };
+  const traffic: Traffic = { pending: 0, lastActiveAt: Date.now(), failures: [] };
   const { host } = new URL(document.url);
   const isOwnData = (request: Request): boolean =>
     DATA.has(request.resourceType()) && new URL(request.url()).host === host;
@@ -45,8 +45,7 @@ export async function carryTraffic(
       body: request.postDataBuffer() ?? undefined,
     };
     const { url, status, body, ...answer } = await client.request(asked, isOwnData(request) ? manners : undefined);
-    const error = status >= 400 ? errorOfStatus(url, status) : undefined;
-    if (error?.retryable && isOwnData(request)) traffic.failure ??= error;
+    if (status >= 400 && isOwnData(request)) traffic.failures.push(errorOfStatus(url, status));
     await route.fulfill({ status, body, headers: without(TRANSPORT, answer.headers) });
   }
 
@@ -60,8 +59,7 @@ export async function carryTraffic(
     try {
       await forward(route, request);
     } catch (error) {
-      const isOutage = error instanceof FetchError && (error.retryable || error.code === 'retry-later');
-      if (isOutage && isOwnData(request)) traffic.failure ??= error;
+      if (error instanceof FetchError && isOwnData(request)) traffic.failures.push(error);
       await route.abort();
     } finally {
       traffic.pending--;

@@ -22,6 +22,8 @@ export interface Visit<Task> {
   /** The answer as a page, rendered if the site needs that. */
   open(answer: Resource): Promise<Rendered>;
   add(task: Task): void;
+  /** Gives up the tasks that have not begun. */
+  stop(): void;
 }
 
 export interface CrawlPlan<Task> {
@@ -76,6 +78,7 @@ export async function crawl<Task extends { url: string }>(
   let stopped = false;
 
   const tools: Visit<Task> = {
+    stop,
     add: (task) => (stopped ? undefined : list.add(task)),
     async request(request) {
       const answer = await client.request(request, manners);

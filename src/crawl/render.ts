@@ -47,10 +47,14 @@ async function askForMore(tab: Tab, { loadMore, scroll }: RenderSettings): Promi
 /** Returns whether the page stopped growing. */
 async function expand(tab: Tab, traffic: Traffic, settings: RenderSettings, progress: () => void): Promise<boolean> {
   let size = await settle(tab, traffic);
+  const failedBefore = traffic.failures.length;
   for (let step = 0; await askForMore(tab, settings); step++) {
     progress();
     const before = size;
     size = await settle(tab, traffic);
+    // The end of a list may be told by a 404. Any other failure leaves records unloaded.
+    const failure = traffic.failures.slice(failedBefore).find(({ code }) => code !== 'not-found');
+    if (failure) throw failure;
     if (size <= before) return true;
     if (step >= (settings.maxSteps ?? DEFAULT_MAX_STEPS)) return false;
   }
@@ -85,7 +89,9 @@ export function render(document: Page, browser: SharedBrowser, client: Client, m
       await tab.goto(url, { waitUntil: 'domcontentloaded' });
       if (settings.waitFor) await tab.locator(`css=${settings.waitFor}`).first().waitFor({ state: 'attached' });
       const isWhole = await expand(tab, traffic, settings, () => watchdog.refresh());
-      if (traffic.failure) throw traffic.failure;
+      // A page may well be refused its visitor's cart as it loads, but an outage may have cost it records.
+      const outage = traffic.failures.find(({ retryable, code }) => retryable || code === 'retry-later');
+      if (outage) throw outage;
       const html = await tab.content();
       if (Buffer.byteLength(html) > maxBytes) {
         throw new FetchError('page-too-large', `${url} grew larger than limits.maxPageBytes (${maxBytes} bytes).`, url);

@@ -2,11 +2,15 @@ import type { PageMemory, RememberedPage } from '../crawl/page-memory.js';
 import type { RedisClient } from './connect.js';
 import { siteKey, type SiteId } from './keys.js';
 
-/** Deletes the fields of a hash that are not in `kept`, a few at a time. */
-export async function keepOnly(redis: RedisClient, key: string, kept: Set<string>): Promise<void> {
+/** Deletes some fields of a hash, a few at a time. */
+export async function dropFields(
+  redis: RedisClient,
+  key: string,
+  isUnwanted: (field: string, value: string) => boolean,
+): Promise<void> {
   for await (const entries of redis.hscanStream(key, { count: 50 }) as AsyncIterable<string[]>) {
-    const others = entries.filter((field, at) => at % 2 === 0 && !kept.has(field));
-    if (others.length > 0) await redis.hdel(key, ...others);
+    const unwanted = entries.filter((field, at) => at % 2 === 0 && isUnwanted(field, entries[at + 1]));
+    if (unwanted.length > 0) await redis.hdel(key, ...unwanted);
   }
 }
 
@@ -20,7 +24,7 @@ export function pageMemory(redis: RedisClient, site: SiteId): PageMemory {
     },
     set: async (url, page) => void (await redis.hset(key, url, JSON.stringify(page))),
     async trim(urls, slack) {
-      if ((await redis.hlen(key)) > urls.size + slack) await keepOnly(redis, key, urls);
+      if ((await redis.hlen(key)) > urls.size + slack) await dropFields(redis, key, (url) => !urls.has(url));
     },
   };
 }

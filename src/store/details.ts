@@ -1,0 +1,49 @@
+import type { RecordData } from '../values/fields.js';
+import type { RedisClient } from './connect.js';
+import { siteKey, type SiteId } from './keys.js';
+import { dropFields } from './page-memory.js';
+
+export interface DetailValues {
+  data: RecordData;
+  /** The version of the detail wrapper that read them. */
+  version: number;
+}
+
+/** What is known of one detail page. */
+export interface StoredDetail {
+  /** The last that were read well. A failure leaves them as they are. */
+  values?: DetailValues;
+  /** The last try failed, so `values` are stale. */
+  failed: boolean;
+  triedAt: number;
+  /** The record's list values and the wrapper at the last try. */
+  digest: string;
+  tag: string;
+  /** Headers that make the next request conditional. */
+  conditions?: Record<string, string>;
+}
+
+/** A site's detail pages, by their link. */
+export interface DetailStore {
+  get(links: string[]): Promise<(StoredDetail | undefined)[]>;
+  set(details: Map<string, StoredDetail>): Promise<void>;
+  count(): Promise<number>;
+  drop(isUnwanted: (link: string, detail: StoredDetail) => boolean): Promise<void>;
+}
+
+export function detailStore(redis: RedisClient, site: SiteId): DetailStore {
+  const key = siteKey(site, 'details');
+  const parse = (json: string): StoredDetail => JSON.parse(json) as StoredDetail;
+  return {
+    async get(links) {
+      const found = links.length > 0 ? await redis.hmget(key, ...links) : [];
+      return found.map((json) => (json ? parse(json) : undefined));
+    },
+    async set(details) {
+      const entries = [...details].flatMap(([link, detail]) => [link, JSON.stringify(detail)]);
+      if (entries.length > 0) await redis.hset(key, ...entries);
+    },
+    count: () => redis.hlen(key),
+    drop: (isUnwanted) => dropFields(redis, key, (link, json) => isUnwanted(link, parse(json))),
+  };
+}
