@@ -41,6 +41,7 @@ async function summaryOf(context: Context, site: Site, firing: Alert[], nextRun?
     probation: state.probation !== undefined,
     heldRuns: state.held.length,
     reviewPending: review !== undefined,
+    detail: detail?.name,
     lacks: [...state.lacks, ...(ofDetail?.state.lacks ?? [])],
     alerts: [...new Set(alerts.map(({ kind }) => kind))],
     totals: state.totals,

@@ -46,6 +46,8 @@ export interface SiteSummary {
   probation: boolean;
   heldRuns: number;
   reviewPending: boolean;
+  /** The name that the wrapper of its detail pages goes by. */
+  detail?: string;
   /** The topic's fields that the site has no rule for. */
   lacks: string[];
   /** The kinds of the alerts that are firing. */

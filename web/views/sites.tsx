@@ -11,7 +11,7 @@ import { Empty, Loaded } from '../components/states.js';
 import { Table, type Column } from '../components/table.js';
 import { Time } from '../components/time.js';
 import { formatCount, hostOf } from '../format.js';
-import { href } from '../route.js';
+import { href, hrefOfReview } from '../route.js';
 import { Changes } from './site/runs.js';
 
 const FILTERS: [string, string][] = [
@@ -22,7 +22,7 @@ const FILTERS: [string, string][] = [
 ];
 
 function Latest({ site }: { site: SiteSummary }): VNode {
-  if (site.condition === 'review') return <a href={href('reviews', site.name)}>A new wrapper waits for you</a>;
+  if (site.condition === 'review') return <a href={hrefOfReview(site)}>A new wrapper waits for you</a>;
   const reason = site.problem ?? (site.condition === 'healthy' ? undefined : site.lastRun?.verdict.reasons[0]?.message);
   if (reason) return <span class="two-lines">{reason}</span>;
   return site.lastRun ? <Changes run={site.lastRun} /> : <span class="faint">No run yet</span>;

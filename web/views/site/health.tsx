@@ -13,7 +13,7 @@ import { Notice } from '../../components/notice.js';
 import { Empty, Loaded } from '../../components/states.js';
 import { Time } from '../../components/time.js';
 import { formatCount, formatShare, plural } from '../../format.js';
-import { href } from '../../route.js';
+import { hrefOfReview } from '../../route.js';
 import { Runs } from './runs.js';
 
 const CHARTED_RUNS = 200;
@@ -31,7 +31,7 @@ function Notices({ site }: { site: Site }): VNode {
   const reasons = <Reasons reasons={lastRun?.verdict.reasons ?? []} />;
   const held = heldRuns > 0 && <p>Held back and not published: {plural(heldRuns, 'run')}.</p>;
   const review = (
-    <Button kind="primary" href={href('reviews', site.name)}>
+    <Button kind="primary" href={hrefOfReview(site)}>
       Review it
     </Button>
   );

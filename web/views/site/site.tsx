@@ -41,7 +41,7 @@ function SiteHeader({ site }: { site: Site }): VNode {
   );
   return (
     <Header title={name} trail={[['Sites', href()]]} badges={badges} about={about}>
-      {site.source === 'api' && <Settings site={site} />}
+      {site.source === 'api' && !name.endsWith('.detail') && <Settings site={site} />}
       {site.version !== undefined && (
         <Button icon={Crosshair} href={href('sites', name, 'fix')}>
           Fix a field
@@ -73,6 +73,7 @@ function Tab({ site, route: [tab = 'health', key] }: { site: Site; route: string
             {label}
           </a>
         ))}
+        {site.detail && <a href={href('sites', site.detail, 'versions')}>Detail pages</a>}
       </nav>
       {tab === 'records' ? (
         <Records site={site} />
