@@ -3,7 +3,7 @@ import { build } from 'esbuild';
 import { fileURLToPath } from 'node:url';
 
 await build({
-  absWorkingDir: fileURLToPath(new URL('.', import.meta.url)),
+  absWorkingDir: fileURLToPath(new URL('../web', import.meta.url)),
   entryPoints: [
     'main.tsx',
     'index.html',
