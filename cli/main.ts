@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../src/page/input-error.js';
 import { registerAdapt } from './adapt.js';
+import { registerAlerts } from './alerts.js';
 import { registerCheck } from './check.js';
 import { registerEvaluate } from './evaluate.js';
 import { registerExplain } from './explain.js';
@@ -47,6 +48,7 @@ registerEvaluate(program);
 program.commandsGroup('Configuration:');
 registerInit(program);
 registerValidate(program);
+registerAlerts(program);
 
 program.commandsGroup('The daemon:');
 registerStart(program);

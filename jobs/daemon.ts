@@ -13,6 +13,7 @@ import { redisPace } from '../src/store/host-pace.js';
 import { openContext, type JobContext } from './context.js';
 import { keepHouse, startHousekeeping } from './housekeeping.js';
 import { openLog } from './log.js';
+import { startNotifier } from './notify.js';
 import { createOperations } from './operations/operations.js';
 import { reconcile } from './reconcile.js';
 import { startWorkers } from './workers.js';
@@ -75,6 +76,7 @@ export async function startDaemon(initial: Config, logStream?: DestinationStream
     const server = await startServer({ config, operations, logger: log });
     undo.push(server.close);
     await reconcile(context);
+    undo.push((await startNotifier(context)).close);
     await keepHouse(context, Date.now());
     const workers = startWorkers(context);
     undo.push(() => drain(context, workers, stop), startHousekeeping(context).stop);

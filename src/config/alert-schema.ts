@@ -48,4 +48,5 @@ export const routeSchema = section({
 });
 
 export type Channel = z.output<typeof channelSchema>;
+export type ChannelOf<Type extends Channel['type']> = Extract<Channel, { type: Type }>;
 export type Route = z.output<typeof routeSchema>;

@@ -7,6 +7,7 @@ export const alertKey = (name: string): string => `{${ALERT_STREAM}}:${name}`;
 const FIRING = alertKey('firing');
 /** Longer than any job is retried. */
 const NOTICE_MEMORY_SECONDS = 7 * 24 * 3600;
+const ENTRIES_AT_ONCE = 2000;
 
 const APPEND = `
 local function append(alert)
@@ -63,8 +64,6 @@ export interface AlertStore {
   firing(site?: string): Promise<Alert[]>;
   /** The stream, newest first. */
   history(page: { cursor?: string; limit: number }): Promise<{ items: Alert[]; next?: string }>;
-  /** The stream after an entry, oldest first. */
-  after(id: string, limit: number): Promise<Alert[]>;
 }
 
 export interface AlertStoreOptions {
@@ -104,18 +103,22 @@ export function alertStore(redis: RedisClient, options: AlertStoreOptions = {}):
     },
     async history({ cursor, limit }) {
       const entries = await redis.xrevrange(ALERT_STREAM, cursor ?? '+', '-', 'COUNT', limit + 1);
-      return { items: entries.slice(0, limit).map(readEntry), next: entries[limit]?.[0] };
+      return { items: entries.slice(0, limit).map(fieldsOf).map(readAlert), next: entries[limit]?.[0] };
     },
-    after: async (id, limit) => (await redis.xrange(ALERT_STREAM, `(${id}`, '+', 'COUNT', limit)).map(readEntry),
   };
 }
 
-function readEntry([id, list]: [string, string[]]): Alert {
-  const fields: Record<string, string> = { id };
-  for (let at = 0; at < list.length; at += 2) fields[list[at]] = list[at + 1];
-  return readAlert(fields);
+/** A stream's entries after one, oldest first, each as its fields and its `id`. */
+export async function entriesAfter(redis: RedisClient, stream: string, id: string): Promise<Record<string, string>[]> {
+  return (await redis.xrange(stream, `(${id}`, '+', 'COUNT', ENTRIES_AT_ONCE)).map(fieldsOf);
 }
 
-function readAlert({ id, site, kind, state, at, summary, details }: Record<string, string>): Alert {
+function fieldsOf([id, list]: [string, string[]]): Record<string, string> {
+  const fields: Record<string, string> = { id };
+  for (let at = 0; at < list.length; at += 2) fields[list[at]] = list[at + 1];
+  return fields;
+}
+
+export function readAlert({ id, site, kind, state, at, summary, details }: Record<string, string>): Alert {
   return { id, site, kind, state, at, summary, details: JSON.parse(details) } as Alert;
 }

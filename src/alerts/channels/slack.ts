@@ -1,0 +1,36 @@
+import type { ChannelOf } from '../../config/alert-schema.js';
+import type { Message } from '../message.js';
+import { clip } from '../value-text.js';
+import { word } from '../wording.js';
+import { post } from './post.js';
+
+// Slack refuses a message past any of these.
+const HEADER_LENGTH = 150;
+const SECTION_LENGTH = 3000;
+const MOST_BLOCKS = 50;
+
+const escaped = (text: string): string => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+
+/** In plain text a page's words can mention no one and disguise no link. */
+const block = (type: string, text: string): object => ({ type, text: { type: 'plain_text', text, emoji: false } });
+
+function sectionsOf(paragraph: string): string[] {
+  const sections: string[] = [];
+  for (const line of paragraph.split('\n')) {
+    const open = sections.at(-1);
+    if (open !== undefined && open.length + line.length < SECTION_LENGTH) sections[sections.length - 1] += `\n${line}`;
+    else sections.push(line);
+  }
+  return sections;
+}
+
+export async function sendSlack(channel: ChannelOf<'slack'>, message: Message): Promise<void> {
+  const { title, paragraphs } = word(message);
+  // A lone alert's first line is the title.
+  const fits = title.length <= HEADER_LENGTH;
+  const body = paragraphs.map((text) => (fits && text.startsWith(title) ? text.slice(title.length).trim() : text));
+  const sections = body.filter(Boolean).flatMap(sectionsOf);
+  const blocks = [block('header', clip(title, HEADER_LENGTH)), ...sections.map((text) => block('section', text))];
+  const payload = { text: escaped(title), mrkdwn: false, unfurl_links: false, blocks: blocks.slice(0, MOST_BLOCKS) };
+  await post(channel, JSON.stringify(payload));
+}
