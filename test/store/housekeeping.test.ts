@@ -1,0 +1,80 @@
+import { describe, expect, test } from '@jest/globals';
+import { keepHouse } from '../../jobs/housekeeping.js';
+import { reconcile } from '../../jobs/reconcile.js';
+import { checkFormat } from '../../src/store/format.js';
+import { readHistory } from '../../src/store/history.js';
+import { setPaused } from '../../src/store/site-status.js';
+import { until } from '../support/daemon.js';
+import { item, useStore } from './fixture.js';
+
+const store = useStore();
+const HOUR_MS = 3_600_000;
+const overdue = async (name: string) =>
+  (await store.context.alerts.firing(name)).filter(({ kind }) => kind === 'overdue');
+
+describe('schedules', () => {
+  test('keep their one overdue job through a restart', async () => {
+    const site = await store.newSite({ schedule: '* * * * * *' });
+    const { queues } = store.context;
+    const slots = async () =>
+      (await queues.of.harvest.getJobs(['delayed', 'waiting'])).filter(({ data }) => data.scheduled);
+    const [{ id }] = await slots();
+    const { next } = (await queues.schedules()).get(site.name)!;
+    await until('the slot to pass', () => Date.now() > next! + 1000);
+    await reconcile(store.context);
+    expect((await slots()).map((job) => job.id)).toEqual([id]);
+  });
+
+  test('follow a change, come back after Redis lost them, and go with their site', async () => {
+    const site = await store.newSite({ schedule: '0 3 * * *' });
+    const { queues } = store.context;
+    await site.configure({ schedule: '30 2 * * *', timezone: 'Europe/Paris' });
+    const wanted = { pattern: '30 2 * * *', tz: 'Europe/Paris' };
+    expect((await queues.schedules()).get(site.name)).toMatchObject(wanted);
+    await store.redis.client.flushall();
+    await keepHouse(store.context, Date.now());
+    expect((await queues.schedules()).get(site.name)).toMatchObject(wanted);
+    const other = await store.newSite();
+    expect([...(await queues.schedules()).keys()]).toEqual([other.name]);
+  });
+
+  test('that are not kept raise `overdue`, unless the site is paused', async () => {
+    const site = await store.newSite({ schedule: '0 * * * *' });
+    await keepHouse(store.context, Date.now());
+    expect(await overdue(site.name)).toEqual([]);
+    await setPaused(store.redis.client, site.id, true);
+    await keepHouse(store.context, Date.now() + 2 * HOUR_MS);
+    expect(await overdue(site.name)).toEqual([]);
+    await setPaused(store.redis.client, site.id, false);
+    await keepHouse(store.context, Date.now() + 2 * HOUR_MS);
+    expect(await overdue(site.name)).toHaveLength(1);
+  });
+});
+
+describe('bounds', () => {
+  test('trim the stream, with a warning for the group that lags and none for the one that keeps up', async () => {
+    const site = await store.newSite({}, { retention: { records: 200 } });
+    const { client } = store.redis;
+    const stream = `rewrap:{${site.name}}:records`;
+    for (const group of ['quick', 'slow']) await client.xgroup('CREATE', stream, group, '0', 'MKSTREAM');
+    await site.publish(Array.from({ length: 1000 }, (_, at) => item(`Item ${at}`, at)));
+    await client.xreadgroup('GROUP', 'quick', 'reader', 'NOACK', 'STREAMS', stream, '>');
+    await keepHouse(store.context, Date.now());
+    expect(await client.xlen(stream)).toBeLessThan(400);
+    expect(store.logs.filter(({ group }) => group)).toMatchObject([{ stream, group: 'slow' }]);
+  });
+
+  test("keep a record's last changes", async () => {
+    const site = await store.newSite({}, { retention: { recordHistory: 3 } });
+    for (const amount of [1, 2, 3, 4, 5]) await site.publish([item('Kettle', amount)]);
+    const [{ key }] = await site.entries();
+    const history = await readHistory(store.redis.client, { ...site.id, shadow: false }, key);
+    expect(history.map(({ data }) => data)).toEqual([3, 4, 5].map((amount) => item('Kettle', amount)));
+  });
+});
+
+test('data of a newer format is refused by its number', async () => {
+  await store.redis.client.set('rewrap:format', 2);
+  await expect(checkFormat(store.redis.client)).rejects.toThrow(/format 2.*Upgrade/);
+  await expect(reconcile(store.context)).rejects.toThrow(/format 2/);
+});

@@ -1,0 +1,163 @@
+import { describe, expect, test } from '@jest/globals';
+import fc from 'fast-check';
+import { readStream, replay } from '../support/daemon.js';
+import { item, useStore } from './fixture.js';
+
+const store = useStore();
+const [kettle, lamp, stool, bowl] = [item('Kettle', 10), item('Lamp', 20), item('Stool', 30), item('Bowl', 40)];
+
+describe('changes', () => {
+  test('are added, changed and removed entries, and a run entry that names the last of them', async () => {
+    const site = await store.newSite();
+    expect((await site.publish([kettle, lamp, stool])).news).toEqual([
+      'added Kettle 10',
+      'added Lamp 20',
+      'added Stool 30',
+    ]);
+    const { fresh } = await site.publish([item('Kettle', 11), lamp]);
+    const common = { cause: 'site', site: site.name, run: '2', wrapper: '1', url: 'https://shop.example/' };
+    expect(fresh).toMatchObject([
+      { ...common, op: 'changed', data: item('Kettle', 11), before: kettle },
+      { ...common, op: 'removed', before: stool },
+    ]);
+    expect(fresh[1]).not.toHaveProperty('data');
+    await site.publish([item('Kettle', 11), lamp]);
+
+    const runs = await readStream(store.redis.client, `rewrap:{${site.name}}:runs`);
+    expect(runs[1]).toMatchObject({
+      kind: 'run',
+      outcome: 'published',
+      changed: '1',
+      removed: '1',
+      lastEntry: fresh[1].id,
+    });
+    expect(runs[2]).toMatchObject({ run: '3', verdict: 'healthy', complete: 'true', added: '0', changed: '0' });
+    expect(runs[2]).not.toHaveProperty('lastEntry');
+  });
+
+  test('do not come from another order on the page', async () => {
+    const site = await store.newSite();
+    await site.publish([kettle, lamp, stool]);
+    expect((await site.publish([stool, kettle, lamp])).news).toEqual([]);
+  });
+
+  test('are two for 10, 20, 10, and a stream that was trimmed away re-sends nothing', async () => {
+    const site = await store.newSite();
+    await site.publish([kettle, lamp]);
+    await store.redis.client.xtrim(`rewrap:{${site.name}}:records`, 'MAXLEN', 0);
+    await site.publish([item('Kettle', 20), lamp]);
+    await site.publish([kettle, lamp]);
+    expect((await site.entries()).map(({ op, data }) => [op, data])).toEqual([
+      ['changed', item('Kettle', 20)],
+      ['changed', kettle],
+    ]);
+  });
+
+  test('of an ignored field alone are not published, and ride along with the next real one', async () => {
+    const site = await store.newSite({ ignore: ['note'] });
+    await site.publish([item('Kettle', 10, { note: '3 viewing' })]);
+    expect((await site.publish([item('Kettle', 10, { note: '7 viewing' })])).news).toEqual([]);
+    const { fresh } = await site.publish([item('Kettle', 12, { note: '9 viewing' })]);
+    expect(fresh).toMatchObject([{ data: { note: '9 viewing' }, before: { note: '3 viewing' } }]);
+  });
+
+  test("in a title's case alone keep the record's key", async () => {
+    const site = await store.newSite();
+    const [{ key }] = (await site.publish([kettle])).fresh;
+    expect((await site.publish([item('KETTLE', 10)])).fresh).toMatchObject([{ op: 'changed', key }]);
+  });
+
+  test('keep the last value of a stale field, and list it', async () => {
+    const site = await store.newSite();
+    await site.publish([item('Kettle', 10, { note: 'steel' }), item('Lamp', 20, { note: 'brass' })]);
+    const garbled = [item('Kettle', 11, { note: 'Add to cart' }), item('Lamp', 20, { note: 'Add to cart' })];
+    const { fresh } = await site.publish(garbled, { stale: ['note'] });
+    expect(fresh).toMatchObject([{ op: 'changed', data: item('Kettle', 11, { note: 'steel' }), stale: ['note'] }]);
+  });
+
+  test('of a site in shadow reach no stream, and all its records are added when it goes live', async () => {
+    const site = await store.newSite({ publish: false });
+    expect((await site.publish([kettle, lamp])).run).toMatchObject({ outcome: 'shadow', added: 2 });
+    expect(await store.redis.client.exists(`rewrap:{${site.name}}:records`, `rewrap:{${site.name}}:runs`)).toBe(0);
+    await site.configure({ publish: true });
+    expect((await site.publish([kettle, lamp])).news).toEqual(['added Kettle 10', 'added Lamp 20']);
+  });
+});
+
+describe('removal', () => {
+  test('needs a complete run', async () => {
+    const site = await store.newSite();
+    await site.publish([kettle, lamp, stool]);
+    expect((await site.publish([kettle, item('Lamp', 21)], { complete: false })).news).toEqual(['changed Lamp 21']);
+    expect((await site.publish([kettle, item('Lamp', 21)])).news).toEqual(['removed Stool 30']);
+  });
+
+  test('of more than half a site needs two in a row', async () => {
+    const site = await store.newSite();
+    await site.publish([kettle, lamp, stool, bowl]);
+    const first = await site.publish([kettle]);
+    expect([first.news, first.run.warnings]).toMatchObject([[], [{ code: 'mass-loss' }]]);
+    expect((await site.publish([kettle, lamp, stool, bowl])).news).toEqual([]);
+    expect((await site.publish([kettle])).news).toEqual([]);
+    expect((await site.publish([kettle], { complete: false })).news).toEqual([]);
+    expect((await site.publish([kettle])).news.sort()).toEqual([
+      'removed Bowl 40',
+      'removed Lamp 20',
+      'removed Stool 30',
+    ]);
+  });
+});
+
+describe('records that share a key', () => {
+  test('are all kept, and followed by content through reordering, change and removal', async () => {
+    const site = await store.newSite();
+    const first = await site.publish([item('Mug', 5), item('Mug', 50), item('Mug', 500), kettle]);
+    const keyOf = (amount: number) => first.fresh.find(({ data }) => data.price.amount === amount)!.key;
+    expect(new Set(first.fresh.map(({ key }) => key)).size).toBe(4);
+    expect(first.run.warnings).toMatchObject([{ code: 'weak-key' }]);
+
+    expect((await site.publish([kettle, item('Mug', 500), item('Mug', 5), item('Mug', 50)])).news).toEqual([]);
+    expect((await site.publish([item('Mug', 480), item('Mug', 55), kettle])).fresh).toMatchObject([
+      { op: 'changed', key: keyOf(500) },
+      { op: 'changed', key: keyOf(50) },
+      { op: 'removed', key: keyOf(5) },
+    ]);
+  });
+
+  test('are not guessed at while an incomplete run shows only some', async () => {
+    const site = await store.newSite();
+    await site.publish([item('Mug', 5), item('Mug', 50)]);
+    expect((await site.publish([item('Mug', 20)], { complete: false })).news).toEqual([]);
+  });
+
+  test('are one if two listings show the same product', async () => {
+    const site = await store.newSite();
+    const listed = (page: string, note: string) => item('Mug', 5, { url: 'https://shop.example/mug', note, page });
+    expect((await site.publish([kettle, listed('/b', 'Sale'), listed('/a', 'New'), kettle])).news).toHaveLength(2);
+    expect((await site.publish([listed('/a', 'New'), listed('/b', 'Sale'), kettle])).news).toEqual([]);
+  });
+
+  test('by a pattern are one record through a change of address', async () => {
+    const site = await store.newSite({ key: [{ field: 'url', pattern: '/p/(\\d+)' }] });
+    await site.publish([item('Mug', 5, { url: 'https://shop.example/p/17-mug' })]);
+    expect((await site.publish([item('Cup', 5, { url: 'https://shop.example/p/17-cup' })])).news).toEqual([
+      'changed Cup 5',
+    ]);
+  });
+});
+
+test('replaying the stream gives the last state, whatever runs came before', async () => {
+  const record = fc.tuple(fc.constantFrom('A', 'B', 'C', 'D'), fc.integer({ min: 1, max: 4 }));
+  const records = fc.uniqueArray(record, { selector: String }).map((pairs) => pairs.map((pair) => item(...pair)));
+  const runs = fc.array(fc.tuple(records, fc.boolean()), { maxLength: 5 });
+  const sorted = (list: Iterable<object>) => [...list].map((each) => JSON.stringify(each)).sort();
+  const property = fc.asyncProperty(runs, records, async (earlier, last) => {
+    const site = await store.newSite();
+    for (const [shown, complete] of earlier) await site.publish(shown, { complete });
+    await site.publish(last);
+    await site.publish(last);
+    expect(sorted(replay(await site.entries()).values())).toEqual(sorted(last));
+    expect((await site.publish(last.toReversed())).news).toEqual([]);
+  });
+  await fc.assert(property, { seed: 4, numRuns: 25 });
+});
