@@ -36,6 +36,9 @@ async function readBytes(name: string, maxBytes: number): Promise<Buffer> {
 
 export async function loadPage(name: string, options: PageOptions, limits?: Partial<PageLimits>): Promise<NamedPage> {
   const { baseUrl, charset, render } = options;
+  if (charset && !(await import('../src/crawl/validate.js')).isCharset(charset)) {
+    throw new InputError('bad-charset', `"${charset}" is not a charset. Give one such as utf-8 or windows-1252.`);
+  }
   if (isUrl(name)) {
     const { fetchPage } = await import('../src/crawl/fetch-page.js');
     tell(`Fetching ${requireUrl(name)}`);

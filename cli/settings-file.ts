@@ -18,7 +18,7 @@ async function readSettingsFile(path: string): Promise<StatedSettings> {
   const { readSource } = await import('../src/config/source.js');
   const { topicSchema } = await import('../src/config/topic-schema.js');
 
-  const source = readSource(path, path);
+  const source = readSource(path);
   if (!isMapping(source.data)) throw new InputError('bad-settings', `${path} must hold keys such as "fields:".`);
   const { fields, key, classes, ...ofSite } = source.data;
   const interpreted = interpret({ topics: { own: { fields, key, classes } }, sites: { own: ofSite } }, process.env);

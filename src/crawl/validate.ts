@@ -21,7 +21,7 @@ function passes(check: () => unknown): boolean {
 const isSelector = (text: string): boolean => passes(() => load('<a></a>')(text)) && !text.includes('<');
 
 /** An unknown label leaves the default in force, whichever that is. */
-function isCharset(userEncoding: string): boolean {
+export function isCharset(userEncoding: string): boolean {
   const [one, other] = ['utf-8', 'koi8-r'].map((defaultEncoding) =>
     getEncoding(new Uint8Array(), { userEncoding, defaultEncoding }),
   );

@@ -1,3 +1,4 @@
+import type { ValueFormat } from './locale.js';
 import { matchAt } from './numeral.js';
 
 /** A currency sign, word or code beside an amount. */
@@ -146,10 +147,7 @@ export function markAfter(text: string, at: number): CurrencyMark | undefined {
 }
 
 /** The currency of a price with these candidates (none: it has no mark), given what is known of the site. */
-export function resolveCurrency(
-  candidates: string[] | undefined,
-  site: { currency?: string; region?: string },
-): string | undefined {
+export function resolveCurrency(candidates: string[] | undefined, site: ValueFormat): string | undefined {
   if (!candidates) return site.currency;
   if (candidates.length === 1) return candidates[0];
   if (site.currency && (candidates.length === 0 || candidates.includes(site.currency))) return site.currency;
@@ -158,5 +156,7 @@ export function resolveCurrency(
   return local || (USUAL.has(candidates[0]) ? candidates[0] : undefined);
 }
 
+export const currencyOfSign = (sign: string, site: ValueFormat): string | undefined =>
+  resolveCurrency(CANDIDATES.get(sign), site);
 export const hasThreeDecimals = (currency?: string): boolean => IN_THOUSANDTHS.has(currency ?? '');
 export const isCurrencyCode = (code: string): boolean => CODES.includes(code);

@@ -1,4 +1,4 @@
-import { hasThreeDecimals, resolveCurrency } from './currency.js';
+import { currencyOfSign, hasThreeDecimals, resolveCurrency } from './currency.js';
 import type { Price } from './fields.js';
 import { formatOfLocale, type ValueFormat } from './locale.js';
 import { type DecimalMark, matchAt, numeralValue, withPlainDigits } from './numeral.js';
@@ -8,6 +8,7 @@ import { type Amount, findPriceSpans, type PriceSpan } from './price-spans.js';
 const FREE =
   /^[^\p{L}]*(?:\p{L}+: ?)?(?:free(?: of charge)?|gratis|grátis|gratuite?|gratuito|kostenlos|zdarma|za darmo|ingyenes|ücretsiz|бесплатно|無料|免费|무료)[^\p{L}]*$/iu;
 const PER_UNIT = / ?(?:\/|per |pro |je |par |por |each|shipping|delivery|postage|off\b)/iy;
+const SIGN_AND_CENTS = /^[$£€]\d{1,9}\.\d\d$/;
 const ASIDE_BEGINS = /[(+[]/;
 
 /** A price with a currency, else one with cents, else any number: "2 for $10" costs ten. */
@@ -70,6 +71,10 @@ function countsSomethingElse(text: string, { marked, low, start, end }: PriceSpa
 
 /** Reads a field's value. Unlike `parsePrice` it does not choose between two prices, or take any number for one. */
 export function readPrice(text: string, format: ValueFormat): Parsed<Price> {
+  // Most prices have this one form, and reading it directly takes a tenth of the time.
+  if (SIGN_AND_CENTS.test(text)) {
+    return { value: { amount: Number(text.slice(1)), currency: currencyOfSign(text[0], format) } };
+  }
   const plain = withPlainDigits(text);
   const spans = findPriceSpans(plain);
   const value = readSpans(plain, spans, format);
@@ -77,9 +82,10 @@ export function readPrice(text: string, format: ValueFormat): Parsed<Price> {
   if (!value || (main && spans.length === 1 && countsSomethingElse(plain, main))) return { problem: 'is not a price' };
   if (!main || spans.length === 1) return { value };
 
+  const asideStart = main.end + `${plain.slice(main.end)}(`.search(ASIDE_BEGINS);
   const isRival = (span: PriceSpan): boolean => {
     if (span === main || (main.marked && !span.marked)) return false;
-    if (ASIDE_BEGINS.test(plain.slice(main.end, span.start)) || matchAt(PER_UNIT, plain, span.end)) return false;
+    if (span.start > asideStart || matchAt(PER_UNIT, plain, span.end)) return false;
     const other = priceOf(span, plain, format);
     return other.amount !== value.amount && (other.currency === value.currency || !main.marked);
   };
