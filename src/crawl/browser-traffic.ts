@@ -5,14 +5,15 @@ import type { Page } from '../page/page.js';
 
 /** What a page has asked for since it was opened. */
 export interface Traffic {
-  pending: number;
+  pending: Set<Request>;
+  isOwnData(request: Request): boolean;
   lastActiveAt: number;
   /** Of the page's requests for its own site's data. */
   failures: FetchError[];
 }
 
 const NOT_NEEDED = new Set(['image', 'media', 'font', 'ping', 'eventsource', 'manifest']);
-/** These are paced and checked against robots.txt like pages. Scripts and styles are part of the page that names them. */
+/** These are checked against robots.txt like pages. Scripts and styles are part of the page that names them. */
 const DATA = new Set(['document', 'xhr', 'fetch']);
 /** The client sets these itself, for each hop of a redirect. */
 const CLIENTS_OWN = new Set(['cookie', 'user-agent', 'accept-encoding', 'content-length', 'host', 'connection']);
@@ -30,10 +31,10 @@ export async function carryTraffic(
   client: Client,
   manners?: Manners,
 ): Promise<Traffic> {
-  const traffic: Traffic = { pending: 0, lastActiveAt: Date.now(), failures: [] };
   const { host } = new URL(document.url);
   const isOwnData = (request: Request): boolean =>
     DATA.has(request.resourceType()) && new URL(request.url()).host === host;
+  const traffic: Traffic = { pending: new Set(), isOwnData, lastActiveAt: Date.now(), failures: [] };
   let opened = false;
 
   async function forward(route: Route, request: Request): Promise<void> {
@@ -55,14 +56,14 @@ export async function carryTraffic(
       opened = true;
       return route.fulfill({ contentType: 'text/html; charset=utf-8', body: document.html });
     }
-    traffic.pending++;
+    traffic.pending.add(request);
     try {
       await forward(route, request);
     } catch (error) {
       if (error instanceof FetchError && isOwnData(request)) traffic.failures.push(error);
       await route.abort();
     } finally {
-      traffic.pending--;
+      traffic.pending.delete(request);
       traffic.lastActiveAt = Date.now();
     }
   }

@@ -3,6 +3,7 @@ import type { Client, Manners } from './client.js';
 import type { Resource } from './exchange.js';
 import { FetchError } from './fetch-error.js';
 import type { Network } from './network.js';
+import type { Robots } from './robots.js';
 
 /** A host that wants a longer pause is left for a later run, so that it keeps no worker from other sites. */
 const MAX_WAIT_MS = 120_000;
@@ -14,8 +15,13 @@ export function retryAfterMs(header: string, now: number): number {
   return Math.min(Math.max(waitMs || 0, 0), MAX_HOLD_MS);
 }
 
+export interface SiteManners extends Manners {
+  /** For what a page asks for by itself, which is part of the visit that took the turn. */
+  withinPage: Manners;
+}
+
 /** Obeys robots.txt, Crawl-delay and Retry-After, and leaves `delayMs` between requests to a host. */
-export function goodManners({ pace, robots }: Network, client: Client, delayMs: number): Manners {
+export function goodManners({ pace, robots }: Network, client: Client, delayMs: number): SiteManners {
   async function takeTurn({ host, href }: URL, gapMs: number): Promise<void> {
     for (let waitMs; (waitMs = await pace.claim(host, Math.min(gapMs, MAX_HOLD_MS))) > 0;) {
       if (waitMs > Math.max(MAX_WAIT_MS, delayMs)) {
@@ -35,13 +41,16 @@ export function goodManners({ pace, robots }: Network, client: Client, delayMs: 
   }
 
   const pacing: Manners = { before: (url) => takeTurn(url, delayMs), after };
+
+  async function permit(url: URL): Promise<Robots> {
+    const rules = await robots(url.origin, client, pacing);
+    if (rules.allows(url)) return rules;
+    throw new FetchError('robots-disallowed', `The site's robots.txt disallows ${url}.`, url.href);
+  }
+
   return {
+    before: async (url) => takeTurn(url, Math.max(delayMs, (await permit(url)).crawlDelayMs)),
     after,
-    async before(url) {
-      const rules = await robots(url.origin, client, pacing);
-      if (!rules.allows(url))
-        throw new FetchError('robots-disallowed', `The site's robots.txt disallows ${url}.`, url.href);
-      await takeTurn(url, Math.max(delayMs, rules.crawlDelayMs));
-    },
+    withinPage: { before: async (url) => void (await permit(url)), after },
   };
 }

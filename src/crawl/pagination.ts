@@ -58,14 +58,15 @@ function continues(current: string, url: string): boolean {
 /** The next page of a listing, by the surest sign that the page gives. `number` is this page's, counted from 1. */
 export function findNextPage(current: string, { base, links }: PageLinks, number: number): string | undefined {
   const says = (pattern: RegExp) => (link: Link) => pattern.test(link.text.trim()) || pattern.test(link.label.trim());
-  const following = String(number + 1);
+  const numbered = new Set(links.filter(({ text }) => text.trim() === String(number + 1)).map(({ href }) => href));
   const isContinuation = (url: string): boolean => continues(current, url);
   // A bare number may as well be a shoe size, so its address must hold a page number or a position.
   const isNumbered = (url: string): boolean => looksPaged(url) || (isContinuation(url) && !url.includes('?'));
   const signs: [(link: Link) => boolean, (url: string) => boolean][] = [
     [({ rel }) => /\bnext\b/i.test(rel), () => true],
     [says(SAYS_NEXT), looksPaged],
-    [({ text }) => text.trim() === following, isNumbered],
+    [({ href }) => numbered.has(href), isNumbered],
+    [(link) => numbered.has(link.href) && says(SAYS_NEXT)(link), () => true],
     [says(SAYS_NEXT), isContinuation],
     [({ names }) => NAMED_NEXT.test(names), isContinuation],
     [says(SINGLE_ARROW), isContinuation],

@@ -1,10 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Page as Tab } from 'playwright-core';
+import type { Locator, Page as Tab } from 'playwright-core';
 import type { Page } from '../page/page.js';
 import { carryTraffic, type Traffic } from './browser-traffic.js';
 import type { SharedBrowser } from './chromium.js';
-import type { Client, Manners } from './client.js';
+import type { Client } from './client.js';
 import { FetchError } from './fetch-error.js';
+import type { SiteManners } from './manners.js';
 import { limitOf, type RenderSettings } from './settings.js';
 
 export interface Rendered {
@@ -16,53 +17,65 @@ export interface Rendered {
 const DEFAULT_MAX_STEPS = 100;
 /** A page is settled when it has asked for nothing and gained no element for this long. */
 const QUIET_MS = 400;
+const PATIENCE_MS = 2000;
 const POLL_MS = 50;
 /** A page that polls or animates never settles, and is read as it is. */
 const RESTLESS_MS = 10_000;
 
 const countElements = (tab: Tab): Promise<number> => tab.locator('*').count();
 
-async function settle(tab: Tab, traffic: Traffic): Promise<number> {
+/** Returns the page's size. A page no larger than `before` gets longer to answer, lest a slow list pass for a short one. */
+async function settle(tab: Tab, traffic: Traffic, before = 0): Promise<number> {
   const startedAt = Date.now();
-  let [size, grownAt] = [0, startedAt];
+  let [size, grownAt] = [before, startedAt];
   for (;;) {
     const [found, now] = [await countElements(tab), Date.now()];
     if (found !== size) [size, grownAt] = [found, now];
-    const isQuiet = now - Math.max(grownAt, traffic.lastActiveAt) >= QUIET_MS;
-    if (traffic.pending === 0 && (isQuiet || now - startedAt > RESTLESS_MS)) return size;
+    const quietMs = traffic.pending.size > 0 ? 0 : now - Math.max(grownAt, traffic.lastActiveAt);
+    if (quietMs >= (size > before ? QUIET_MS : PATIENCE_MS)) return size;
+    if (now - startedAt > RESTLESS_MS && ![...traffic.pending].some(traffic.isOwnData)) return size;
     await sleep(POLL_MS);
   }
 }
 
-/** Presses the button or scrolls. False when there is nothing to do. */
-async function askForMore(tab: Tab, { loadMore, scroll }: RenderSettings): Promise<boolean> {
-  if (scroll) await tab.evaluate('scrollTo(0, document.documentElement.scrollHeight)');
-  const button = loadMore ? tab.locator(`css=${loadMore}`).filter({ visible: true }).first() : undefined;
-  if (!button || (await button.count()) === 0 || (await button.isDisabled())) return scroll === true;
-  // A real click would land on whatever cookie banner covers the button.
-  await button.dispatchEvent('click');
-  return true;
+async function findButton(tab: Tab, selector?: string): Promise<Locator | undefined> {
+  const button = selector ? tab.locator(`css=${selector}`).filter({ visible: true }).first() : undefined;
+  return button && (await button.count()) > 0 && (await button.isEnabled()) ? button : undefined;
 }
 
-/** Returns whether the page stopped growing. */
-async function expand(tab: Tab, traffic: Traffic, settings: RenderSettings, progress: () => void): Promise<boolean> {
+/** Presses and scrolls, taking a turn at the host for each step. Returns whether the page stopped growing. */
+async function expand(
+  tab: Tab,
+  traffic: Traffic,
+  settings: RenderSettings,
+  takeTurn: () => Promise<void>,
+): Promise<boolean> {
   let size = await settle(tab, traffic);
   const failedBefore = traffic.failures.length;
-  for (let step = 0; await askForMore(tab, settings); step++) {
-    progress();
+  for (let step = 0; step <= (settings.maxSteps ?? DEFAULT_MAX_STEPS); step++) {
+    const button = await findButton(tab, settings.loadMore);
+    if (!button && !settings.scroll) return true;
+    await takeTurn();
+    if (settings.scroll) await tab.evaluate('scrollTo(0, document.documentElement.scrollHeight)');
+    // A real click would land on whatever cookie banner covers the button.
+    await button?.dispatchEvent('click');
     const before = size;
-    size = await settle(tab, traffic);
+    size = await settle(tab, traffic, before);
     // The end of a list may be told by a 404. Any other failure leaves records unloaded.
     const failure = traffic.failures.slice(failedBefore).find(({ code }) => code !== 'not-found');
     if (failure) throw failure;
     if (size <= before) return true;
-    if (step >= (settings.maxSteps ?? DEFAULT_MAX_STEPS)) return false;
   }
-  return true;
+  return false;
 }
 
 /** Runs a fetched page's scripts in a fresh browser profile, and returns what the page then shows. */
-export function render(document: Page, browser: SharedBrowser, client: Client, manners?: Manners): Promise<Rendered> {
+export function render(
+  document: Page,
+  browser: SharedBrowser,
+  client: Client,
+  manners?: SiteManners,
+): Promise<Rendered> {
   const { url } = document;
   const settings = typeof client.settings.render === 'object' ? client.settings.render : {};
   const timeoutMs = limitOf(client.settings, 'requestTimeoutMs');
@@ -77,18 +90,24 @@ export function render(document: Page, browser: SharedBrowser, client: Client, m
     const close = (): Promise<void> => context.close().catch(() => {});
     // A script that never yields answers no call, whatever the call's own time-out. Closing the profile ends it.
     let timedOut = false;
-    const watchdog = setTimeout(() => {
+    const giveUp = (): void => {
       timedOut = true;
       void close();
-    }, timeoutMs);
+    };
+    let watchdog = setTimeout(giveUp, timeoutMs);
+    async function takeTurn(): Promise<void> {
+      clearTimeout(watchdog);
+      await manners?.before(new URL(url));
+      watchdog = setTimeout(giveUp, timeoutMs);
+    }
     client.signal?.addEventListener('abort', close);
     try {
       context.setDefaultTimeout(0);
-      const traffic = await carryTraffic(context, document, client, manners);
+      const traffic = await carryTraffic(context, document, client, manners?.withinPage);
       const tab = await context.newPage();
       await tab.goto(url, { waitUntil: 'domcontentloaded' });
       if (settings.waitFor) await tab.locator(`css=${settings.waitFor}`).first().waitFor({ state: 'attached' });
-      const isWhole = await expand(tab, traffic, settings, () => watchdog.refresh());
+      const isWhole = await expand(tab, traffic, settings, takeTurn);
       // A page may well be refused its visitor's cart as it loads, but an outage may have cost it records.
       const outage = traffic.failures.find(({ retryable, code }) => retryable || code === 'retry-later');
       if (outage) throw outage;

@@ -4,7 +4,7 @@ import { FetchError } from './fetch-error.js';
 import { ROBOT_NAME } from './site-headers.js';
 
 // The package's types describe an ES default export that its CommonJS code does not have.
-const parseRobots: typeof import('robots-parser').default.default = createRequire(import.meta.url)('robots-parser');
+const parseRobots: typeof import('robots-parser').default = createRequire(import.meta.url)('robots-parser');
 
 export interface Robots {
   allows(url: URL): boolean;

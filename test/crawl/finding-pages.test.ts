@@ -23,6 +23,7 @@ describe('the next link', () => {
     ['<a href="?start=20"><img alt="次へ"></a>', '/shoes?start=20'],
     ['<b>1</b> <a href="/shoes-2.html">2</a> <a href="/shoes-3.html">3</a>', '/shoes-2.html'],
     ['<a href="?p=9">»</a> <a href="?p=2">›</a>', '/shoes?p=2'],
+    ['<a href="/s/x7f?q=a">2</a> <a href="/s/x7f?q=a">[Next]</a>', '/s/x7f?q=a'],
     ['<a class="pager__next" href="?after=abc"></a>', '/shoes?after=abc'],
     ['<a href="/brands/next">Next</a> <a href="?size=2">2</a> <a href="?page=2">2</a>', '/shoes?page=2'],
     ['<base href="/en/"><a href="shoes?page=2#top">Next</a>', '/en/shoes?page=2'],

@@ -1,0 +1,81 @@
+import { fetchPage } from '../../src/crawl/fetch-page.js';
+import { openNetwork } from '../../src/crawl/network.js';
+import { serve } from '../support/shop-server.js';
+import { startShop } from '../support/shop.js';
+import { closedAfterEach, crawlIds, listOf, LOOPBACK, upTo } from './support.js';
+
+const open = closedAfterEach();
+const network = openNetwork();
+afterAll(() => network.close());
+
+async function crawlApp(mode: string, render: object | boolean, prepare = (_shop: any) => {}) {
+  const shop = await open(startShop({ pageSize: 8 }));
+  prepare(shop);
+  return crawlIds({ start: [`${shop.origin}/app/${mode}`], render }, { network });
+}
+
+test('a page shows its records only when rendered', async () => {
+  expect((await crawlApp('button', false)).ids).toEqual([]);
+  expect((await crawlApp('button', { waitFor: '.card' })).ids).toEqual(upTo(8));
+});
+
+test.each([
+  ['button', { loadMore: '#more', maxSteps: 2 }],
+  ['scroll', { scroll: true }],
+])('all records are loaded by %s', async (mode, render) => {
+  expect(await crawlApp(mode, render)).toMatchObject({ complete: true, ids: upTo(24) });
+});
+
+test('a list that was not loaded to its end makes the run incomplete', async () => {
+  expect(await crawlApp('button', { loadMore: '#more', maxSteps: 1 })).toMatchObject({
+    complete: false,
+    codes: ['step-cap'],
+  });
+});
+
+test.each([
+  [
+    'is refused',
+    'http-error',
+    (shop: any) => (shop.intercept = ({ path }: any) => (path.endsWith('page=2') ? 403 : undefined)),
+  ],
+  [
+    'robots.txt disallows',
+    'robots-disallowed',
+    (shop: any) => (shop.robots = 'User-agent: *\nDisallow: /api/products?page=2'),
+  ],
+])('so does a further batch that %s', async (_, code, prepare) => {
+  expect(await crawlApp('button', { loadMore: '#more' }, prepare)).toMatchObject({ complete: false, codes: [code] });
+});
+
+test("the browser reaches the network only through the site's client, and takes no secret elsewhere", async () => {
+  const other = await open(serve(() => ({ headers: { 'access-control-allow-origin': '*' }, body: listOf([2]) })));
+  let upgrades = 0;
+  other.server.on('upgrade', (_, socket) => (upgrades++, socket.destroy()));
+  const script = `
+    const show = async (path) => document.body.insertAdjacentHTML('beforeend', await (await fetch(path)).text());
+    new WebSocket('${other.origin.replace('http', 'ws')}').onclose = () => show('/own').then(() => show('/moved'));`;
+  const site = await open(
+    serve({
+      '/': `<body><script>${script}</script>`,
+      '/own': ({ headers }) => (headers['x-key'] === 'secret' ? listOf([1]) : 401),
+      '/moved': { status: 302, headers: { location: `${other.origin}/list` } },
+    }),
+  );
+  const settings = { start: [site.origin], headers: { 'x-key': 'secret' }, render: { waitFor: '[href="/product/2"]' } };
+  expect((await crawlIds(settings, { network })).ids).toEqual([1, 2]);
+  expect(upgrades).toBe(0);
+  for (const { headers } of other.requests) {
+    expect(headers['user-agent']).toMatch(/^Rewrap\//);
+    expect(headers).not.toHaveProperty('x-key');
+  }
+});
+
+test('a script that never ends is a failure that names the limit', async () => {
+  const site = await open(serve({ '/': '<script>for (;;);</script>' }));
+  const fetching = fetchPage(site.origin, { ...LOOPBACK, render: true, limits: { requestTimeoutMs: 1500 } });
+  await expect(fetching).rejects.toMatchObject({
+    code: 'render-failed',
+    message: expect.stringContaining('requestTimeoutMs'),
+  });
+});
