@@ -5,16 +5,16 @@ import type { Warning } from '../src/lifecycle/run.js';
 import { pageMemory } from '../src/store/page-memory.js';
 import type { SiteJob } from '../src/store/queues.js';
 import { retireOldRun } from '../src/store/runs.js';
-import { markAttended, readStatus, setProblem } from '../src/store/site-status.js';
+import { markAttended, readStatus } from '../src/store/site-status.js';
 import type { Wrapper } from '../src/wrapper/wrapper.js';
 import type { JobContext } from './context.js';
 import { crawlSite } from './crawl-site.js';
-import { changedExamples } from './learn.js';
-import { keyFields, newFields, obsoleteFields, readSiteWrapper, type Site } from './site.js';
+import type { Site } from './site.js';
 import { concludeRun } from './steps/conclude.js';
-import { followShape } from './steps/follow-shape.js';
+import { awaitsDetailRules, harvestDetails } from './steps/harvest-details.js';
 import { dropHeld, holdRun, replayHeldRuns } from './steps/held-runs.js';
-import { openIntake, type Gathered } from './steps/intake.js';
+import { openIntake, type Gathered, type Intake } from './steps/intake.js';
+import { prepareWrapper } from './steps/prepare-wrapper.js';
 import { publishStaged } from './steps/publish.js';
 import { isPublishable, runOf, verdictOf } from './steps/verdict.js';
 import { tryTurn, type Turn } from './turn.js';
@@ -23,26 +23,11 @@ type Crawl = Awaited<ReturnType<typeof crawlSite>>;
 
 const BUSY_RETRY_MS = 500;
 
-/** Asks for the learning or adapting that the site is in want of. False if it cannot be harvested until that is done. */
-async function askForRules({ context, site, state }: Turn, wrapper: Wrapper | undefined): Promise<boolean> {
-  const awaited = wrapper ? newFields(wrapper, site) : [];
-  const needsLearning = site.examples && (!wrapper || changedExamples(site, state).length > 0);
-  if (needsLearning) await context.queues.add('learn', site.name);
-  else if (!wrapper || awaited.length > 0 || obsoleteFields(wrapper, site).length > 0) {
-    await context.queues.add('adapt', site.name);
-  }
-  if (!wrapper) return false;
-  const keyless = keyFields(site).find((name) => awaited.includes(name));
-  const message = `The key needs "${keyless}", which the site has no rule for yet. Add it to the examples.`;
-  if (!needsLearning) await setProblem(context.redis, site, keyless ? { kind: 'broken', message } : undefined);
-  return keyless === undefined;
-}
-
 async function crawl(
   context: JobContext,
   turn: Turn,
   wrapper: Wrapper,
-): Promise<{ crawled: Crawl; gathered: Gathered }> {
+): Promise<{ crawled: Crawl; gathered: ReturnType<Intake['finish']> }> {
   const { site, state, lease } = turn;
   const last = state.lastRun?.verdict.status;
   const intake = await openIntake(turn, wrapper, state.held.length > 0 ? 'all' : 'suspect');
@@ -77,9 +62,8 @@ function warningsOf({ failures, deadLinks }: Crawl, { unread }: Gathered): Warni
 
 async function harvestSite(context: JobContext, turn: Turn): Promise<void> {
   const { site, state } = turn;
-  const wrapper = await readSiteWrapper(context.redis, site, state.current);
-  if (!(await askForRules(turn, wrapper)) || !wrapper) return;
-  await followShape(turn, wrapper);
+  const wrapper = await prepareWrapper(turn);
+  if (!wrapper || (await awaitsDetailRules(turn))) return;
   await replayHeldRuns(turn, wrapper);
 
   const began = new Date();
@@ -101,12 +85,13 @@ async function harvestSite(context: JobContext, turn: Turn): Promise<void> {
   const publishes = isPublishable(verdict, site);
   if (publishes) {
     run.warnings.push(...warningsOf(crawled, gathered));
+    await harvestDetails(context, turn);
     // A held run is older than this one, and so can never be published after this one's first entry.
     if (state.held.length > 0) await turn.commit(await dropHeld(turn, state.held, 'superseded'));
     await publishStaged(turn, run);
   }
   const writes =
-    publishes || verdict.status === 'unavailable' ? [] : await holdRun(turn, run, gathered, crawled.complete);
+    publishes || verdict.status === 'unavailable' ? [] : await holdRun(turn, run, gathered.keepPages, crawled.complete);
   run.durationMs = Date.now() - began.getTime();
   await concludeRun(turn, wrapper, run, gathered, writes);
 }

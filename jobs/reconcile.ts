@@ -5,7 +5,7 @@ import { siteRegister, topicRegister, type Register, type SiteEntry } from '../s
 import { markAttended, readStatus } from '../src/store/site-status.js';
 import { announceUpdate } from '../src/store/updates.js';
 import type { Context } from './context.js';
-import { liveSites, type Site } from './site.js';
+import { detailOf, liveSites, type Site } from './site.js';
 
 /** Stores the entries that differ from the stored ones, and returns their names. */
 async function saveChanged<Entry>(
@@ -50,7 +50,9 @@ export async function attendTo({ redis, queues }: Context, site: Site, isChanged
   const { state, paused } = await readStatus(redis, site);
   if (paused) return;
   if (!state.lastRun) await queues.add('harvest', site.name);
-  else if (isChanged) await Promise.all([queues.add('learn', site.name), queues.add('adapt', site.name)]);
+  if (!state.lastRun || !isChanged) return;
+  for (const { name } of [site, detailOf(site) ?? []].flat())
+    await Promise.all([queues.add('learn', name), queues.add('adapt', name)]);
 }
 
 /** Makes Redis agree with the configuration file. A site that the file no longer has is stopped, and keeps its data. */

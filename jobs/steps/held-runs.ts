@@ -8,7 +8,7 @@ import { readRun, saveRun } from '../../src/store/runs.js';
 import { saveLearned } from '../../src/store/versions.js';
 import type { Wrapper } from '../../src/wrapper/wrapper.js';
 import type { Turn } from '../turn.js';
-import { openIntake, type Gathered } from './intake.js';
+import { openIntake, type Gathered, type KeepPages } from './intake.js';
 import { publishStaged } from './publish.js';
 import { recordRun } from './record-run.js';
 import { isPublishable, runOf, verdictOf } from './verdict.js';
@@ -28,9 +28,9 @@ export async function dropHeld({ context, site, state }: Turn, runs: HeldRun[], 
 }
 
 /** Puts a run on the held list, with its pages. The caller commits the writes. */
-export async function holdRun(turn: Turn, run: Run, gathered: Gathered, fetchedAll: boolean): Promise<Write[]> {
+export async function holdRun(turn: Turn, run: Run, keepPages: KeepPages, fetchedAll: boolean): Promise<Write[]> {
   const { context, site, state } = turn;
-  const { count, bytes, digest } = await gathered.keepPages();
+  const { count, bytes, digest } = await keepPages();
   if (count === 0) return [];
   // A broken wrapper can end a listing early, by reading the same records from every page.
   const complete = fetchedAll && count === run.pages && run.pages >= (state.lastPublished?.pages ?? 0);

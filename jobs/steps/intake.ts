@@ -34,14 +34,15 @@ export interface Gathered {
   /** Records that could not be kept, because too many others have their key. */
   crowded: number;
   warnings: Warning[];
-  /** Stages the pages that are still in memory, for a run that is to be held. */
-  keepPages(): Promise<{ count: number; bytes: number; digest: string }>;
 }
+
+/** Stages the pages that are still in memory, for a run that is to be held, and tells of all that are staged. */
+export type KeepPages = () => Promise<{ count: number; bytes: number; digest: string }>;
 
 export interface Intake {
   /** Returns a name for the content of each record, or nothing if the page could not be read. Calls may overlap. */
   add(read: ReadPage): Promise<string[] | undefined>;
-  finish(): Gathered;
+  finish(): Gathered & { keepPages: KeepPages };
 }
 
 const SAMPLE_PAGES = 8;
@@ -62,7 +63,7 @@ function pushUpTo<Item>(list: Item[], max: number, item: Item): void {
  */
 function pageKeeper({ site, lease }: Turn): {
   offer(kept: KeptPage, isTrouble: boolean): Promise<void>;
-  keepPages: Gathered['keepPages'];
+  keepPages: KeepPages;
 } {
   const waiting: KeptPage[] = [];
   const digests: string[] = [];

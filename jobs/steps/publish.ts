@@ -9,6 +9,7 @@ import { writeChanges } from '../../src/store/write-changes.js';
 import { isGroup } from '../../src/values/fields.js';
 import { keyFields, type Site } from '../site.js';
 import type { Turn } from '../turn.js';
+import { detailMerger } from './merge-details.js';
 
 /** What comparing the staged records with the stored ones has shown. */
 interface Survey {
@@ -32,7 +33,9 @@ async function write({ context, site, lease }: Turn, run: Run, batch: GroupChang
 async function addAndChange(turn: Turn, run: Run, terms: DiffTerms): Promise<Survey> {
   const { context, site } = turn;
   const survey: Survey = { kept: 0, goneNamesakes: new Map(), sharingKeys: 0 };
+  const mergeDetails = await detailMerger(turn);
   for await (const staged of readStaged(context.redis, site)) {
+    await mergeDetails(staged);
     const stored = await readGroups(context.redis, site, [...staged.keys()]);
     const diffs = [...staged].map(([group, sightings], at) => diffGroup(group, stored[at], sightings, terms));
     diffs.forEach(({ group, records, gone }, at) => {

@@ -1,31 +1,68 @@
 import { searchKeywords } from '../../src/adapt/keywords.js';
 import { FetchError } from '../../src/crawl/fetch-error.js';
+import { resolveLink } from '../../src/crawl/links.js';
 import { InputError } from '../../src/page/input-error.js';
 import type { Page } from '../../src/page/page.js';
-import { setProblem } from '../../src/store/site-status.js';
+import { readPages } from '../../src/store/saved-pages.js';
+import { readStatus, setProblem } from '../../src/store/site-status.js';
 import { announceUpdate } from '../../src/store/updates.js';
 import type { Wrapper } from '../../src/wrapper/wrapper.js';
 import type { Context, JobContext } from '../context.js';
-import { auxiliaryPages, samplePages } from '../crawl-sample.js';
-import type { Site } from '../site.js';
+import { auxiliaryPages, fetchPages, samplePages } from '../crawl-sample.js';
+import { readSiteWrapper, type Site } from '../site.js';
+import { recordsOn } from './install-version.js';
 import { syncAlerts } from './sync-alerts.js';
 
 const KEYWORDS = 3;
+const DETAIL_PAGES = 8;
 
-/** Fresh pages of a site to learn from or adapt to: the start pages, those in `also`, and a few that they lead to. */
-export function teachingPages({ network, stop }: JobContext, site: Site, also: string[] = []): Promise<Page[]> {
-  return samplePages(site.config, { network, signal: stop, also });
+/** What a list waits for, and its button for more, are not on its records' own pages. */
+export function fetchDetailPages(
+  { network, stop }: JobContext,
+  { config }: Site,
+  links: string[],
+): ReturnType<typeof fetchPages> {
+  const requests = [...new Set(links.flatMap((link) => resolveLink(link, config.start[0]) ?? []))].map((url) => ({
+    url,
+  }));
+  return fetchPages({ ...config, render: Boolean(config.render) }, { network, signal: stop }, requests);
 }
 
-/** `known`, and after them the site's answers to keyword searches, which tell its layout from its data. */
+/** The pages in `also`, and those of the first records on the site's saved lists. */
+async function sampleDetailPages(context: JobContext, site: Site, list: Site, also: string[]): Promise<Page[]> {
+  const { redis } = context;
+  const wrapper = await readSiteWrapper(redis, list, (await readStatus(redis, list)).state.current);
+  const records = wrapper ? recordsOn(await readPages(redis, list, 'healthy', 'examples'), wrapper) : [];
+  const links = records.map((data) => data[list.config.detail!.link]).filter((link) => typeof link === 'string');
+  const { pages, errors } = await fetchDetailPages(context, site, [...also, ...links.slice(0, DETAIL_PAGES)]);
+  if (pages.length > 0) return pages;
+  throw (
+    errors[0] ?? new InputError('no-links', `No record of ${list.name} has a ${list.config.detail!.link} to follow.`)
+  );
+}
+
+/** Fresh pages of a site to learn from or adapt to: the start pages, those in `also`, and a few that they lead to. */
+export function teachingPages(context: JobContext, site: Site, also: string[] = []): Promise<Page[]> {
+  if (site.list) return sampleDetailPages(context, site, site.list, also);
+  return samplePages(site.config, { network: context.network, signal: context.stop, also });
+}
+
+/** `known`, and after them pages of the same layout with other records, which tell the layout from the data. */
 export async function withAuxiliaryPages(
-  { network, stop }: JobContext,
+  context: JobContext,
   site: Site,
   known: Page[],
   wrappers: Wrapper[],
 ): Promise<Page[]> {
+  if (site.list) {
+    const others = known.length < DETAIL_PAGES ? await teachingPages(context, site) : [];
+    return [...known, ...others.filter(({ url }) => !known.some((page) => page.url === url))];
+  }
   const keywords = site.keywords ?? searchKeywords(wrappers, KEYWORDS);
-  return [...known, ...(await auxiliaryPages(site.config, { network, signal: stop, keywords, known }))];
+  return [
+    ...known,
+    ...(await auxiliaryPages(site.config, { network: context.network, signal: context.stop, keywords, known })),
+  ];
 }
 
 /** Brings alerts and dashboards up to date after work that was done without the site's lease. */

@@ -42,7 +42,9 @@ export function stepsOfChange(
   const fieldsByCause: Record<Cause, string[]> = { schema: [], correction: [], site: [] };
   for (const name of changedFields(stored.data, after, ignored)) {
     const amendment = amendments.find((each) => reaches(each, stored) && (each.fields?.includes(name) ?? true));
-    fieldsByCause[amendment?.cause ?? 'site'].push(name);
+    // A value that could not be read until now may have been on the site all along.
+    const wasNeverRead = stored.stale?.includes(name) && stored.data[name] === undefined;
+    fieldsByCause[amendment?.cause ?? (wasNeverRead ? 'correction' : 'site')].push(name);
   }
   const causes = (['schema', 'correction', 'site'] as const).filter((cause) => fieldsByCause[cause].length > 0);
   let data = stored.data;

@@ -7,6 +7,8 @@ export interface DetailValues {
   data: RecordData;
   /** The version of the detail wrapper that read them. */
   version: number;
+  /** Fields that were broken then, and whose values are not to be used. */
+  stale?: string[];
 }
 
 /** What is known of one detail page. */
