@@ -1,4 +1,4 @@
-import type { FastifyError, FastifyInstance } from 'fastify';
+import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { InputError } from '../page/input-error.js';
 
 interface Failure {
@@ -30,6 +30,12 @@ const BODY_FAILURES: Record<string, Omit<Failure, 'status'>> = {
   FST_ERR_CTP_EMPTY_JSON_BODY: { code: 'not-json', message: 'The body is empty. Send {} or no Content-Type.' },
 };
 
+const UNFORESEEN: Failure = {
+  status: 500,
+  code: 'internal',
+  message: "Rewrap could not answer. The daemon's log has the cause.",
+};
+
 function describe(error: FastifyError | InputError): Failure | undefined {
   if (error instanceof InputError) {
     const status = STATUS_OF_CODE[error.code] ?? (error.code.endsWith('not-found') ? 404 : 400);
@@ -41,19 +47,14 @@ function describe(error: FastifyError | InputError): Failure | undefined {
 }
 
 /** Every failure leaves as `{ error: { code, message, field? } }`. An unforeseen one is logged, and not shown. */
-export function answerFailuresAsJson(app: FastifyInstance): void {
-  app.setErrorHandler((error: FastifyError, request, reply) => {
-    const failure = describe(error);
-    if (!failure) request.log.error({ err: error, route: request.routeOptions.url }, 'A request failed');
-    const { status, ...body } = failure ?? {
-      status: 500,
-      code: 'internal',
-      message: "Rewrap could not answer. The daemon's log has the cause.",
-    };
-    if (status === 401) reply.header('www-authenticate', 'Bearer');
-    return reply.code(status).type('application/json').removeHeader('content-disposition').send({ error: body });
-  });
-  app.setNotFoundHandler((request) => {
-    throw new InputError('route-not-found', `Nothing answers this ${request.method}. See /api/v1/openapi.json.`);
-  });
+export function answerFailure(error: FastifyError, request: FastifyRequest, reply: FastifyReply): void {
+  const failure = describe(error);
+  if (!failure) request.log.error({ err: error, route: request.routeOptions.url }, 'A request failed');
+  const { status, ...body } = failure ?? UNFORESEEN;
+  if (status === 401) reply.header('www-authenticate', 'Bearer');
+  reply.code(status).type('application/json').removeHeader('content-disposition').send({ error: body });
+}
+
+export function refuseUnknownRoute({ method }: FastifyRequest): never {
+  throw new InputError('route-not-found', `Nothing answers this ${method}. See /api/v1/openapi.json.`);
 }

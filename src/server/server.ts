@@ -7,7 +7,7 @@ import { listenAddress } from '../config/schema.js';
 import { InputError } from '../page/input-error.js';
 import { guardAccess } from './access.js';
 import { withFailure, type Api, type Services } from './api.js';
-import { answerFailuresAsJson } from './errors.js';
+import { answerFailure, refuseUnknownRoute } from './errors.js';
 import { createOpenPages } from './pages/open-pages.js';
 import { createPageWorker } from './pages/worker.js';
 import { DEFAULT_HEADERS } from './policies.js';
@@ -79,6 +79,7 @@ export async function startServer({ logger, ...given }: ServerOptions): Promise<
   const app = Fastify({
     loggerInstance: logger.child({}, { level: logger.level === 'silent' ? 'silent' : 'warn' }),
     bodyLimit: limits.maxRequestBytes,
+    frameworkErrors: answerFailure,
     requestTimeout: 30_000,
     routerOptions: { maxParamLength: 2000 },
     // An event stream never ends by itself.
@@ -87,7 +88,8 @@ export async function startServer({ logger, ...given }: ServerOptions): Promise<
   app.removeContentTypeParser('text/plain');
   app.addHook('onRequest', async (_request, reply) => void reply.headers(DEFAULT_HEADERS));
   guardAccess(app, listen.host, token);
-  answerFailuresAsJson(app);
+  app.setErrorHandler(answerFailure);
+  app.setNotFoundHandler(refuseUnknownRoute);
 
   const worker = createPageWorker();
   const services = { ...given, worker, pages: createOpenPages(worker) };

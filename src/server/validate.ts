@@ -1,21 +1,21 @@
 import type { FastifySchemaCompiler } from 'fastify';
 import type { z } from 'zod';
+import { inPlainWords, toProblems } from '../config/issues.js';
+import { apiSiteSchema, siteSchema } from '../config/site-schema.js';
 import { InputError } from '../page/input-error.js';
 
-const sayMissing: z.core.$ZodErrorMap = (issue) => (issue.input === undefined ? 'This is required.' : undefined);
-
-function toInputError(issue: z.core.$ZodIssue, part = 'request'): InputError {
-  const unknown = issue.code === 'unrecognized_keys';
-  const field = [...issue.path, ...(unknown ? issue.keys.slice(0, 1) : [])].join('.') || part;
-  const reason = issue.code === 'invalid_key' ? issue.issues[0].message : issue.message;
-  return new InputError('invalid', `${field}: ${unknown ? 'The API has no such setting.' : reason}`, field);
-}
+const isForTheFileOnly = (key: string): boolean =>
+  Object.hasOwn(siteSchema.shape, key) && !Object.hasOwn(apiSiteSchema.shape, key);
 
 /** Checks one part of a request against its route's schema, and names the first field that is wrong. */
 export const compileValidator: FastifySchemaCompiler<z.ZodType> =
-  ({ schema, httpPart }) =>
+  ({ schema, httpPart = 'request' }) =>
   (input) => {
     // A body whose keys are all optional may be left out.
-    const result = schema.safeParse(input ?? {}, { error: sayMissing });
-    return result.success ? { value: result.data } : { error: toInputError(result.error.issues[0], httpPart) };
+    const result = schema.safeParse(input ?? {}, { error: inPlainWords });
+    if (result.success) return { value: result.data };
+    const [{ path, message }] = toProblems(result.error.issues);
+    const field = path.join('.') || httpPart;
+    const reason = isForTheFileOnly(field) ? 'only the configuration file can set this' : message;
+    return { error: new InputError('bad-request', `${field}: ${reason}`, field) };
   };

@@ -48,7 +48,11 @@ function withOpenPage({ page, acceptProposal, ...input }: z.infer<typeof newSite
   const open = page === undefined ? undefined : pages.get(page);
   const wrapper = acceptProposal ? open?.proposals.get(input.topic) : undefined;
   if (acceptProposal && !wrapper) {
-    throw new InputError('invalid', 'No proposal has been previewed on this page for this topic.', 'acceptProposal');
+    throw new InputError(
+      'bad-request',
+      'No proposal has been previewed on this page for this topic.',
+      'acceptProposal',
+    );
   }
   return { ...input, pages: open && [open.page], wrapper };
 }

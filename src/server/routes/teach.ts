@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { refusedByServer } from '../../check/page-state.js';
 import { httpUrl } from '../../config/building-blocks.js';
 import type { Config } from '../../config/schema.js';
+import { exampleSchema } from '../../config/site-schema.js';
 import { fieldsSchema } from '../../config/topic-schema.js';
 import { FetchError } from '../../crawl/fetch-error.js';
 import { fetchPage } from '../../crawl/fetch-page.js';
@@ -11,7 +12,6 @@ import type { Api, Services } from '../api.js';
 import { fetchAsset } from '../pages/fetch-asset.js';
 import { HARVESTED_PAGE_POLICY } from '../policies.js';
 import { preview, shownPage, type Preview } from '../schemas/pages.js';
-import { recordText } from '../schemas/records.js';
 
 const tags = ['teaching'];
 const params = z.object({ page: z.string() });
@@ -68,7 +68,7 @@ export function teachRoutes(api: Api, services: Services): void {
         tags,
         summary: 'Preview what examples teach',
         params,
-        body: z.strictObject({ fields: fieldsSchema, examples: z.array(recordText).min(1) }),
+        body: z.strictObject({ fields: fieldsSchema, examples: z.array(exampleSchema).min(1) }),
         response: { 200: preview },
       },
     },

@@ -14,7 +14,8 @@ export const pagedOf = <Item extends z.ZodType>(
 
 /** One page of a list that is held whole. */
 export function pageOf<Item>(items: Item[], { cursor = '0', limit }: Paging): Paged<Item> {
-  if (!/^\d+$/.test(cursor)) throw new InputError('invalid', 'cursor: Pass the "next" of the page before.', 'cursor');
+  if (!/^\d+$/.test(cursor))
+    throw new InputError('bad-request', 'cursor: Pass the "next" of the page before.', 'cursor');
   const end = Number(cursor) + limit;
   return { items: items.slice(Number(cursor), end), next: end < items.length ? String(end) : undefined };
 }

@@ -14,11 +14,7 @@ export const recordData: z.ZodType<RecordData, RecordData> = z
 export const recordText: z.ZodType<RecordText, RecordText> = z
   .record(
     z.string(),
-    z.lazy(() =>
-      z.union([z.string(), z.array(z.string()), recordText, z.array(recordText)], {
-        error: 'Give the value as text, as the page shows it.',
-      }),
-    ),
+    z.lazy(() => z.union([z.string(), z.array(z.string()), recordText, z.array(recordText)])),
   )
   .meta({ id: 'RecordText', description: 'A record as the page shows it.' });
 

@@ -30,7 +30,10 @@ export const siteSummary = z
     probation: z.boolean(),
     heldRuns: z.number(),
     reviewPending: z.boolean(),
-    detail: z.string().optional().describe('The name that the wrapper of its detail pages goes by, in place of a site.'),
+    detail: z
+      .string()
+      .optional()
+      .describe('The name that the wrapper of its detail pages goes by, in place of a site.'),
     lacks: z.array(z.string()).describe("The topic's fields that it has no rule for."),
     lastRun: run.optional(),
     lastPublishedAt: z.string().optional(),

@@ -47,6 +47,8 @@ export function Workbench({ subject, onLeave }: { subject: Subject; onLeave(): v
   function correct(row: PageRecord, path: string): void {
     lesson.correct(row.text, path);
     setCorrected(row);
+    // The right value is picked next, so the keyboard goes on from the page.
+    document.querySelector<HTMLElement>('.page-viewport')?.focus();
   }
 
   return (

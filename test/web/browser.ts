@@ -1,0 +1,71 @@
+import { chromium, type Locator, type Page } from 'playwright-core';
+import { findChromium } from '../../src/crawl/chromium.js';
+
+/** A real Chromium that can reach nothing but loopback. */
+export async function startBrowser() {
+  const args = ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
+  const browser = await chromium.launch({ executablePath: findChromium(), args });
+  const errors: string[] = [];
+  return {
+    /** The dashboard's uncaught errors so far. */
+    errors,
+    async open(url: string, viewport = { width: 1400, height: 900 }) {
+      const page = await browser.newPage({ viewport, locale: 'en-US' });
+      page.setDefaultTimeout(30_000);
+      page.on('pageerror', (error) => errors.push(error.message));
+      await page.goto(url);
+      return page;
+    },
+    close: () => browser.close(),
+  };
+}
+
+export type TestBrowser = Awaited<ReturnType<typeof startBrowser>>;
+
+export const press = (scope: Page | Locator, name: string | RegExp) =>
+  scope.getByRole('button', { name, exact: true }).first().click();
+
+/** Presses a button, and the one of the same name in the dialog that asks whether it was meant. */
+export async function pressAndConfirm(page: Page, name: string) {
+  await press(page, name);
+  await press(page.getByRole('dialog'), name);
+}
+
+export const framed = (page: Page, title: string) => page.frameLocator(`iframe[title="${title}"]`);
+
+/** The texts that are lit up on a framed page for its nth field. */
+export const highlighted = (page: Page, title: string, field: number): Promise<string[]> =>
+  page
+    .locator(`iframe[title="${title}"]`)
+    .evaluate(
+      (frame: any, name) => [...(frame.contentWindow.CSS.highlights.get(name) ?? [])].map(String),
+      `field-${field}`,
+    );
+
+export async function rowsOf(page: Page, table: string) {
+  const rows = await page.getByRole('table', { name: table, exact: true }).locator('tbody tr').allInnerTexts();
+  return rows.map((row) => row.split(/[\t\n]+/).filter((cell) => cell.trim()));
+}
+
+export async function openToTeach(page: Page, url: string, topic: string) {
+  await page.getByLabel('Address of a list page').fill(url);
+  await page.getByRole('combobox', { name: 'Topic' }).selectOption(topic);
+  await press(page, 'Open');
+  await page.locator('.page-viewport:not(:has(.skeleton))').waitFor();
+  return framed(page, 'The page to teach');
+}
+
+/** The preview's rows, once it answers the last click. */
+export async function previewed(page: Page) {
+  await page.locator('.preview[aria-busy="false"] table').waitFor();
+  return rowsOf(page, 'Preview');
+}
+
+export async function saveSite(page: Page, name: string, newTopic?: string) {
+  await press(page, 'Save the site');
+  await page.getByLabel('Name of the site').fill(name);
+  if (newTopic) await page.getByLabel('Name of the new topic').fill(newTopic);
+  await page.getByRole('combobox', { name: 'Schedule' }).selectOption('Every Monday at 06:00');
+  await press(page, 'Save and run');
+  await page.getByRole('table', { name: 'Runs' }).waitFor();
+}

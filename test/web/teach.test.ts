@@ -1,0 +1,177 @@
+import { byTitle, startServed, TOPICS, type Served } from '../server/served.js';
+import { until } from '../support/daemon.js';
+import { priceText } from '../support/shop-products.js';
+import { serve } from '../support/shop-server.js';
+import { makeProducts, startShop, type Shop } from '../support/shop.js';
+import {
+  highlighted,
+  openToTeach,
+  press,
+  previewed,
+  rowsOf,
+  saveSite,
+  startBrowser,
+  type TestBrowser,
+} from './browser.js';
+import { HOSTILE_VALUES, hostileMarkup } from './hostile.js';
+
+const NEW_TOPIC = 'A new topic';
+
+let known: Shop;
+let served: Served;
+let browser: TestBrowser;
+const servers: { close(): Promise<void> }[] = [];
+
+async function kept<Server extends (typeof servers)[number]>(starting: Promise<Server>) {
+  servers.push(await starting);
+  return starting;
+}
+
+const teach = () => browser.open(`${served.url}/#/teach`);
+
+beforeAll(async () => {
+  known = await kept(startShop());
+  served = await startServed({ allowPrivateNetwork: true, topics: TOPICS, sites: { known: known.site() } });
+  browser = await startBrowser();
+});
+
+afterEach(() => expect(browser.errors.splice(0)).toEqual([]));
+afterAll(() => Promise.all([browser?.close(), served?.stop(), ...servers.map((server) => server.close())]));
+
+test('clicking one record teaches a site of a new topic', async () => {
+  const shop = await kept(startShop({ theme: 'tiles' }));
+  const page = await teach();
+  const frame = await openToTeach(page, `${shop.origin}/products`, NEW_TOPIC);
+  const record = frame.locator('.x-tile').nth(1);
+
+  await record.locator('strong').click();
+  expect(await previewed(page)).toHaveLength(12);
+  expect(await highlighted(page, 'The page to teach', 0)).toEqual(shop.products.slice(0, 12).map(({ title }) => title));
+
+  await record.locator('.x-cost').click();
+  await record.locator('strong').click();
+  await page.getByLabel('Name of a new field').fill('brand');
+  await press(page, 'Add the field');
+  await record.locator('.x-label').click();
+  await previewed(page);
+  await saveSite(page, 'clicked', 'wares');
+
+  expect(await served.get('/sites/clicked')).toMatchObject({ schedule: '0 6 * * 1', version: 1 });
+  expect(await served.records('clicked')).toEqual(byTitle(shop.records()));
+});
+
+test('a topic with sites offers its proposal before the first click', async () => {
+  await served.siteWhen('known', (site) => site.records === 24);
+  const shop = await kept(startShop({ theme: 'table', products: makeProducts(24, 40) }));
+  const page = await teach();
+  await openToTeach(page, `${shop.origin}/products`, 'products');
+
+  const [first] = shop.products;
+  expect((await previewed(page))[0].slice(0, 3)).toEqual([first.title, first.brand, priceText(first)]);
+  await saveSite(page, 'proposed');
+  expect((await served.get('/sites/proposed/versions')).items).toMatchObject([{ origin: 'adapt', approved: true }]);
+  expect(await served.records('proposed')).toEqual(byTitle(shop.records()));
+});
+
+test('the keyboard alone teaches, and corrects a cell of the preview', async () => {
+  const products = makeProducts(6);
+  // Nothing in the first record tells that, where there is a trade price, it is the one wanted.
+  const trade = (index: number) => (index % 2 ? `<p><u>$${index}.25</u></p>` : '');
+  const items = products.map(
+    (each, index) => `<li><h2>${each.title}</h2><p><b>${priceText(each)}</b></p>${trade(index)}</li>`,
+  );
+  const site = await kept(serve({ '/': `<ul>${items.join('')}</ul>` }));
+  const page = await teach();
+  await openToTeach(page, site.origin, NEW_TOPIC);
+  const keys = async (...names: string[]) => {
+    for (const name of names) await page.keyboard.press(name);
+  };
+
+  await page.getByRole('application').focus();
+  await keys('ArrowDown', 'Enter', 'ArrowDown', 'Enter');
+  expect((await previewed(page))[1][1]).toBe(priceText(products[1]));
+
+  await page.locator('.preview tbody button[tabindex="0"]').focus();
+  await keys('ArrowDown', 'ArrowRight', 'Enter', 'ArrowDown', 'ArrowDown', 'Enter');
+  const prices = (await previewed(page)).map((row) => row[1]);
+  expect(prices).toEqual(products.map((each, index) => (index % 2 ? `$${index}.25` : priceText(each))));
+});
+
+test('a click takes the value that is meant, and a value that is not on the page is explained', async () => {
+  const card = (title: string, dollars: number) =>
+    `<div class="card"><h3><a href="/p/${dollars}" title="${title}">${title.slice(0, 9)}...</a></h3>
+     <p>Now only <span class="p"><i>$</i><b>${dollars}</b><sup>.50</sup></span></p></div>`;
+  const cover = '<style>.card { position: relative } a::after { content: ""; position: absolute; inset: 0 }</style>';
+  const cards = makeProducts(5).map(({ title }, index) => card(title, 11 + index));
+  const site = await kept(serve({ '/': cover + cards.join('') }));
+  const page = await teach();
+  const frame = await openToTeach(page, site.origin, NEW_TOPIC);
+
+  for (const part of ['a', 'b', 'b']) await frame.locator(`.card ${part}`).first().click({ force: true });
+  expect((await previewed(page))[4]).toEqual([makeProducts(5)[4].title, '$15.50', `${site.origin}/p/15`]);
+
+  await page.getByLabel('Value of title').fill('Something else entirely');
+  await page.keyboard.press('Enter');
+  expect(await page.getByRole('alert').innerText()).toContain('Something else entirely');
+  expect(await page.getByRole('button', { name: 'Save the site' }).isDisabled()).toBe(true);
+});
+
+test("a page keeps its own styles, and another host's only when asked", async () => {
+  const css = (body: string) => ({ headers: { 'content-type': 'text/css' }, body });
+  const other = await kept(serve({ '/far.css': css('p { color: rgb(0, 0, 9) }') }));
+  const site = await kept(
+    serve({
+      '/': `<link rel="stylesheet" href="/css/a.css"><link rel="stylesheet" href="${other.origin}/far.css"><h1>Mugs</h1><p>Blue</p>`,
+      '/css/a.css': css('@import "b.css";'),
+      '/css/b.css': css('h1 { color: rgb(9, 0, 0) }'),
+    }),
+  );
+  const page = await teach();
+  const frame = await openToTeach(page, site.origin, NEW_TOPIC);
+  const colourOf = (tag: string) =>
+    frame.locator(tag).evaluate((element: any) => element.ownerDocument.defaultView.getComputedStyle(element).color);
+
+  await until('the own style', async () => (await colourOf('h1')) === 'rgb(9, 0, 0)');
+  expect(other.requests).toEqual([]);
+  await press(page, 'Load from 1 other host');
+  await until("the other host's style", async () => (await colourOf('p').catch(() => '')) === 'rgb(0, 0, 9)');
+  expect(other.requests.map(({ headers }) => headers['user-agent'])).toEqual([expect.stringMatching(/rewrap/i)]);
+});
+
+test('a hostile page and hostile values run nothing, and load nothing', async () => {
+  const trap = await kept(serve(() => 204));
+  const products = makeProducts(8).map((each, index) => ({ ...each, title: HOSTILE_VALUES[index] ?? each.title }));
+  const shop = await kept(startShop({ products }));
+  const { html } = await shop.page();
+  shop.intercept = ({ path }) =>
+    path === '/products' ? html.replace('<main>', `${hostileMarkup(trap.origin)}<main>`) : undefined;
+
+  const page = await teach();
+  const origins = new Set<string>();
+  page.context().on('request', (request) => origins.add(new URL(request.url()).origin));
+  const frame = await openToTeach(page, `${shop.origin}/products`, NEW_TOPIC);
+  await frame.locator('.name').first().click();
+  await frame.locator('.price').first().click();
+  await frame.locator('.name').first().click();
+  for (const text of ['Leave the page', 'Run a script', 'Send the form']) await frame.getByText(text).click();
+  expect((await previewed(page)).slice(0, 3).map(([title]) => title)).toEqual(HOSTILE_VALUES);
+
+  // The sandbox and the policy hold by themselves, for whatever the cleaning might miss.
+  await page.locator('iframe').evaluate((element: any, markup) => {
+    const { body } = element.contentDocument;
+    body.append(element.contentDocument.createRange().createContextualFragment(markup));
+  }, hostileMarkup(trap.origin));
+  await frame.getByText('Run a script').last().click();
+  origins.delete(trap.origin);
+
+  await saveSite(page, 'hostile', 'traps');
+  await page.getByRole('link', { name: 'Records' }).click();
+  await page.getByRole('link', { name: HOSTILE_VALUES[0] }).click();
+  await page.getByRole('heading', { name: HOSTILE_VALUES[0] }).waitFor();
+  expect((await rowsOf(page, 'History'))[0]).toContain(HOSTILE_VALUES[0]);
+
+  expect(await page.evaluate('window.hacked')).toBeUndefined();
+  expect(page.context().pages()).toHaveLength(1);
+  expect([...origins]).toEqual([served.url]);
+  expect(trap.paths()).toEqual([]);
+});
