@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { randomUUID } from 'node:crypto';
 import type { Message } from '../src/alerts/message.js';
 import { InputError } from '../src/page/input-error.js';
+import { withConfigOption, type ConfigOption } from './daemon-access.js';
 import { EXIT_FAILURE, print } from './terminal.js';
 
 function testMessage(channel: string): Message {
@@ -12,14 +13,11 @@ function testMessage(channel: string): Message {
 }
 
 export function registerAlerts(program: Command): void {
-  program
-    .command('alerts')
-    .description('work with the alert channels')
-    .command('test')
+  const alerts = program.command('alerts').description('work with the alert channels');
+  withConfigOption(alerts.command('test'))
     .description('send a test message; this needs no daemon')
     .argument('[channel...]', 'default: every channel')
-    .option('-c, --config <file>', 'the configuration', 'rewrap.yaml')
-    .action(async (named: string[], { config: file }: { config: string }) => {
+    .action(async (named: string[], { config: file }: ConfigOption) => {
       const { loadConfig } = await import('../src/config/load.js');
       const { suggest } = await import('../src/config/building-blocks.js');
       const { send } = await import('../src/alerts/send.js');

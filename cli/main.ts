@@ -4,6 +4,7 @@ import { Command, CommanderError } from 'commander';
 import { InputError } from '../src/page/input-error.js';
 import { registerAdapt } from './adapt.js';
 import { registerAlerts } from './alerts.js';
+import { registerBackup } from './backup.js';
 import { registerCheck } from './check.js';
 import { registerEvaluate } from './evaluate.js';
 import { registerExplain } from './explain.js';
@@ -54,6 +55,7 @@ program.commandsGroup('The daemon:');
 registerStart(program);
 registerStatus(program);
 registerRun(program);
+registerBackup(program);
 
 program.commandsGroup('Its records:');
 registerTail(program);

@@ -1,12 +1,11 @@
 import type { Command } from 'commander';
+import { withConfigOption, type ConfigOption } from './daemon-access.js';
 import { counted, print } from './terminal.js';
 
 export function registerValidate(program: Command): void {
-  program
-    .command('validate')
+  withConfigOption(program.command('validate'))
     .description('check a configuration, with the files that it names')
-    .option('-c, --config <file>', 'the configuration', 'rewrap.yaml')
-    .action(async ({ config: file }: { config: string }) => {
+    .action(async ({ config: file }: ConfigOption) => {
       const { loadConfig } = await import('../src/config/load.js');
       const { topics, sites, channels } = loadConfig(file);
       const contents = Object.entries({ topic: topics, site: sites, channel: channels });

@@ -5,9 +5,7 @@ import { entriesAfter } from '../../src/store/alerts.js';
 import type { RedisClient } from '../../src/store/connect.js';
 import { recordsStream, runsStream } from '../../src/store/keys.js';
 import { readChanges } from '../../src/store/read-changes.js';
-
-/** Entry ids are two numbers with a dash between. */
-const isAfter = (one: string, other: string): boolean => one.localeCompare(other, 'en', { numeric: true }) > 0;
+import { isEntryAfter } from '../../src/store/stream-entry.js';
 
 /**
  * Reads a topic's streams as any consumer would, and makes a digest of each finished run that a watch rule fits.
@@ -32,8 +30,8 @@ export async function digestRuns(
   for (const { id, site, lastEntry } of runs) {
     state.lastRun = id;
     if (!lastEntry) continue;
-    if (isAfter(lastEntry, state.lastRecord)) await readUpTo(redis, name, topic, state, lastEntry);
-    const own = state.open.filter((digest) => digest.site === site && !isAfter(digest.firstEntry, lastEntry));
+    if (isEntryAfter(lastEntry, state.lastRecord)) await readUpTo(redis, name, topic, state, lastEntry);
+    const own = state.open.filter((digest) => digest.site === site && !isEntryAfter(digest.firstEntry, lastEntry));
     state.open = state.open.filter((digest) => !own.includes(digest));
     finished.push(...own);
   }

@@ -41,7 +41,7 @@ export function interpret(written: unknown, environment: NodeJS.ProcessEnv): Int
   function read(value: unknown, wanted: Schema[], path: Path): unknown {
     const forms = wanted.flatMap(alternatives);
     if (Array.isArray(value)) {
-      const items = forms.flatMap((form) => (form.items as Schema) ?? []);
+      const items = forms.flatMap((form) => form.items ?? []) as Schema[];
       return value.map((item, at) => read(item, items, [...path, at]));
     }
     if (isMapping(value)) {

@@ -27,6 +27,9 @@ export interface OpenOptions {
   log?: Log;
 }
 
+/** What CLIENT LIST calls a daemon's connections. */
+export const DAEMON_CLIENT = 'rewrap-daemon';
+
 const CONNECT_TIMEOUT_MS = 5000;
 /** A connection that owes an answer for this long is dead, and is replaced. BullMQ blocks for ten seconds at most. */
 const SILENCE_TIMEOUT_MS = 20_000;
@@ -42,6 +45,7 @@ export async function openRedis(
   const address = server ? new URL(server.url).host : dataDir;
   const options: RedisOptions = {
     lazyConnect: true,
+    connectionName: daemon ? DAEMON_CLIENT : undefined,
     connectTimeout: CONNECT_TIMEOUT_MS,
     socketTimeout: SILENCE_TIMEOUT_MS,
     keepAlive: 10_000,

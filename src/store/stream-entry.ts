@@ -19,3 +19,9 @@ export function changeOfEntry(entry: string[]): Change {
   }
   return change as unknown as Change;
 }
+
+/** An entry's id is two numbers with a dash between. */
+export function isEntryAfter(one: string, other: string): boolean {
+  const [[time, sequence], [otherTime, otherSequence]] = [one, other].map((id) => id.split('-').map(Number));
+  return time === otherTime ? sequence > otherSequence : time > otherTime;
+}
