@@ -1,0 +1,105 @@
+import { expect, test } from '@jest/globals';
+import { until } from '../support/daemon.js';
+import { makeProducts } from '../support/shop.js';
+import { byTitle, prices, reprice, useDaemon } from './rig.js';
+
+const rig = useDaemon({ retention: { siteRuns: 4, heldRuns: 2 } });
+
+test('a new site is harvested at once, and after that only its changes are published', async () => {
+  const site = await rig.addSite({}, { shop: { etags: true } });
+  const { shop } = site;
+  expect(await site.published()).toEqual(byTitle(shop.records()));
+  expect(site.first[0]).toMatchObject({ op: 'added', cause: 'site', wrapper: '1', run: '1' });
+  expect(await site.harvest(2)).toEqual([]);
+
+  shop.products = shop.products.toReversed();
+  expect(await site.harvest()).toEqual([]);
+  reprice(shop, 41.5);
+  shop.products = [...shop.products.slice(0, -1), ...makeProducts(1, 90)];
+  expect((await site.harvest()).map(({ op }) => op).sort()).toEqual(['added', 'changed', 'removed']);
+  expect(await site.published()).toEqual(byTitle(shop.records()));
+  expect((await rig.operations.runs(site.name)).map(({ id }) => id)).toEqual(['5', '4', '3', '2']);
+  expect(await site.alerts()).toEqual([]);
+});
+
+test('a schedule harvests by itself, until the site is paused', async () => {
+  const site = await rig.addSite({ schedule: '* * * * * *' });
+  reprice(site.shop, 41.5);
+  await until('a scheduled harvest', async () => (await site.entries()).length > site.first.length);
+  await rig.operations.pause(site.name);
+  const clock = await rig.addSite({ schedule: '* * * * * *' });
+  reprice(site.shop, 42.5);
+  await until('two more slots', async () => (await clock.runs()).length > 2);
+  await rig.operations.pause(clock.name);
+  expect(prices(await site.news())).toEqual(['changed site 41.5']);
+});
+
+test.each(['robot-check', 'forbidden'] as const)('a %s page touches nothing, and is not repaired', async (wall) => {
+  const site = await rig.addSite();
+  site.shop.wall = wall;
+  expect(await site.harvest(2)).toEqual([]);
+  expect((await site.runs()).at(-1)).toMatchObject({ verdict: 'unavailable', outcome: 'held' });
+  site.shop.wall = undefined;
+  expect(await site.harvest()).toEqual([]);
+  expect(await site.alerts()).toEqual(['unavailable firing', 'unavailable resolved']);
+  expect((await site.view()).version).toBe(1);
+});
+
+test('a 403 that thins the data removes nothing, and raises an alert that names it', async () => {
+  const site = await rig.addSite({}, { shop: { products: makeProducts(30) } });
+  site.shop.intercept = ({ url }) => (url.search === '?page=3' ? 403 : undefined);
+  reprice(site.shop, 41.5);
+  expect(prices(await site.harvest(2))).toEqual(['changed site 41.5']);
+  expect((await site.runs()).at(-1)).toMatchObject({ outcome: 'published', complete: 'false' });
+  expect(await site.firing()).toMatchObject([{ kind: 'unavailable', summary: expect.stringContaining('403') }]);
+});
+
+test('an empty listing is held and not repaired, until a person releases it', async () => {
+  const site = await rig.addSite();
+  site.shop.products = [];
+  expect(await site.harvest(3)).toEqual([]);
+  expect(await site.alerts()).toEqual(['empty firing']);
+  expect((await site.view()).held).toEqual(['4']);
+
+  expect(await rig.operations.release(site.name)).toMatchObject({ outcome: 'released', removed: 24 });
+  expect([await site.published(), await site.firing()]).toEqual([[], []]);
+});
+
+test('a site that may be empty loses its records at the second look, with no alert', async () => {
+  const site = await rig.addSite({ allowEmpty: true });
+  site.shop.products = [];
+  expect(await site.harvest()).toEqual([]);
+  expect(await site.harvest()).toHaveLength(24);
+  expect(await site.alerts()).toEqual([]);
+});
+
+test('held runs are bounded, and can be discarded', async () => {
+  const site = await rig.addSite({ repair: 'off' });
+  site.shop.theme = 'table';
+  for (const price of [41, 42, 43]) {
+    reprice(site.shop, price);
+    expect(await site.harvest()).toEqual([]);
+  }
+  expect((await site.view()).held).toEqual(['3', '4']);
+  expect(await site.firing()).toMatchObject([
+    { kind: 'broken', details: { action: expect.stringContaining('Repair is off') } },
+  ]);
+  await expect(rig.operations.discard(site.name, '2')).rejects.toThrow('Its held runs are 3, 4');
+  expect(await rig.operations.discard(site.name)).toEqual(['3', '4']);
+  expect((await rig.operations.runs(site.name)).map(({ outcome }) => outcome)).toEqual([
+    'discarded',
+    'discarded',
+    'superseded',
+    'published',
+  ]);
+  expect(await rig.redis.client.keys(`*:${site.name}:held:*`)).toEqual([]);
+});
+
+test('an example that is not on the page is named, and the site starts once it is put right', async () => {
+  const site = await rig.addSite((shop) => ({ examples: [{ ...shop.examples()[0], brand: 'No Such Maker' }] }));
+  expect(site.first).toEqual([]);
+  expect(await site.firing()).toMatchObject([{ kind: 'broken', summary: expect.stringContaining('brand') }]);
+  site.settings.examples = site.shop.examples();
+  await rig.reload();
+  expect([(await site.news()).length, await site.firing()]).toEqual([24, []]);
+});

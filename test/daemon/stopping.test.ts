@@ -1,0 +1,63 @@
+import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
+import { RARELY, readStream, replay, startDaemon, until, type TestDaemon } from '../support/daemon.js';
+import { startRedis, type TestRedis } from '../support/redis.js';
+import { LIST_FIELDS, startShop, type Shop } from '../support/shop.js';
+
+let redis: TestRedis;
+let shop: Shop;
+const daemons: TestDaemon[] = [];
+beforeAll(async () => ([redis, shop] = await Promise.all([startRedis(), startShop()])));
+afterEach(async () => {
+  await Promise.all(daemons.splice(0).map((daemon) => daemon.stop()));
+  await redis.client.flushall();
+});
+afterAll(() => Promise.all([redis.stop(), shop.close()]));
+
+const stream = (name: string) => readStream(redis.client, `rewrap:{products}:${name}`);
+async function start(settings = {}) {
+  const sites = { shop: shop.site({ schedule: RARELY, ...settings }) };
+  const daemon = await startDaemon({ redis: redis.url, topics: { products: { fields: LIST_FIELDS } }, sites });
+  daemons.push(daemon);
+  return daemon;
+}
+
+test('SIGTERM lets the harvest under way finish, and exits with 0', async () => {
+  const daemon = await start();
+  await until('the first run', async () => (await stream('runs')).length === 1);
+  let stopped: Promise<number | null> | undefined;
+  shop.intercept = async () => {
+    stopped ??= daemon.stop('SIGTERM');
+    await daemon.logged(/Stopping/);
+    return undefined;
+  };
+  await daemon.cli('run', 'shop', '--no-wait');
+  await until('the harvest to begin', () => stopped !== undefined);
+  expect(await stopped).toBe(0);
+  shop.intercept = undefined;
+  expect((await stream('runs'))[1]).toMatchObject({ outcome: 'published', complete: 'true' });
+});
+
+test('two daemons harvest a slot once, and one that comes after a kill -9 publishes nothing again', async () => {
+  const schedule = '* * * * * *';
+  await Promise.all([start({ schedule }), start({ schedule })]);
+  await until('four runs', async () => (await stream('runs')).length >= 4);
+  const slots = (await stream('runs')).slice(2).map(({ at }) => at.slice(0, 19));
+  expect(new Set(slots).size).toBe(slots.length);
+
+  await Promise.all(daemons.splice(0).map((daemon) => daemon.stop('SIGKILL')));
+  const before = (await stream('runs')).length;
+  await start({ schedule });
+  await until('a run after the restart', async () => (await stream('runs')).length > before);
+  const entries = await stream('records');
+  expect([entries.length, replay(entries).size, new Set(entries.map(({ wrapper }) => wrapper))]).toEqual([
+    24,
+    24,
+    new Set(['1']),
+  ]);
+});
+
+test('a Redis of a newer format is refused, and left as it is', async () => {
+  await redis.client.set('rewrap:format', 7);
+  await expect(start()).rejects.toThrow(/exited with 2:\n.*format 7/);
+  expect(await redis.client.keys('*')).toEqual(['rewrap:format']);
+});
