@@ -32,7 +32,11 @@ export function pickFields(fields: Fields, keep: (name: string) => boolean): Fie
   return Object.fromEntries(Object.entries(fields).filter(([name]) => keep(name)));
 }
 
-function siteOf(name: string, { settings: config, source, removed }: SiteEntry, { settings: topic }: TopicEntry): Site {
+export function siteOf(
+  name: string,
+  { settings: config, source, removed }: SiteEntry,
+  { settings: topic }: TopicEntry,
+): Site {
   const { locale, currency, overrides, choices, limits: { maxPageBytes, maxNesting } = {} } = config;
   const settings = {
     locale,
