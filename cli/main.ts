@@ -6,6 +6,7 @@ import { registerAdapt } from './adapt.js';
 import { registerAlerts } from './alerts.js';
 import { registerBackup } from './backup.js';
 import { registerCheck } from './check.js';
+import { registerDemo } from './demo.js';
 import { registerEvaluate } from './evaluate.js';
 import { registerExplain } from './explain.js';
 import { registerExport } from './export.js';
@@ -24,6 +25,7 @@ import { registerStart } from './start.js';
 import { registerStatus } from './status.js';
 import { registerTail } from './tail.js';
 import { EXIT_BAD_INPUT, EXIT_FAILURE, tell } from './terminal.js';
+import { registerTry } from './try.js';
 import { registerValidate } from './validate.js';
 import { registerVersions } from './versions.js';
 
@@ -49,9 +51,11 @@ registerEvaluate(program);
 program.commandsGroup('Configuration:');
 registerInit(program);
 registerValidate(program);
+registerTry(program);
 registerAlerts(program);
 
 program.commandsGroup('The daemon:');
+registerDemo(program);
 registerStart(program);
 registerStatus(program);
 registerRun(program);
