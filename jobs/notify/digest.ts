@@ -1,4 +1,5 @@
 import { addToDigest, describeDigest, watchMatches, type Digest } from '../../src/alerts/watch.js';
+import { redactedJson } from '../../src/config/redact.js';
 import type { Topic } from '../../src/config/topic-schema.js';
 import { newestEntry, readWatch, type WatchState } from '../../src/store/alert-channels.js';
 import { entriesAfter } from '../../src/store/alerts.js';
@@ -37,7 +38,7 @@ export async function digestRuns(
   }
   const entries = finished.map(describeDigest).map(({ site, summary, details }) => {
     const entry = { site, kind: 'watch', state: 'firing', at: new Date().toISOString(), summary };
-    return Object.entries({ ...entry, details: redact(JSON.stringify(details)) }).flat();
+    return Object.entries({ ...entry, details: redactedJson(details, redact) }).flat();
   });
   await replace(state, entries);
 }

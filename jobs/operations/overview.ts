@@ -3,7 +3,7 @@ import type { Operations } from '../../src/operations/operations.js';
 import type { QueueView, SiteSummary } from '../../src/operations/views.js';
 import { readActivity } from '../../src/store/lease.js';
 import { JOB_KINDS, type JobKind } from '../../src/store/queues.js';
-import { RedisError } from '../../src/store/redis-error.js';
+import { checkReady } from '../../src/store/connect.js';
 import { readStatus } from '../../src/store/site-status.js';
 import { followUpdates } from '../../src/store/updates.js';
 import type { Context } from '../context.js';
@@ -87,11 +87,7 @@ export function overview(context: Context): Overview {
     alerts: () => alerts.firing(),
     alertHistory: (paging) => alerts.history(paging),
     queues: () => Promise.all(JOB_KINDS.map((kind) => queueView(context, kind))),
-    async ready() {
-      // A command would wait for the connection to come back.
-      if (redis.status !== 'ready') throw new RedisError('The connection to Redis is down.');
-      await redis.ping();
-    },
+    ready: () => checkReady(redis),
     subscribe: (listener) => followUpdates(redis, listener),
   };
 }

@@ -1,7 +1,8 @@
+import { isLoopback } from '../server/access.js';
 import { isGroup, type Field, type Fields } from '../values/fields.js';
 import { suggest } from './building-blocks.js';
 import type { WrittenSite } from './file-schema.js';
-import type { Config } from './schema.js';
+import { listenAddress, type Config } from './schema.js';
 import type { Topic, WatchRule } from './topic-schema.js';
 
 export type Path = PropertyKey[];
@@ -32,12 +33,19 @@ const unknownFields = (names: string[] | undefined, fields: Fields, ...path: Pat
 
 /** What no schema of one part can see: names that refer to nothing, and settings that contradict each other. */
 export function configProblems({
+  listen,
+  token,
   topics,
   sites,
   channels,
   routes = [],
-}: Pick<Config, 'topics' | 'channels' | 'routes'> & { sites: Record<string, WrittenSite> }): Problem[] {
+}: Omit<Config, 'sites' | 'secrets'> & { sites: Record<string, WrittenSite> }): Problem[] {
   return [
+    ...problemIf(
+      !token && !isLoopback(listenAddress(listen).host),
+      ['listen'],
+      'lets other machines in, so it needs a `token`',
+    ),
     ...Object.entries(topics).flatMap(([name, topic]) => under(['topics', name], topicProblems(topic))),
     ...Object.entries(sites).flatMap(([name, site]) => under(['sites', name], siteProblems(site, topics))),
     ...routes.flatMap((route, index) =>

@@ -8,7 +8,7 @@ type Schema = z.core.JSONSchema.JSONSchema;
 export interface Interpreted {
   data: unknown;
   problems: Problem[];
-  /** The environment variables that were read. */
+  /** The environment variables that were read as text. */
   secrets: Record<string, string>;
 }
 
@@ -28,11 +28,11 @@ export function interpret(written: unknown, environment: NodeJS.ProcessEnv): Int
   const problems: Problem[] = [];
   const secrets: Record<string, string> = {};
 
-  function expand(text: string, path: Path): string {
+  function expand(text: string, path: Path, used: Record<string, string>): string {
     return text.replace(VARIABLE, (whole, escape: string, name: string, fallback?: string) => {
       if (escape) return whole.slice(1);
       const value = environment[name];
-      if (value) return (secrets[name] = value);
+      if (value) return (used[name] = value);
       if (fallback === undefined) problems.push({ path, message: `the environment variable ${name} is not set` });
       return fallback ?? '';
     });
@@ -48,10 +48,16 @@ export function interpret(written: unknown, environment: NodeJS.ProcessEnv): Int
       const of = (key: string): Schema[] =>
         forms.flatMap((form) => (form.properties?.[key] ?? form.additionalProperties) || []) as Schema[];
       // A key with nothing after it is a key left out.
-      const given = Object.entries(value).filter(([, inner]) => inner !== null && inner !== undefined);
-      return Object.fromEntries(given.map(([key, inner]) => [key, read(inner, of(key), [...path, key])]));
+      const entries = Object.entries(value).map(([key, inner]) => [key, read(inner, of(key), [...path, key])]);
+      return Object.fromEntries(entries.filter(([, inner]) => inner !== null));
     }
-    return asWanted(typeof value === 'string' ? expand(value, path) : value, forms);
+    if (typeof value !== 'string') return asWanted(value ?? null, forms);
+    const used: Record<string, string> = {};
+    const expanded = expand(value, path, used);
+    // `${NAME:-}` leaves its key out when the variable is not set.
+    const result = asWanted(value && !expanded ? null : expanded, forms);
+    if (typeof result === 'string') Object.assign(secrets, used);
+    return result;
   }
 
   root ??= configJsonSchema();

@@ -11,3 +11,8 @@ export function redactor(secrets: Record<string, string>): (text: string) => str
     .sort((one, other) => other.spelling.length - one.spelling.length);
   return (text) => spellings.reduce((safe, { name, spelling }) => safe.replaceAll(spelling, () => `\${${name}}`), text);
 }
+
+/** JSON in which only the texts are masked, so that it stays JSON whatever the secrets are. */
+export function redactedJson(value: unknown, redact: (text: string) => string): string {
+  return JSON.stringify(value, (_, inner: unknown) => (typeof inner === 'string' ? redact(inner) : inner));
+}

@@ -1,4 +1,5 @@
 import { CONDITION_KINDS, type Alert, type ConditionKind, type NewAlert, type NoticeKind } from '../alerts/alert.js';
+import { redactedJson } from '../config/redact.js';
 import type { RedisClient } from './connect.js';
 
 export const ALERT_STREAM = 'rewrap:alerts';
@@ -82,7 +83,7 @@ export function alertStore(redis: RedisClient, options: AlertStoreOptions = {}):
   }
 
   function firingEntry({ site, kind, summary, details = {} }: NewAlert): object {
-    return { site, kind, state: 'firing', summary: clean(summary), details: clean(JSON.stringify(details)) };
+    return { site, kind, state: 'firing', summary: clean(summary), details: redactedJson(details, redact) };
   }
 
   return {

@@ -33,6 +33,7 @@ export const DAEMON_CLIENT = 'rewrap-daemon';
 const CONNECT_TIMEOUT_MS = 5000;
 /** A connection that owes an answer for this long is dead, and is replaced. BullMQ blocks for ten seconds at most. */
 const SILENCE_TIMEOUT_MS = 20_000;
+const PROBE_KEY = 'rewrap:probe';
 const OLDEST_REDIS = '6.2';
 const reconnectDelayMs = (attempt: number): number => Math.min(attempt * 100, 2000);
 
@@ -71,6 +72,16 @@ export async function openRedis(
   }
   if (log) reportOutages(client, address, log);
   return { client, address, close };
+}
+
+/** Throws a RedisError unless Redis is connected and takes writes. One that is full still answers PING. */
+export async function checkReady(client: RedisClient): Promise<void> {
+  // A command would wait for the connection to come back.
+  if (client.status !== 'ready') throw new RedisError('The connection to Redis is down.');
+  // XX with a key that never exists: a write to Redis, which stores nothing.
+  await client.set(PROBE_KEY, '', 'XX').catch((error: Error) => {
+    throw new RedisError(explainRedisError(error) ?? error.message);
+  });
 }
 
 /** The servers that hold the data: the one Redis, or each primary of a cluster. */

@@ -44,6 +44,7 @@ describe('a good file', () => {
     ['UTF-16', (text: string) => Buffer.from(`\ufeff${text}`, 'utf16le')],
     ['a lone item for a list', (text: string) => text.replace(/\[(.*)\]/, '$1')],
     ['keys with nothing after them', (text: string) => `${text}    examples:\nchannels:\n`],
+    ['a variable that may be missing', (text: string) => `${text}    proxy: \${PROXY:-}\n`],
     ['an anchor', (text: string) => `defaults: &all { topic: books }\n${text.replace('topic: books', '<<: *all')}`],
   ])('reads the same with %s', (_, rewrite) => {
     expect(load(rewrite(SHOP)).sites).toEqual(load(SHOP).sites);
@@ -144,6 +145,7 @@ describe('a bad file is refused with the line and what to do', () => {
     ['\nredis: ${NOWHERE}\n', ':2: redis: the environment variable NOWHERE is not set'],
     ['redis: { url: "rediss://h", tls: { ca: ca.pem } }\n', ':1: redis.tls.ca: there is no file'],
     ['include: sites/*.yaml\n', ':1: include: no file matches sites/*.yaml'],
+    ['listen: 0.0.0.0:7373\n', ':1: listen: lets other machines in, so it needs a `token`'],
     ['- a list\n', 'must hold keys such as'],
   ])('case %#', (text, message) => {
     expect(refusal(text)).toContain(message);
