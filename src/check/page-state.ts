@@ -23,6 +23,7 @@ const BLANK = 20;
  * footer, and an empty listing keeps its filters and delivery charges too.
  */
 const LIMITS = { unavailable: { characters: 3000, prices: 2 }, empty: { characters: 20_000, prices: 5 } };
+const DELIVERY_TERMS = /(?:delivery|shipping|versand|livraison|envío|orders?)\D* (?:over|above|from|ab|dès|de) $/i;
 const MOST_DATES = 5;
 const LOGIN_TITLE = /log ?in|sign[ -]?in|anmeld|connexion|sesión|accedi|вход/i;
 
@@ -62,7 +63,14 @@ export function refusedByServer({ url, status, headers = {} }: Page): Reason | u
   return { code: 'http-status', message: `${url} answered HTTP ${status}: ${cause}.`, expected: 200, found: status };
 }
 
-const countPrices = (text: string): number => text.match(/\p{Sc} ?\d|\d ?\p{Sc}|\d[.,]\d\d(?![\d.])/gu)?.length ?? 0;
+/** Prices that may be a record's. Those of an empty basket or of delivery are on every page of a shop. */
+function countPrices(text: string): number {
+  return findTyped('price', text).filter(({ start, end, marked }) => {
+    const price = text.slice(start, end);
+    const isPrice = (marked || /[.,]\d\d$/.test(price)) && /[1-9]/.test(price);
+    return isPrice && !DELIVERY_TERMS.test(text.slice(Math.max(0, start - 40), start));
+  }).length;
+}
 
 function wordsOf(notice: Notice, title: string, text: string, prices: number): string | undefined {
   const limits = LIMITS[notice.state];
@@ -94,6 +102,7 @@ export function classifyPage(page: Page, view: PageView): PageState | undefined 
   const refusal = refusedByServer(page);
   if (refusal) return { state: 'unavailable', reason: refusal };
   const text = view.text.replace(/\s+/g, ' ').replaceAll('’', "'").trim();
+  if (text.length > LIMITS.empty.characters) return undefined;
   const prices = countPrices(text);
 
   const inMarkup = prices === 0 ? noticeInMarkup(page.html, view.title, text) : undefined;

@@ -24,6 +24,7 @@ test.each([
   ['unavailable login-wall', 'Shop', '<form>Name <input> Password <input type="password"> <button>Go</button></form>'],
   ['unavailable error-page', '502 Bad Gateway', '<h1>nginx</h1>'],
   ['unavailable error-page', 'Shop', `${MENU}<h1>The page you are looking for can't be found</h1>`],
+  ['unavailable error-page', 'Shop', '<p>Basket: $0.00</p><h1>Something went wrong</h1><p>Free delivery over $50</p>'],
   ['unavailable error-page', 'Boutique', '<p>Site en maintenance.</p>'],
   ['unavailable needs-javascript', 'Shop', '<div id="root"></div><script src="app.js"></script>'],
   ['unavailable blank-page', '', ''],
