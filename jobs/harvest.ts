@@ -37,7 +37,7 @@ async function crawl(
     memory: pageMemory(context.redis, site),
     // After anything but a healthy run every page is read again: a repair or a new normal needs them.
     reuse: last === 'healthy' ? digestOf([state.current, wrapper.fields, wrapper.key, wrapper.settings]) : undefined,
-    read: (page) => inspect(wrapper, page),
+    read: (page, parse) => inspect(wrapper, page, parse),
     onPage: intake.add,
   });
   return { crawled, gathered: intake.finish() };

@@ -33,7 +33,8 @@ export async function holdRun(turn: Turn, run: Run, keepPages: KeepPages, fetche
   const { count, bytes, digest } = await keepPages();
   if (count === 0) return [];
   // A broken wrapper can end a listing early, by reading the same records from every page.
-  const complete = fetchedAll && count === run.pages && run.pages >= (state.lastPublished?.pages ?? 0);
+  const mayBeCutShort = run.verdict.status === 'broken' && run.pages < (state.lastPublished?.pages ?? 0);
+  const complete = fetchedAll && count === run.pages && !mayBeCutShort;
   const repeated = state.held.slice(-1).filter(({ pagesDigest }) => pagesDigest === digest);
   state.held.push({ id: run.id, at: run.at, wrapper: run.wrapper, complete, pagesDigest: digest, bytes });
 

@@ -1,4 +1,4 @@
-import { afterAll, beforeAll } from '@jest/globals';
+import { afterAll, afterEach, beforeAll, expect } from '@jest/globals';
 import { pino } from 'pino';
 import { openContext, type Context } from '../../jobs/context.js';
 import { createOperations } from '../../jobs/operations/operations.js';
@@ -25,6 +25,7 @@ export function useDaemon(top = {}) {
     context = openContext(rig.redis.client.setMaxListeners(0), () => parsed, pino({ enabled: false }));
     rig.operations = createOperations(context);
   });
+  afterEach(() => expect(rig.daemon.logs.filter(({ level, err }) => !level || err)).toEqual([]));
   afterAll(async () => {
     await rig.daemon?.stop();
     await Promise.all([context?.close(), ...shops.map((shop) => shop.close())]);

@@ -58,6 +58,6 @@ test('two daemons harvest a slot once, and one that comes after a kill -9 publis
 
 test('a Redis of a newer format is refused, and left as it is', async () => {
   await redis.client.set('rewrap:format', 7);
-  await expect(start()).rejects.toThrow(/exited with 2:\n.*format 7/);
+  await expect(start()).rejects.toThrow(/exited with 2:.*format 7/s);
   expect(await redis.client.keys('*')).toEqual(['rewrap:format']);
 });
