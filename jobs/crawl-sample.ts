@@ -2,9 +2,11 @@ import type { PageRequest } from '../src/crawl/client.js';
 import { crawl, type CrawlContext } from '../src/crawl/crawler.js';
 import { FetchError } from '../src/crawl/fetch-error.js';
 import { findOnward, firstPage, followedPages, nextPage } from '../src/crawl/frontier.js';
+import { parseOnce } from '../src/crawl/links.js';
 import { findSearch } from '../src/crawl/search.js';
 import type { CrawlSettings } from '../src/crawl/settings.js';
 import { walkSite } from '../src/crawl/walk.js';
+import { InputError } from '../src/page/input-error.js';
 import type { Page } from '../src/page/page.js';
 
 export interface SampleOptions extends CrawlContext {
@@ -41,7 +43,7 @@ export async function samplePages(site: CrawlSettings, options: SampleOptions): 
     async visit(target, tools) {
       const { page } = await tools.open(await tools.request(target));
       pages.set(target.id, page);
-      const onward = findOnward(site, target, page);
+      const onward = findOnward(site, target, parseOnce(page, site));
       const next = nextPage(site, target, onward);
       return { page, found: [...(next ? [next] : []), ...followedPages(site, target, onward)] };
     },
@@ -79,7 +81,7 @@ export async function auxiliaryPages(site: CrawlSettings, options: AuxiliaryOpti
   try {
     return distinct(await samplePages(site, options), known);
   } catch (error) {
-    if (error instanceof FetchError) return [];
+    if (error instanceof FetchError || error instanceof InputError) return [];
     throw error;
   }
 }

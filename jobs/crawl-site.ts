@@ -6,10 +6,12 @@ import type { FetchError } from '../src/crawl/fetch-error.js';
 import { followedPages, laterPage, nextPage, type Target } from '../src/crawl/frontier.js';
 import { fetchListPage } from '../src/crawl/list-page.js';
 import type { PageCopy, PageMemory, RememberedPage } from '../src/crawl/page-memory.js';
+import { isTemplate } from '../src/crawl/pagination.js';
 import { limitOf, type CrawlSettings } from '../src/crawl/settings.js';
 import { needsSearchForm, walkSite } from '../src/crawl/walk.js';
 import { InputError } from '../src/page/input-error.js';
 import type { Page } from '../src/page/page.js';
+import type { Tree } from '../src/page/tree.js';
 
 export interface ListPage<Reading> {
   reading: Reading;
@@ -25,8 +27,8 @@ export interface CrawlOptions<Reading> extends CrawlContext {
   memory?: PageMemory;
   /** Names all that `read` depends on. With it, a page that is unchanged since it was last read is not read again. */
   reuse?: string;
-  /** Its result must be plain JSON. */
-  read(page: Page): Reading;
+  /** Its result must be plain JSON. `parse` gives the tree that the page's links are read from too. */
+  read(page: Page, parse: () => Tree): Reading;
   /** Returns the keys of the page's records, or undefined if it has records that could not be read. Calls overlap. */
   onPage(page: ListPage<Reading>): Promise<string[] | undefined> | string[] | undefined;
 }
@@ -113,7 +115,13 @@ export async function crawlSite<Reading>(site: CrawlSettings, options: CrawlOpti
     const isReusable = reuse !== undefined && keys !== undefined;
     const isSame = unchanged && isDeepStrictEqual(copy.conditions, former?.copy?.conditions);
     if (!isSame || listed !== wasListed) {
-      await memory?.set(target.id, { listed, next: next?.url ?? former?.next, copy: isReusable ? copy : undefined });
+      const led = Boolean(copy.onward.follow?.length) || (!keys && former?.led);
+      await memory?.set(target.id, {
+        listed,
+        led,
+        next: next?.url ?? former?.next,
+        copy: isReusable ? copy : undefined,
+      });
     }
     return { found: [...(next ? [next] : []), ...followedPages(site, target, copy.onward)], page };
   }
@@ -122,12 +130,13 @@ export async function crawlSite<Reading>(site: CrawlSettings, options: CrawlOpti
     const isDiscovered = via === 'link' || via === 'next' || via === 'guess';
     if (via === 'link' && error.code === 'robots-disallowed') return;
     if (!isDiscovered || error.code !== 'not-found') return fail(url, error);
-    const wasListed = (await memory?.get(id))?.listed;
-    if (wasListed) await memory?.set(id, { listed: false });
-    if (via === 'guess') return;
-    // A page that had records must be missing twice before they count as gone.
-    if (wasListed) fail(url, error);
-    else if (report.deadLinks.length < MAX_REPORTED) report.deadLinks.push(url);
+    const former = await memory?.get(id);
+    const mattered = former?.listed || (via === 'link' && former?.led);
+    if (mattered) await memory?.set(id, { listed: false });
+    // A page that gave or led to records must be missing twice before they count as gone, unless its link went too.
+    const wasUnlinked = via === 'guess' && !isTemplate(site.pagination ?? '');
+    if (mattered && !wasUnlinked) fail(url, error);
+    else if (via !== 'guess' && report.deadLinks.length < MAX_REPORTED) report.deadLinks.push(url);
   }
 
   const { ids, capped } = await walkSite(site, options, { maxPages, visit, failed });

@@ -37,7 +37,7 @@ export async function tryLists(site: Site, context: TrialContext): Promise<Trial
   const report = await crawlSite(sample, {
     network: context.network,
     signal: context.signal,
-    read: (page) => inspect(taught.wrapper, page),
+    read: (page, parse) => inspect(taught.wrapper, page, parse),
     onPage({ reading, url, page, mayBeHub }) {
       context.onPage();
       const { state } = reading.summary;

@@ -1,7 +1,7 @@
-import type { Page } from '../page/page.js';
+import type { Tree } from '../page/tree.js';
 import { withoutTracking } from '../values/url.js';
 import type { PageRequest } from './client.js';
-import { isFollowed, linksToFollow } from './follow.js';
+import { follower, linksToFollow } from './follow.js';
 import { readLinks } from './links.js';
 import type { Onward } from './page-memory.js';
 import { fillTemplate, findNextPage, isTemplate, nextBySelector, pageNumberIn } from './pagination.js';
@@ -41,15 +41,15 @@ export function laterPage({ listing, index }: Target, url: string, via: 'next' |
   return { url, via, id: idOf({ url }), listing, index: index + 1 };
 }
 
-export function findOnward({ pagination = 'auto', follow }: CrawlSettings, target: Target, page: Page): Onward {
+export function findOnward({ pagination = 'auto', follow }: CrawlSettings, target: Target, parse: () => Tree): Onward {
   const seeksNext = pagination !== 'none' && !isTemplate(pagination);
   if (!seeksNext && !follow) return {};
-  const links = readLinks(page);
-  const onward: Onward = follow ? { follow: linksToFollow(follow, page.url, links) } : {};
+  const links = readLinks(parse());
+  const onward: Onward = follow ? { follow: linksToFollow(follow, links) } : {};
   if (pagination === 'auto') {
     const first = Math.max(pageNumberIn(target.listing.url) ?? 1, 1);
-    onward.next = findNextPage(page.url, links, first + target.index);
-  } else if (seeksNext) onward.next = nextBySelector(page, links.base, pagination);
+    onward.next = findNextPage(links, first + target.index);
+  } else if (seeksNext) onward.next = nextBySelector(links.tree.page, links.base, pagination);
   return onward;
 }
 
@@ -66,6 +66,7 @@ export function followedPages({ follow }: CrawlSettings, { listing }: Target, on
 }
 
 /** A sitemap names its pages itself, so no links are followed from them. */
-export function mappedPages({ follow }: CrawlSettings, urls: string[]): Target[] {
-  return urls.filter((url) => !follow || isFollowed(follow, url)).map((url) => firstPage({ url }, 'link', Infinity));
+export function mappedPages({ follow, start }: CrawlSettings, urls: string[]): Target[] {
+  const wanted = follow ? urls.filter(follower(follow, start[0])) : urls;
+  return wanted.map((url) => firstPage({ url }, 'link', Infinity));
 }

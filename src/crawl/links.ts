@@ -1,49 +1,54 @@
-import { Parser } from 'htmlparser2';
 import type { Page } from '../page/page.js';
+import { parsePage } from '../page/parse.js';
+import { textOf } from '../page/text.js';
+import { NONE, type Tree } from '../page/tree.js';
+import type { FetchSettings } from './settings.js';
 
-/** An `<a>` or a `<link>`, as the page wrote it. */
+/** An `<a>` or a `<link>` with an address, as the page wrote it. */
 export interface Link {
+  node: number;
   href: string;
-  rel: string;
-  text: string;
-  /** Its `aria-label`, its `title`, or the `alt` of its image. */
-  label: string;
-  /** Its class and id. */
-  names: string;
 }
 
 export interface PageLinks {
+  tree: Tree;
   /** What relative links are resolved against: the final URL, or `<base>`. */
   base: string;
   links: Link[];
 }
 
-const MAX_TEXT = 200;
+/** A link with more nodes than this is a card or a banner, and its text names no page of a pager. */
+const MAX_LINK_NODES = 12;
 
-export function readLinks({ url, html }: Page): PageLinks {
+/** Parses a page when first asked, so that its records and its links come from one parse. */
+export function parseOnce(page: Page, { limits }: FetchSettings): () => Tree {
+  let tree: Tree | undefined;
+  return () => (tree ??= parsePage(page, limits));
+}
+
+function baseOf(tree: Tree): string {
+  const href = tree.baseNode === NONE ? undefined : tree.attribute(tree.baseNode, 'href');
+  return resolveLink(href ?? '', tree.page.url) ?? tree.page.url;
+}
+
+export function readLinks(tree: Tree): PageLinks {
   const links: Link[] = [];
-  let base: string | undefined;
-  let open: Link | undefined;
-  new Parser({
-    onopentag(name, attributes) {
-      const { href, rel = '' } = attributes;
-      if (name === 'img' && open) open.label ||= attributes.alt ?? '';
-      if (href === undefined) return;
-      if (name === 'base') base ??= resolveLink(href, url);
-      if (name !== 'a' && !(name === 'link' && /\bnext\b/i.test(rel))) return;
-      const label = attributes['aria-label'] ?? attributes.title ?? '';
-      const link = { href, rel, text: '', label, names: `${attributes.class ?? ''} ${attributes.id ?? ''}` };
-      links.push(link);
-      if (name === 'a') open = link;
-    },
-    ontext(text) {
-      if (open && open.text.length < MAX_TEXT) open.text += text.trim() && ` ${text.trim()}`;
-    },
-    onclosetag(name) {
-      if (name === 'a') open = undefined;
-    },
-  }).end(html);
-  return { base: base ?? url, links };
+  for (let node = 0; node < tree.markupSize; node++) {
+    const { name } = tree.tag[node];
+    const href = name === 'a' || name === 'link' ? tree.attribute(node, 'href') : undefined;
+    if (href !== undefined) links.push({ node, href });
+  }
+  return { tree, base: baseOf(tree), links };
+}
+
+export function linkText(tree: Tree, { node }: Link): string {
+  return tree.end[node] - node > MAX_LINK_NODES ? '' : textOf(tree, tree.rangeOf(node));
+}
+
+/** Its `aria-label`, its `title`, or the `alt` of its image. */
+export function linkLabel(tree: Tree, { node }: Link): string {
+  const alt = tree.end[node] > node + 1 ? tree.attribute(node + 1, 'alt') : undefined;
+  return (tree.attribute(node, 'aria-label') ?? tree.attribute(node, 'title') ?? alt ?? '').trim();
 }
 
 /** The absolute address without its fragment, or undefined for what is no web page. */

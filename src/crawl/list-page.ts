@@ -1,7 +1,11 @@
 import { hash } from 'node:crypto';
+import { stateOfPage } from '../check/inspect.js';
 import type { Page } from '../page/page.js';
+import type { Tree } from '../page/tree.js';
 import type { Visit } from './crawler.js';
+import { FetchError } from './fetch-error.js';
 import { findOnward, type Target } from './frontier.js';
+import { parseOnce } from './links.js';
 import { conditionsOf, type PageCopy } from './page-memory.js';
 import type { CrawlSettings } from './settings.js';
 
@@ -15,7 +19,7 @@ export interface FetchedListPage {
 
 export interface ListPageReader {
   tag: string;
-  read(page: Page): unknown;
+  read(page: Page, parse: () => Tree): unknown;
 }
 
 /** Fetches and reads a list page, or reuses `known` if the server or the bytes show that nothing changed. */
@@ -39,6 +43,18 @@ export async function fetchListPage(
   const conditions = site.render || target.body !== undefined ? {} : conditionsOf(answer.headers);
   if (known?.digest === digest && known.url === page.url)
     return { copy: { ...known, conditions }, page, unchanged: true, cutShort };
-  const copy = { tag, url: page.url, digest, conditions, reading: read(page), onward: findOnward(site, target, page) };
+  const parse = parseOnce(page, site);
+  // Past the end of a list, many sites say "not found" with status 200.
+  if (target.via === 'guess' && stateOfPage(parse())?.reason.code === 'error-page') {
+    throw new FetchError('not-found', `${page.url} is an error page.`, page.url);
+  }
+  const copy = {
+    tag,
+    url: page.url,
+    digest,
+    conditions,
+    reading: read(page, parse),
+    onward: findOnward(site, target, parse),
+  };
   return { copy, page, unchanged: false, cutShort };
 }

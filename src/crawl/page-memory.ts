@@ -8,6 +8,8 @@ export interface Onward {
 export interface RememberedPage {
   /** It held records. */
   listed: boolean;
+  /** It had links to follow. */
+  led?: boolean;
   next?: string;
   /** Enough to pass over the page while it stays the same. */
   copy?: PageCopy;

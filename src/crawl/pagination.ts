@@ -1,9 +1,10 @@
 import { load } from 'cheerio/slim';
 import type { Page } from '../page/page.js';
-import { isSameSite, resolveLink, type Link, type PageLinks } from './links.js';
+import type { Tree } from '../page/tree.js';
+import { isSameSite, linkLabel, linkText, resolveLink, type Link, type PageLinks } from './links.js';
 
 const NEXT_WORDS = [
-  '(?:go to )?(?:the )?next(?: page| results?| \\d+(?: \\p{L}+)?)?',
+  '(?:go to )?(?:the )?next(?: ?page| results?| \\d+(?: \\p{L}+)?)?',
   '(?:load|show|view|see) more(?: products| results| items)?|more results|older(?: posts| entries)?',
   'weiter|vor(?:wärts)?|nächste(?: seite)?|(?:page )?suivante?|(?:página )?siguiente|(?:pagina )?successiv[ao]|avanti',
   'próxim[ao](?: página)?|seguinte|volgende(?: pagina)?|nästa(?: sida)?|næste(?: side)?|neste(?: side)?|seuraava',
@@ -29,8 +30,8 @@ export function pageNumberIn(url: string): number | undefined {
 const looksPaged = (url: string): boolean => PAGE_NUMBER.test(url) || POSITION.test(url);
 
 /** The links of a pager lead to the same listing, so `follow` leaves them to pagination. */
-export function isPagerLink({ text, href }: Link): boolean {
-  return !/\p{L}/u.test(text) && text !== '' && looksPaged(href);
+export function isPagerLink(tree: Tree, link: Link): boolean {
+  return looksPaged(link.href) && /^\P{L}+$/u.test(linkText(tree, link));
 }
 
 /** A template that is only a query keeps the listing's other parameters. */
@@ -56,26 +57,31 @@ function continues(current: string, url: string): boolean {
 }
 
 /** The next page of a listing, by the surest sign that the page gives. `number` is this page's, counted from 1. */
-export function findNextPage(current: string, { base, links }: PageLinks, number: number): string | undefined {
-  const says = (pattern: RegExp) => (link: Link) => pattern.test(link.text.trim()) || pattern.test(link.label.trim());
-  const numbered = new Set(links.filter(({ text }) => text.trim() === String(number + 1)).map(({ href }) => href));
+export function findNextPage({ tree, base, links }: PageLinks, number: number): string | undefined {
+  const current = tree.page.url;
+  const firstOf = (candidates: Link[], isPlausible: (url: string) => boolean = () => true): string | undefined =>
+    candidates
+      .flatMap(({ href }) => resolveLink(href, base) ?? [])
+      .find((url) => url !== resolveLink('', current) && isSameSite(url, current) && isPlausible(url));
+  const having = (name: string, pattern: RegExp): Link[] =>
+    links.filter(({ node }) => pattern.test(tree.attribute(node, name) ?? ''));
+  const declared = firstOf(having('rel', /\bnext\b/i));
+  if (declared) return declared;
+
+  const texts = links.map((link) => linkText(tree, link));
+  const saying = (pattern: RegExp): Link[] =>
+    links.filter((link, at) => pattern.test(texts[at]) || pattern.test(linkLabel(tree, link)));
+  const named = saying(SAYS_NEXT);
+  const numbered = links.filter((_, at) => texts[at] === String(number + 1));
+  const numberedHrefs = new Set(numbered.map(({ href }) => href));
   const isContinuation = (url: string): boolean => continues(current, url);
-  // A bare number may as well be a shoe size, so its address must hold a page number or a position.
-  const isNumbered = (url: string): boolean => looksPaged(url) || (isContinuation(url) && !url.includes('?'));
-  const signs: [(link: Link) => boolean, (url: string) => boolean][] = [
-    [({ rel }) => /\bnext\b/i.test(rel), () => true],
-    [says(SAYS_NEXT), looksPaged],
-    [({ href }) => numbered.has(href), isNumbered],
-    [(link) => numbered.has(link.href) && says(SAYS_NEXT)(link), () => true],
-    [says(SAYS_NEXT), isContinuation],
-    [({ names }) => NAMED_NEXT.test(names), isContinuation],
-    [says(SINGLE_ARROW), isContinuation],
-    [says(DOUBLE_ARROW), isContinuation],
-  ];
-  for (const [fits, isPlausible] of signs) {
-    const urls = links.filter(fits).flatMap(({ href }) => resolveLink(href, base) ?? []);
-    const next = urls.find((url) => url !== current && isSameSite(url, current) && isPlausible(url));
-    if (next) return next;
-  }
-  return undefined;
+  return (
+    firstOf(named, looksPaged) ??
+    // A bare number may as well be a shoe size, so its address must hold a page number or a position.
+    firstOf(numbered, (url) => looksPaged(url) || (isContinuation(url) && !url.includes('?'))) ??
+    firstOf(named.filter(({ href }) => numberedHrefs.has(href))) ??
+    firstOf(named, isContinuation) ??
+    firstOf([...having('class', NAMED_NEXT), ...having('id', NAMED_NEXT)], isContinuation) ??
+    firstOf([...saying(SINGLE_ARROW), ...saying(DOUBLE_ARROW)], isContinuation)
+  );
 }

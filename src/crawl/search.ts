@@ -1,7 +1,7 @@
 import { load } from 'cheerio/slim';
 import type { Page } from '../page/page.js';
 import type { PageRequest } from './client.js';
-import { isSameSite, readLinks, resolveLink } from './links.js';
+import { isSameSite, resolveLink } from './links.js';
 import type { CrawlSettings } from './settings.js';
 
 /** Makes the request that searches a site for a keyword. */
@@ -20,11 +20,12 @@ export function searchByTemplate(template: string, base: string): Search {
 /** The page's own search form, filled in as a browser would. */
 export function searchByForm(page: Page): Search | undefined {
   const $ = load(page.html);
+  const base = resolveLink($('base[href]').attr('href') ?? '', page.url) ?? page.url;
   for (const element of $('form')) {
     const form = $(element);
     const box = form.find(TEXT_BOX).first();
     const name = box.attr('name');
-    const action = resolveLink(form.attr('action') || page.url, readLinks(page).base);
+    const action = resolveLink(form.attr('action') || page.url, base);
     if (!name || !action || !isSameSite(action, page.url) || form.find(PERSONAL).length > 0) continue;
     const isPost = form.attr('method')?.toLowerCase() === 'post';
     const hints = [

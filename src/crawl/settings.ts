@@ -1,8 +1,6 @@
-import { DEFAULT_PAGE_LIMITS } from '../page/page.js';
+import { DEFAULT_PAGE_LIMITS, type PageLimits } from '../page/page.js';
 
-export interface CrawlLimits {
-  /** After decompression. */
-  maxPageBytes: number;
+export interface CrawlLimits extends PageLimits {
   maxRedirects: number;
   /** From sending a request to the last byte of its answer. */
   requestTimeoutMs: number;
@@ -59,7 +57,7 @@ export interface CrawlSettings extends FetchSettings {
 }
 
 export const DEFAULT_CRAWL_LIMITS: CrawlLimits = {
-  maxPageBytes: DEFAULT_PAGE_LIMITS.maxPageBytes,
+  ...DEFAULT_PAGE_LIMITS,
   maxRedirects: 10,
   requestTimeoutMs: 30_000,
   maxPages: 1000,

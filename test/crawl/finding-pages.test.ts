@@ -1,10 +1,11 @@
 import { gzipSync } from 'node:zlib';
 import { auxiliaryPages, samplePages } from '../../jobs/crawl-sample.js';
-import { matchesPattern } from '../../src/crawl/follow.js';
+import { patternMatcher } from '../../src/crawl/follow.js';
 import { readLinks } from '../../src/crawl/links.js';
 import { openNetwork } from '../../src/crawl/network.js';
 import { findNextPage } from '../../src/crawl/pagination.js';
 import { searchByForm } from '../../src/crawl/search.js';
+import { parsePage } from '../../src/page/parse.js';
 import { serve } from '../support/shop-server.js';
 import { makeProducts, startShop } from '../support/shop.js';
 import { closedAfterEach, crawlIds, listOf, productIds, upTo } from './support.js';
@@ -13,7 +14,8 @@ const open = closedAfterEach();
 
 describe('the next link', () => {
   const url = 'https://shop.example/shoes';
-  const nextIn = (html: string) => findNextPage(url, readLinks({ url, html }), 1)?.replace('https://shop.example', '');
+  const nextIn = (html: string) =>
+    findNextPage(readLinks(parsePage({ url, html })), 1)?.replace('https://shop.example', '');
 
   test.each([
     ['<link rel="next" href="/shoes/b">', '/shoes/b'],
@@ -55,6 +57,13 @@ describe('pagination', () => {
       ids: upTo(24),
       deadLinks: [],
     });
+  });
+
+  test('a template ends at a page that says "not found" with status 200', async () => {
+    const shop = await open(startShop({ pager: 'none' }));
+    shop.intercept = ({ path }) =>
+      path.endsWith('=3') ? '<title>Page not found</title><h1>Page not found</h1>' : undefined;
+    expect(await crawlIds(shop.site({ pagination: '?page={page}' }))).toMatchObject({ complete: true, pages: 2 });
   });
 
   test('none reads one page', async () => {
@@ -169,7 +178,7 @@ describe('follow', () => {
     ['/c/*.html', '/c/a.html?x', false],
     ['/a*a', '/a', false],
     ['/c?x', '/c?x', true],
-  ])('the pattern %s against %s is %s', (pattern, path, fits) => expect(matchesPattern(pattern, path)).toBe(fits));
+  ])('the pattern %s against %s is %s', (pattern, path, fits) => expect(patternMatcher(pattern)(path)).toBe(fits));
 });
 
 describe('other sources', () => {

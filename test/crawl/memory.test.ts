@@ -58,6 +58,17 @@ describe('list pages from run to run', () => {
     expect((await run(site)).hubs).toEqual(['/', '/category/home', '/category/outdoors']);
   });
 
+  test.each([
+    ['a hub', '/category/home', (shop: Shop) => ({ start: [shop.origin], follow: { include: ['/category/*'] } })],
+    ["a template's page", '/products?page=2', (shop: Shop) => shop.site({ pagination: '?page={page}' })],
+  ])('%s that is missing once loses no records', async (_, path, siteOf) => {
+    const shop = await open(startShop());
+    await run(siteOf(shop));
+    shop.intercept = (request) => (request.path === path ? 404 : undefined);
+    expect(await run(siteOf(shop))).toMatchObject({ complete: false, codes: ['not-found'] });
+    expect(await run(siteOf(shop))).toMatchObject({ complete: true });
+  });
+
   test('a pager that is no longer recognised does not shorten the list, and a shorter list is noticed', async () => {
     const shop = await open(startShop({ pageSize: 8 }));
     await run(shop.site());
