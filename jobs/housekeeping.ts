@@ -7,7 +7,7 @@ import { readStatus } from '../src/store/site-status.js';
 import { trimStreams } from '../src/store/trim-streams.js';
 import type { Context } from './context.js';
 import { reconcile, reconcileSchedules } from './reconcile.js';
-import type { Site } from './site.js';
+import { findLiveSite, type Site } from './site.js';
 
 /** A harvest may wait this long for a free worker before anyone is told. */
 const OVERDUE_AFTER_MS = 5 * 60_000;
@@ -23,6 +23,13 @@ async function watchSite({ redis, alerts }: Context, site: Site, now: number): P
   await alerts.raise({ site: site.name, kind: 'overdue', summary, details: { due: due.toISOString(), action } });
 }
 
+/** A job that was under way when its site was removed may have raised an alert that nothing else would end. */
+async function resolveOrphans({ redis, alerts }: Context): Promise<void> {
+  for (const name of new Set((await alerts.firing()).map(({ site }) => site))) {
+    if (!(await findLiveSite(redis, name))) await alerts.resolve(name, undefined, `${name} was removed`);
+  }
+}
+
 async function trim({ redis, config, log }: Context): Promise<void> {
   for (const topic of (await topicRegister.readAll(redis)).keys()) {
     for (const lagging of await trimStreams(redis, topic, config().retention)) {
@@ -36,10 +43,12 @@ async function trim({ redis, config, log }: Context): Promise<void> {
 
 /** Every step can be done by several daemons at once. None goes through a queue, so it notices when those are stuck. */
 export async function keepHouse(context: Context, now: number): Promise<void> {
+  // First, because it is the one step that a full Redis allows, and it makes room.
+  await trim(context);
   // A Redis without persistence comes back empty from a restart.
   if (!(await isFormatClaimed(context.redis))) await reconcile(context);
   for (const site of await reconcileSchedules(context)) await watchSite(context, site, now);
-  await trim(context);
+  await resolveOrphans(context);
 }
 
 export function startHousekeeping(context: Context): { stop(): Promise<void> } {

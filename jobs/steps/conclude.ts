@@ -13,6 +13,7 @@ import type { Turn } from '../turn.js';
 import { wakeWaitingSites } from './install-version.js';
 import type { Gathered } from './intake.js';
 import { recordRun } from './record-run.js';
+import { syncAlerts } from './sync-alerts.js';
 
 const SAVED_PAGES = 3;
 /** How soon a version that failed on probation gets the second run that decides its fate. */
@@ -68,6 +69,8 @@ export async function concludeRun(
     ...(await lessonWrites(turn, wrapper, gathered, consequence)),
   ]);
 
+  // A break is announced before its repair can be.
+  if (status === 'broken') await syncAlerts(context, site);
   if (consequence === 'repair' && site.config.repair !== 'off') await context.queues.add('repair', site.name);
   if (consequence === 'look-again') await context.queues.addLater('harvest', site.name, SECOND_LOOK_MS);
   if (consequence === 'withdraw') await context.queues.add('harvest', site.name);

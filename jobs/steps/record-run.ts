@@ -1,7 +1,6 @@
 import type { Run } from '../../src/lifecycle/run.js';
 import type { Write } from '../../src/store/lease.js';
 import { announceRun, saveRun } from '../../src/store/runs.js';
-import { clearStaging } from '../../src/store/staging.js';
 import type { Turn } from '../turn.js';
 
 /** Ends a run: its entry in the runs stream, its place in the history, the site's state and `writes`, in one step. */
@@ -13,7 +12,6 @@ export async function recordRun(turn: Turn, run: Run, writes: Write[]): Promise<
     ...(site.shadow ? [] : await announceRun(context.redis, site, run)),
     ...(isInHistory ? [saveRun(site, run)] : []),
     ...writes,
-    ...clearStaging(site),
   ]);
   const { id, verdict, outcome, complete, pages, records, added, changed, removed, durationMs, warnings } = run;
   const figures = { outcome, complete, pages, records, added, changed, removed, durationMs };

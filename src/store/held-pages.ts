@@ -1,6 +1,6 @@
 import type { Page } from '../page/page.js';
 import type { RedisClient } from './connect.js';
-import { siteKey, type SiteId } from './keys.js';
+import { siteKey, stagingKeys, type SiteId } from './keys.js';
 import type { Lease, Write } from './lease.js';
 import { pack, unpack } from './packed.js';
 
@@ -15,14 +15,14 @@ const heldKey = (site: SiteId, run: string): string => siteKey(site, `held:${run
 /** Stages a page of a run that may be held. Returns the bytes that it takes. */
 export async function stagePage(site: SiteId, lease: Lease, kept: KeptPage): Promise<number> {
   const packed = await pack(kept);
-  await lease.write([['RPUSH', siteKey(site, 'staged:pages'), packed]]);
+  await lease.write([['RPUSH', stagingKeys(site).pages, packed]]);
   return packed.length;
 }
 
 /** At least one page must have been staged. */
 export const holdStagedPages = (site: SiteId, run: string): Write => [
   'RENAME',
-  siteKey(site, 'staged:pages'),
+  stagingKeys(site).pages,
   heldKey(site, run),
 ];
 

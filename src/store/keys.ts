@@ -8,6 +8,15 @@ export const recordsStream = (topic: string): string => `rewrap:{${topic}}:recor
 export const runsStream = (topic: string): string => `rewrap:{${topic}}:runs`;
 export const siteKey = (site: SiteId, suffix: string): string => `rewrap:{${site.topic}}:site:${site.name}:${suffix}`;
 
+/** Where a run's records, their order and its pages wait for its verdict. */
+export function stagingKeys(site: SiteId): { records: string; order: string; pages: string } {
+  return {
+    records: siteKey(site, 'staged'),
+    order: siteKey(site, 'staged:order'),
+    pages: siteKey(site, 'staged:pages'),
+  };
+}
+
 export const FORMAT_KEY = 'rewrap:format';
 export const SITES_KEY = '{rewrap:registry}:sites';
 export const TOPICS_KEY = '{rewrap:registry}:topics';

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Activity } from '../lifecycle/state.js';
 import type { RedisClient } from './connect.js';
-import { siteKey, type SiteId } from './keys.js';
+import { siteKey, stagingKeys, type SiteId } from './keys.js';
 
 /** One Redis command on one key of the site's slot. */
 export type Write = [command: string, key: string, ...args: (string | number | Buffer)[]];
@@ -44,7 +44,9 @@ if redis.call('HGET', KEYS[2], 'fence') ~= ARGV[1] then return 0 end
 redis.call('HSET', KEYS[1], 'token', ARGV[1], 'activity', ARGV[2])
 return redis.call('PEXPIRE', KEYS[1], ARGV[3])`;
 
+// What a failed run has staged goes too. If it has filled Redis, no later run could begin and clear it.
 const RELEASE = `
+if redis.call('HGET', KEYS[2], 'fence') == ARGV[1] then redis.call('UNLINK', unpack(KEYS, 3)) end
 if redis.call('HGET', KEYS[1], 'token') == ARGV[1] then redis.call('DEL', KEYS[1]) end`;
 
 // Writes are numbered. The client sends one again if the connection broke before the reply, and that repeat is
@@ -73,8 +75,8 @@ export async function takeLease(
 ): Promise<Lease | { busy: Activity }> {
   const token = randomUUID();
   const status = siteKey(site, 'status');
-  const run = (script: string): Promise<unknown> =>
-    redis.eval(script, 2, siteKey(site, 'lease'), status, token, activity, LEASE_MS);
+  const own = [siteKey(site, 'lease'), status, ...Object.values(stagingKeys(site))];
+  const run = (script: string): Promise<unknown> => redis.eval(script, own.length, ...own, token, activity, LEASE_MS);
   const busy = (await run(TAKE)) as Activity | null;
   if (busy) return { busy };
 

@@ -1,6 +1,6 @@
 import type { Sighting } from '../changes/change.js';
 import type { RedisClient } from './connect.js';
-import { siteKey, type SiteId } from './keys.js';
+import { siteKey, stagingKeys, type SiteId } from './keys.js';
 import { LeaseLost, type Lease, type Write } from './lease.js';
 
 export interface Staged {
@@ -37,7 +37,7 @@ return refused`;
 
 /** Keeps a page's records until the run's verdict. Returns how many found their key too crowded to be kept. */
 export async function stage(redis: RedisClient, site: SiteId, lease: Lease, records: Staged[]): Promise<number> {
-  const keys = ['status', 'staged', 'staged:order'].map((suffix) => siteKey(site, suffix));
+  const keys = [siteKey(site, 'status'), stagingKeys(site).records, stagingKeys(site).order];
   let refused = 0;
   for (let start = 0; start < records.length; start += BATCH_SIZE) {
     const args = records
@@ -53,9 +53,9 @@ export async function stage(redis: RedisClient, site: SiteId, lease: Lease, reco
 /** The staged records in batches, in the order in which they were first seen. */
 export async function* readStaged(redis: RedisClient, site: SiteId): AsyncGenerator<Map<string, Sighting[]>> {
   for (let start = 0; ; start += BATCH_SIZE) {
-    const groups = await redis.lrange(siteKey(site, 'staged:order'), start, start + BATCH_SIZE - 1);
+    const groups = await redis.lrange(stagingKeys(site).order, start, start + BATCH_SIZE - 1);
     if (groups.length === 0) return;
-    const values = await redis.hmget(siteKey(site, 'staged'), ...groups);
+    const values = await redis.hmget(stagingKeys(site).records, ...groups);
     if (values.includes(null)) throw new LeaseLost(site.name);
     const sightingOf = (line: string): Sighting => JSON.parse(line.slice(line.indexOf(' ') + 1)) as Sighting;
     yield new Map(groups.map((group, at) => [group, values[at]!.split('\n').map(sightingOf)]));
@@ -64,9 +64,8 @@ export async function* readStaged(redis: RedisClient, site: SiteId): AsyncGenera
 
 export async function withoutStaged(redis: RedisClient, site: SiteId, groups: string[]): Promise<string[]> {
   if (groups.length === 0) return [];
-  const values = await redis.hmget(siteKey(site, 'staged'), ...groups);
+  const values = await redis.hmget(stagingKeys(site).records, ...groups);
   return groups.filter((_, at) => values[at] === null);
 }
 
-export const clearStaging = (site: SiteId): Write[] =>
-  ['staged', 'staged:order', 'staged:pages'].map((suffix) => ['UNLINK', siteKey(site, suffix)]);
+export const clearStaging = (site: SiteId): Write[] => Object.values(stagingKeys(site)).map((key) => ['UNLINK', key]);

@@ -8,6 +8,7 @@ import { stage } from '../../src/store/staging.js';
 import { useStore } from './fixture.js';
 
 const store = useStore();
+const staged = [{ group: 'g', digest: 'd', sighting: { data: {}, url: '', at: '' } }];
 const entry = (topic: string): Write => ['XADD', recordsStream(topic), '*', 'op', 'added'];
 const take = (name: string, activity: 'harvesting' | 'publishing', redis = store.redis.client) =>
   takeLease(redis, { name, topic: name }, activity) as Promise<Lease>;
@@ -27,7 +28,6 @@ test('a worker that stalled past its lease can write and stage nothing once anot
 
   const successor = await take('two', 'harvesting');
   await expect(stalled.write([entry('two')])).rejects.toThrow(LeaseLost);
-  const staged = [{ group: 'g', digest: 'd', sighting: { data: {}, url: '', at: '' } }];
   await expect(stage(store.redis.client, site, stalled, staged)).rejects.toThrow(LeaseLost);
   expect([stalled.signal.aborted, await store.redis.client.xlen(recordsStream('two'))]).toEqual([true, 1]);
 
@@ -77,12 +77,15 @@ test('a worker stops if Redis has forgotten one of its writes', async () => {
   await lease.release();
 });
 
-test('a full Redis takes nothing of a batch', async () => {
+test('a full Redis takes nothing of a batch, and gets back the room that the run had staged', async () => {
   const { client } = store.redis;
   const lease = await take('six', 'harvesting');
+  await stage(client, { name: 'six', topic: 'six' }, lease, staged);
   await client.config('SET', 'maxmemory', '1');
   const refused = await lease.write([['UNLINK', 'x{six}'], entry('six')]).catch((error) => error.message);
-  await client.config('SET', 'maxmemory', '0');
-  expect([refused, await client.xlen(recordsStream('six'))]).toEqual([expect.stringContaining('OOM'), 0]);
-  await lease.release();
+  await lease.release().finally(() => client.config('SET', 'maxmemory', '0'));
+  expect([refused, await client.keys('*{six}*')]).toEqual([
+    expect.stringContaining('OOM'),
+    ['rewrap:{six}:site:six:status'],
+  ]);
 });
