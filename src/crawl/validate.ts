@@ -1,6 +1,6 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { load } from 'cheerio/slim';
-import { getEncoding } from 'encoding-sniffer/sniffer';
+import { isCharset } from './decode.js';
 import { isTemplate } from './pagination.js';
 import type { CrawlSettings } from './settings.js';
 
@@ -19,14 +19,6 @@ function passes(check: () => unknown): boolean {
 }
 
 const isSelector = (text: string): boolean => passes(() => load('<a></a>')(text)) && !text.includes('<');
-
-/** An unknown label leaves the default in force, whichever that is. */
-export function isCharset(userEncoding: string): boolean {
-  const [one, other] = ['utf-8', 'koi8-r'].map((defaultEncoding) =>
-    getEncoding(new Uint8Array(), { userEncoding, defaultEncoding }),
-  );
-  return one === other;
-}
 
 /** What a schema cannot see. No message repeats a value that may be a secret. */
 export function crawlProblems(site: CrawlSettings): CrawlProblem[] {
