@@ -36,7 +36,7 @@ async function readBytes(name: string, maxBytes: number): Promise<Buffer> {
 
 export async function loadPage(name: string, options: PageOptions, limits?: Partial<PageLimits>): Promise<NamedPage> {
   const { baseUrl, charset, render } = options;
-  if (charset && !(await import('../src/crawl/validate.js')).isCharset(charset)) {
+  if (charset && !(await import('../src/crawl/decode.js')).isCharset(charset)) {
     throw new InputError('bad-charset', `"${charset}" is not a charset. Give one such as utf-8 or windows-1252.`);
   }
   if (isUrl(name)) {
