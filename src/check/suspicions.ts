@@ -1,0 +1,63 @@
+import { valueFields } from '../learn/example.js';
+import { sum } from '../learn/statistics.js';
+import type { Wrapper } from '../wrapper/wrapper.js';
+import { countOf } from './counter.js';
+import { fillBand, type Profile } from './profile.js';
+import { reasonFor } from './reasons.js';
+import { columnOf, fillOf, meanShape, ratio, shapeDistance, type Column, type Totals } from './totals.js';
+import type { Reason } from './verdict.js';
+
+/* Signs that prove no break, but call for deriving the wrapper afresh and comparing the two. */
+
+const MIN_TEMPLATE_KEPT = 0.88;
+const UNUSUAL_DISTANCE = 2;
+
+/** Of the markup that nearly all records had or now have, the share that the others have too. */
+export function templateKept(profile: Profile, run: Totals): number {
+  const frequency = (totals: Totals, piece: string): number => countOf(totals.template, piece) / Math.max(1, countOf(totals.counts, 'sampled'));
+  const common = (totals: Totals): string[] => Object.keys(totals.template).filter((piece) => frequency(totals, piece) >= 0.9);
+  const [before, now] = [common(profile), common(run)];
+  const kept = sum([before.filter((piece) => frequency(run, piece) > 0).length, now.filter((piece) => frequency(profile, piece) > 0).length]);
+  return before.length ? kept / (before.length + now.length) : 1;
+}
+
+/** About how many records the pages hold beyond those extracted and beyond what is usually left over. */
+export function recordsLeftOver(profile: Profile, run: Totals): number {
+  const excess = (what: string): number => countOf(run.counts, what) - 1.3 * ratio(profile, what, 'pages') * countOf(run.counts, 'pages');
+  const pricesEach = ratio(profile, 'prices', 'records');
+  return Math.max(0, excess('orphans'), pricesEach >= 0.5 ? excess('strays') / Math.max(1, pricesEach) : 0);
+}
+
+function describe(column: Column): string {
+  const [length, , digits] = meanShape(column);
+  return `${Math.round(Math.expm1(length * Math.log1p(400)))} characters, ${Math.round(digits * 100)}% digits`;
+}
+
+export function unusualValues({ fields, profile }: Wrapper, run: Totals): Reason[] {
+  return valueFields(fields).flatMap(([name, { type }]) => {
+    const [now, usual] = [columnOf(run, name), columnOf(profile, name)];
+    if (type === 'choice' || countOf(now.counts, 'sampled') < 1 || countOf(usual.counts, 'sampled') < 3) return [];
+    return shapeDistance(meanShape(now), usual) > UNUSUAL_DISTANCE ? [reasonFor('values-unusual', name, describe(usual), describe(now))] : [];
+  });
+}
+
+export function findSuspicions(wrapper: Wrapper, run: Totals): Reason[] {
+  const { profile } = wrapper;
+  const records = countOf(run.counts, 'records');
+  if (!records || !countOf(profile.counts, 'records')) return [];
+  const reasons = unusualValues(wrapper, run);
+  const kept = templateKept(profile, run);
+  if (kept < MIN_TEMPLATE_KEPT) reasons.unshift(reasonFor('template-changed', undefined, 1, kept));
+  const leftOver = recordsLeftOver(profile, run);
+  if (leftOver >= Math.max(2, 0.1 * records)) reasons.push(reasonFor('records-left-over', undefined, Math.round(records + leftOver), records));
+  for (const name of Object.keys(run.columns)) {
+    const [now, usual] = [columnOf(run, name), columnOf(profile, name)];
+    const [expected, found] = [ratio(usual, 'disputed', 'values'), ratio(now, 'disputed', 'values')];
+    if (found > expected + 0.5) reasons.push(reasonFor('rules-disagree', name, expected, found));
+    const lost = countOf(now.counts, 'missing') + countOf(now.counts, 'traded') > 0.05 * countOf(now.counts, 'known');
+    if (lost || fillOf(run, name) < fillBand(profile, name, records).low) {
+      reasons.push(reasonFor('field-missing', name, fillOf(profile, name), fillOf(run, name)));
+    }
+  }
+  return reasons;
+}

@@ -1,0 +1,70 @@
+import type { Shape } from '../page/text-shape.js';
+import { addCounter, countOf, type Counter } from './counter.js';
+
+/**
+ * What is counted of one field.
+ * Over all records: `filled` and `invalid` records; `values`, of which `distinct` on their page, `cutShort` and `disputed`.
+ * Over known records: `known`, of which `changed`, `shortened` and `traded` with another field.
+ * Over a sample of each page: `sampled` values, the sums `shape0`... and `square0`... of their shapes, `magnitude`, and each cue.
+ */
+export interface Column {
+  counts: Counter;
+  skeletons: Counter;
+  currencies: Counter;
+  /** Words that the markup and labels around the values use. */
+  names: Counter;
+}
+
+/**
+ * What is counted of some pages: `pages` with records, `records`, `recordText` and `frameText` in characters, `strays` and
+ * `orphans` (prices and siblings that no record claims), and the records `sampled` for the template.
+ */
+export interface Totals {
+  counts: Counter;
+  /** In how many sampled records each piece of markup occurs. */
+  template: Counter;
+  columns: Record<string, Column>;
+}
+
+export const emptyColumn = (): Column => ({ counts: {}, skeletons: {}, currencies: {}, names: {} });
+export const emptyTotals = (): Totals => ({ counts: {}, template: {}, columns: {} });
+
+export function addTotals(into: Totals, from: Totals, weight: number = 1): Totals {
+  into.counts = addCounter(into.counts, from.counts, weight);
+  into.template = addCounter(into.template, from.template, weight);
+  for (const [name, column] of Object.entries(from.columns)) {
+    const target = (into.columns[name] ??= emptyColumn());
+    for (const part of Object.keys(target) as (keyof Column)[]) target[part] = addCounter(target[part], column[part], weight);
+  }
+  return into;
+}
+
+export const columnOf = (totals: Totals, name: string): Column => totals.columns[name] ?? emptyColumn();
+
+/** One count as a share of another; 0 when there is nothing to share. */
+export function ratio({ counts }: { counts: Counter }, part: string, whole: string): number {
+  return countOf(counts, whole) ? countOf(counts, part) / countOf(counts, whole) : 0;
+}
+
+export function fillOf(totals: Totals, name: string): number {
+  const records = countOf(totals.counts, 'records');
+  return records ? Math.min(1, countOf(columnOf(totals, name).counts, 'filled') / records) : 0;
+}
+
+const PARTS = [0, 1, 2, 3, 4, 5];
+/** A column of equal values still tolerates this much. */
+const MIN_DEVIATION = 0.04;
+
+export const meanShape = (column: Column): Shape => PARTS.map((part) => ratio(column, `shape${part}`, 'sampled')) as Shape;
+
+export function shapeDeviation(column: Column): Shape {
+  return meanShape(column).map((mean, part) =>
+    Math.hypot(Math.sqrt(Math.max(0, ratio(column, `square${part}`, 'sampled') - mean ** 2)), MIN_DEVIATION),
+  ) as Shape;
+}
+
+/** RAPTURE's test: how many standard deviations, averaged over its parts, a shape lies from a column's usual one. */
+export function shapeDistance(shape: Shape, usual: Column): number {
+  const [mean, deviation] = [meanShape(usual), shapeDeviation(usual)];
+  return Math.sqrt(PARTS.reduce((sum, part) => sum + Math.min(8, Math.abs(shape[part] - mean[part]) / deviation[part]) ** 2, 0) / PARTS.length);
+}

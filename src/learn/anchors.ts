@@ -1,0 +1,87 @@
+import { nodeText } from '../page/text.js';
+import type { Place } from '../page/tree.js';
+import type { Fields, ValueField } from '../values/fields.js';
+import { leavesOf, occurrencesOf, textsOf, valueFields, type Example } from './example.js';
+import { roughLikeness } from './likeness.js';
+import { spotsAt } from './spots.js';
+import { best, mean, share, sum, uniqueBy } from './statistics.js';
+
+/** An example tied to the node that shows its lead field. */
+export interface Anchored extends Place {
+  example: Example;
+  /** For each of its other fields, the nearest node that shows it. */
+  neighbours: number[];
+}
+
+const MAX_OCCURRENCES = 12;
+const MAX_SEEDS = 10;
+const MAX_LIFT = 3;
+const LEAD_TYPES: Record<ValueField['type'], number> = { text: 1, url: 0.8, price: 0.4, number: 0.4, date: 0.2, choice: -2 };
+
+/** The field that best stands for a record: every example has it, and no two the same value. */
+export function chooseLead(fields: Fields, examples: Example[], key: string[]): string | undefined {
+  const candidates = valueFields(fields).filter(([name]) => examples.some(({ text }) => textsOf(text, name).length));
+  return best(candidates, ([name, field]) => {
+    const values = examples.flatMap(({ text }) => textsOf(text, name).slice(0, 1));
+    const distinct = new Set(values).size / values.length;
+    const present = share(examples, ({ text }) => textsOf(text, name).length);
+    return 4 * present + 0.5 * distinct + LEAD_TYPES[field.type] + (key[0] === name ? 0.5 : 0) - (field.many ? 2 : 0);
+  })?.[0];
+}
+
+interface Option extends Anchored {
+  cost: number;
+}
+
+function optionsFor(example: Example, fields: Fields, lead: string): Option[] {
+  const { tree, range } = example.region;
+  const field = fields[lead] as ValueField;
+  const [value] = textsOf(example.text, lead);
+  const others = Object.entries(fields)
+    .filter(([name]) => name !== lead)
+    .flatMap(([name, other]) => leavesOf(example.text, name, other).slice(0, 1).map((leaf) => occurrencesOf(example, name, leaf.field, leaf.value)))
+    .filter((occurrences) => occurrences.length);
+  const placed = occurrencesOf(example, lead, field, value).map((occurrence) => {
+    const distance = (node: number): number => {
+      const common = tree.commonAncestor(occurrence.first, node);
+      return 0.7 * Math.log1p(Math.abs(node - occurrence.first)) + 0.3 * Math.log(tree.end[common] - common);
+    };
+    const neighbours = others.map((occurrences) => best(occurrences, ({ first }) => -distance(first))?.first as number);
+    return { occurrence, neighbours, distance: mean(neighbours.map(distance)) };
+  });
+  const options = placed
+    .sort((one, other) => one.distance - other.distance)
+    .slice(0, MAX_OCCURRENCES)
+    .flatMap(({ occurrence, neighbours, distance }) =>
+      spotsAt(tree, occurrence, range, field, value).map(({ node, cost }) => ({ tree, node, example, neighbours, cost: cost + 0.4 * distance })),
+    );
+  return uniqueBy(options.sort((one, other) => one.cost - other.cost), ({ node }) => node);
+}
+
+/** Among the places where each example's lead occurs, takes those that are alike and close to the other fields. */
+export function anchorExamples(examples: Example[], fields: Fields, lead: string): Anchored[] {
+  const optionLists = examples
+    .filter(({ text }) => textsOf(text, lead).length)
+    .map((example) => optionsFor(example, fields, lead))
+    .filter((options) => options.length);
+  const seeds = optionLists.slice(0, 3).flatMap((options, index) => options.slice(0, index ? 2 : MAX_SEEDS));
+  const choices = seeds.map((seed) => {
+    const merit = (option: Option): number => 3 * roughLikeness(seed, option) - option.cost;
+    const chosen = optionLists.map((options) => best(options.slice(0, 3 * MAX_SEEDS), merit) as Option);
+    return { chosen, merit: sum(chosen.map(merit)) };
+  });
+  const chosen = best(choices, ({ merit }) => merit)?.chosen ?? [];
+  return uniqueBy(chosen, ({ tree, node }) => `${examples.findIndex(({ region }) => region.tree === tree)} ${node}`);
+}
+
+/** The same anchors at the outermost elements that show nothing else, which also fit records with other markup inside. */
+export function lifted(anchors: Anchored[]): Anchored[] | undefined {
+  let current = anchors;
+  for (let level = 0; level < MAX_LIFT; level++) {
+    const wraps = ({ tree, node, example }: Anchored): boolean =>
+      tree.parent[node] > example.region.range.from && nodeText(tree, tree.parent[node]) === nodeText(tree, node);
+    if (!current.every(wraps)) break;
+    current = current.map((anchor) => ({ ...anchor, node: anchor.tree.parent[anchor.node] }));
+  }
+  return current === anchors ? undefined : current;
+}

@@ -1,0 +1,129 @@
+import { hides } from '../page/cues.js';
+import { markTest } from '../page/marks.js';
+import type { Classes } from '../page/semantic-classes.js';
+import { nodeText } from '../page/text.js';
+import { nearestShape, shapeOf } from '../page/text-shape.js';
+import type { Place } from '../page/tree.js';
+import type { ValueField } from '../values/fields.js';
+import { parseValue } from '../values/parse-value.js';
+import { compileReading, compileSource } from '../wrapper/reading.js';
+import { outermost } from '../wrapper/voting.js';
+import { distinctness, likenessToNearest, traitsOf } from './likeness.js';
+import type { Pool } from './pool.js';
+import { dropMarkOf } from './spots.js';
+import { best, groupBy, spread } from './statistics.js';
+import { withCut, type Given, type View } from './views.js';
+
+/** A node that an example names, or that stands in its record as the examples' nodes do in theirs. */
+export interface Label {
+  member: number;
+  texts: string[];
+  confidence: number;
+}
+
+export interface Labelling {
+  view: View;
+  pool: Pool;
+  likeness: Float64Array;
+  byArea: Map<number, Label[]>;
+  /** The values that the view reads at a member. */
+  read(member: number): string[];
+}
+
+export interface LabelTask {
+  field: ValueField;
+  givens: Given[];
+  /** Areas of examples that do not have the field. */
+  lacking: Set<number>;
+  classes?: Classes;
+}
+
+const MAX_MODELS = 5;
+const MAX_READ_NODES = 150;
+const MIN_LIKENESS = 0.25;
+const MIN_CONFIDENCE = 0.4;
+const CANDIDATES_PER_AREA = 4;
+
+export function fitsField(field: ValueField, text: string): boolean {
+  const parsed = field.type === 'choice' ? { value: text } : parseValue(field, text, {});
+  return 'value' in parsed || Boolean(parsed.ambiguous);
+}
+
+/** Marks of the parts of some values that are no part of any: text for screen readers, or a badge that several records wear. */
+function badgesIn(hosts: Place[], view: View): string[] {
+  const parts = hosts.flatMap(({ tree, node }) =>
+    tree.children(node).flatMap((child) => {
+      const text = tree.isText(child) ? '' : nodeText(tree, child);
+      const whole = nodeText(tree, node);
+      if (!text || text === whole) return [];
+      const atEdge = whole.startsWith(text) || whole.endsWith(text);
+      return [{ mark: dropMarkOf(tree, child), text, atEdge, hidden: hides(tree, child) }];
+    }),
+  );
+  const inExample = (mark: string): boolean =>
+    view.samples.some(({ tree, node }) => tree.children(node).some((child) => markTest(mark)(tree, child) && nodeText(tree, child)));
+  return [...groupBy(parts, ({ mark }) => mark)]
+    .filter(([mark, same]) => {
+      const constant = same.length > 1 && new Set(same.map(({ text }) => text)).size <= Math.ceil(same.length / 3);
+      const named = /badge|label|tag|flag|new|sponsor|promo/i.test(mark);
+      return mark[0] === '.' && same.every(({ atEdge, hidden }) => hidden || (atEdge && (constant || named))) && !inExample(mark);
+    })
+    .map(([mark]) => mark);
+}
+
+/** Carries a view from the examples over to the records that nobody labelled. */
+export function labelAreas(proposed: View, pool: Pool, { field, givens, lacking, classes }: LabelTask): Labelling {
+  const exampleMembers = proposed.samples.map((sample) => pool.indexOf(sample) as number);
+  const models = spread(exampleMembers, MAX_MODELS);
+  const traits = models.map((model) => traitsOf(pool, model, spread(exampleMembers, 3 * MAX_MODELS)));
+  const likeness = likenessToNearest(pool, traits);
+  const likely = pool.members
+    .map((member, index) => ({ ...member, index }))
+    .filter(({ tree, node, index }) => likeness[index] >= MIN_LIKENESS && tree.end[node] - node <= MAX_READ_NODES);
+  const byArea = groupBy(likely, ({ area }) => area);
+  const hosts = [...byArea.values()].map((members) => best(members, ({ index }) => likeness[index]) as Place);
+
+  const badges = field.type === 'text' && proposed.reading.source === 'text' ? badgesIn(hosts, proposed) : [];
+  const reading = badges.length ? { ...proposed.reading, drop: [...(proposed.reading.drop ?? []), ...badges] } : proposed.reading;
+  const source = compileSource(reading, field);
+  const others = spread(hosts, 30).map(({ tree, node }) => source(tree, node));
+  const view = withCut({ ...proposed, reading }, givens, field, others, classes);
+  const reader = compileReading(view.reading, field, classes);
+  const texts = new Map<number, string[]>();
+  const read = (member: number): string[] => {
+    const { tree, node } = pool.members[member];
+    if (!texts.has(member)) texts.set(member, tree.end[node] - node > MAX_READ_NODES ? [''] : reader(tree, node));
+    return texts.get(member) as string[];
+  };
+
+  const labels = new Map<number, Label[]>();
+  for (const [area, samples] of groupBy(view.samples, (sample) => sample.area)) {
+    const members = samples.map((sample) => pool.indexOf(sample) as number).sort((one, other) => one - other);
+    labels.set(area, members.map((member) => ({ member, texts: read(member), confidence: 1 })));
+  }
+  const known = [...labels.values()].flat();
+  const shapes = spread(known.flatMap((label) => label.texts), 20).map(shapeOf);
+  const isRival = ({ area, index }: { area: number; index: number }): boolean =>
+    (lacking.has(area) || view.explains.has(area)) &&
+    read(index).length > 0 &&
+    !labels.get(area)?.some(({ member, texts }) => member === index || texts[0] === read(index)[0]);
+  const distinct = distinctness(pool, traits, likely.filter(isRival).map(({ index }) => index), likeness);
+  const labelled = new Set(givens.map(({ area }) => area));
+
+  for (const [area, members] of byArea) {
+    if (labelled.has(area)) continue;
+    const ranked = members.toSorted((one, other) => likeness[other.index] - likeness[one.index]);
+    const candidates = (field.many ? ranked : ranked.slice(0, 3 * CANDIDATES_PER_AREA)).flatMap(({ node, index }) => {
+      const values = read(index).filter((text) => fitsField(field, text));
+      if (!values.length || (distinct[index] < 0.3 && (field.many || likeness[index] < 0.75))) return [];
+      const content = nearestShape(shapeOf(values[0]), shapes);
+      const confidence = (0.75 * likeness[index] + 0.25 * distinct[index]) * (0.6 + 0.4 * content);
+      return confidence >= (lacking.has(area) ? 0.9 : MIN_CONFIDENCE) ? [{ node, member: index, texts: values, confidence }] : [];
+    });
+    const top = best(candidates, ({ confidence }) => confidence);
+    if (!top) continue;
+    const peers = candidates.filter(({ confidence }) => confidence >= 0.6 * top.confidence).sort((one, other) => one.node - other.node);
+    labels.set(area, field.many ? outermost(members[0].tree, peers) : [top]);
+  }
+  return { view, pool, likeness, byArea: labels, read };
+}

@@ -1,0 +1,192 @@
+import type { Classes } from '../page/semantic-classes.js';
+import { isGroup, type Fields, type GroupField } from '../values/fields.js';
+import { rangesOf, wholeRegion, type Territory } from '../wrapper/scopes.js';
+import type { FieldRules, GroupRules, Note, RecordRules } from '../wrapper/wrapper.js';
+import { anchorExamples, chooseLead, lifted, type Anchored } from './anchors.js';
+import { membersOf, textsOf, valueFields, type Example, type Region } from './example.js';
+import { induceVoters } from './induce.js';
+import { chooseScope, induceField, labelField, type Ground, type LabelledField } from './learn-field.js';
+import { learnSigns } from './learn-signs.js';
+import { findRepeats, groupByRepeats, type Grouping, type Repeat, type Repeats } from './repeats.js';
+import { best, groupBy, mean, share, spread, sum } from './statistics.js';
+
+export interface Lesson {
+  fields: Fields;
+  key: string[];
+  regions: Region[];
+  examples: Example[];
+  classes?: Classes;
+  /** Whether a region holds one record, if that is known. */
+  single?: boolean;
+  /** The examples are all the records of their regions. */
+  complete?: boolean;
+}
+
+export interface Learned {
+  rules: RecordRules;
+  notes: Note[];
+}
+
+/** One guess at what the records are, with every field found in them. */
+interface Reading {
+  ground: Ground;
+  labelled: Map<string, LabelledField>;
+}
+
+interface ListReading extends Reading, Repeats, Grouping {
+  merit: number;
+}
+
+/** Rules learn no more from further records, and the time grows with them. */
+const MAX_TRAINING_RECORDS = 150;
+const MIN_RECORD_LIKENESS = 0.55;
+const LIKENESS_OF_A_GAP = 0.2;
+const ANCHOR_VOTERS = 3;
+
+export function groundOf(all: Territory[], exampleAt: (territory: Territory) => Example | undefined, single: boolean, classes?: Classes): Ground {
+  const kept = new Set(spread(all, MAX_TRAINING_RECORDS));
+  // What lies between two records may be the heading of an example further down.
+  const opensSection = ({ free, element }: Territory): boolean => element.from - free.from > 1;
+  const sections = all.filter(opensSection);
+  if (sections.length < all.length / 2) for (const territory of sections.slice(0, 2 * MAX_TRAINING_RECORDS)) kept.add(territory);
+  const territories = all.filter((territory) => kept.has(territory) || exampleAt(territory));
+  const examples = new Map(territories.flatMap((territory, area) => [exampleAt(territory) ?? []].flat().map((example) => [area, example] as const)));
+  return { territories, examples, single, classes, pools: new Map() };
+}
+
+function labelAll(ground: Ground, fields: Fields): Reading {
+  const labelled = new Map<string, LabelledField>();
+  for (const [name, field] of valueFields(fields)) {
+    const found = labelField(ground, name, field);
+    if (found) labelled.set(name, found);
+  }
+  return { ground, labelled };
+}
+
+const confidenceIn = ({ labellings }: LabelledField, area: number): number | undefined =>
+  labellings.map(({ byArea }) => byArea.get(area)?.[0].confidence).find((confidence) => confidence !== undefined);
+
+function readSingles({ regions, examples, fields, classes }: Lesson): Reading {
+  const territories = regions.map(({ tree, range }) => wholeRegion(tree, range));
+  const exampleAt = (territory: Territory): Example | undefined => examples.find(({ region }) => region === regions[territories.indexOf(territory)]);
+  return labelAll(groundOf(territories, exampleAt, true, classes), fields);
+}
+
+/** Labels the repeats' records, drops those that turn out to hold little of what the examples do, and labels again. */
+function readList(lesson: Lesson, lead: string, anchors: Anchored[], found: Repeats, rounds: number = 2): ListReading {
+  const { pool, repeats } = found;
+  const byRegion = groupBy(repeats, ({ member }) => pool.members[member].area);
+  const anchorLists = lesson.regions.map((_, area) => byRegion.get(area)?.map(({ member }) => pool.members[member].node) ?? []);
+  const grouping = groupByRepeats(lesson.regions, anchorLists, anchors);
+  const byMember = new Map(repeats.map((repeat) => [repeat.member, repeat]));
+  const repeatAt = ({ tree, anchor }: Territory): Repeat => byMember.get(pool.indexOf({ tree, node: anchor }) as number) as Repeat;
+  const ground = groundOf(grouping.territories, (territory) => repeatAt(territory).given?.example, false, lesson.classes);
+  const reading = labelAll(ground, lesson.fields);
+
+  const local = [...reading.labelled].filter(([name, { scope }]) => name !== lead && scope !== 'heading');
+  const scores = new Map(
+    ground.territories.map((territory, area) => {
+      const { likeness } = repeatAt(territory);
+      const held = local.flatMap(([name, field]) => {
+        const usual = lesson.examples.every(({ text, partial }) => partial || textsOf(text, name).length);
+        return confidenceIn(field, area) ?? (usual ? LIKENESS_OF_A_GAP : []);
+      });
+      return [repeatAt(territory), held.length ? 0.6 * likeness + 0.4 * mean(held) : likeness];
+    }),
+  );
+  const kept = repeats.filter((repeat) => repeat.given || (scores.get(repeat) ?? repeat.likeness) >= MIN_RECORD_LIKENESS);
+  if (kept.length < repeats.length && rounds > 1) return readList(lesson, lead, anchors, { pool, repeats: kept }, rounds - 1);
+  const explained = share([...reading.labelled.values()], ({ labellings }) => labellings[0].view.explains.size);
+  const merit = explained * sum(kept.map((repeat) => (scores.get(repeat) ?? repeat.likeness) - MIN_RECORD_LIKENESS));
+  return { ...reading, ...grouping, pool, repeats: kept, merit };
+}
+
+function readBestList(lesson: Lesson, lead: string): ListReading | undefined {
+  const anchors = anchorExamples(lesson.examples, lesson.fields, lead);
+  if (!anchors.length) return undefined;
+  const repeatsOf = (from: Anchored[]): Repeats => {
+    const { pool, repeats } = findRepeats(lesson.regions, from, lesson.classes);
+    const taught = new Set(from.map((anchor) => pool.members[pool.indexOf(anchor) as number].area));
+    return { pool, repeats: lesson.complete ? repeats.filter(({ given, member }) => given || !taught.has(pool.members[member].area)) : repeats };
+  };
+  const inner = repeatsOf(anchors);
+  const outerAnchors = lifted(anchors);
+  const outer = outerAnchors && repeatsOf(outerAnchors);
+  const readings = [readList(lesson, lead, anchors, inner)];
+  if (outerAnchors && outer && outer.repeats.length > readings[0].repeats.length) readings.push(readList(lesson, lead, outerAnchors, outer));
+  return best(readings, ({ merit }) => merit);
+}
+
+/** With one example a page, the page is a list only if the example's lead repeats, and the other fields with it. */
+function isList({ ground, labelled, repeats }: ListReading, { examples, fields }: Lesson): boolean {
+  const others = [...ground.territories.keys()].filter((area) => !ground.examples.has(area));
+  const shown = valueFields(fields).filter(([name, { type }]) => type !== 'choice' && examples.some(({ text }) => textsOf(text, name).length));
+  const repeating = share(shown, ([name]) => {
+    const field = labelled.get(name);
+    return field && field.scope !== 'heading' && share(others, (area) => confidenceIn(field, area)) >= 0.5;
+  });
+  return repeats.length > new Set(ground.territories.map(({ tree }) => tree)).size && repeating > 0.6;
+}
+
+function learnGroup(ground: Ground, name: string, field: GroupField): { rules: GroupRules; notes: Note[] } | undefined {
+  const scope = chooseScope(ground, name, field);
+  const regions = ground.territories.map((territory) => ({ tree: territory.tree, range: rangesOf(territory, scope).at(-1) ?? territory.element }));
+  const examples = [...ground.examples].flatMap(([area, { text }]) => membersOf(text, name).map((member) => ({ region: regions[area], text: member })));
+  const learned = learnRecords({ fields: field.fields, key: [], regions, examples, classes: ground.classes, single: !field.many, complete: true });
+  const notes = learned?.notes.map((note) => ({ ...note, field: `${name}.${note.field}` })) ?? [];
+  return learned && { rules: { scope, records: learned.rules }, notes };
+}
+
+function notesOn({ labelled }: Reading, lead: string): Note[] {
+  const nameOf = (area: number): string => labelled.get(lead)?.labellings.map(({ byArea }) => byArea.get(area)?.[0].texts[0]).find(Boolean) ?? '';
+  return [...labelled].flatMap(([field, { doubt, labellings }]): Note[] => {
+    const disputed = labellings.slice(1).find(({ byArea }) => [...byArea.values()].some(([{ confidence }]) => confidence === 1));
+    const open = [...labellings[0].byArea].find(([, [{ confidence }]]) => confidence < 1)?.[0];
+    if (disputed) {
+      const advice = open === undefined ? '' : `, or add the record "${nameOf(open)}" to settle it`;
+      return [{ code: 'examples-disagree', field, message: `The examples show ${field} in different places. Check their values${advice}.` }];
+    }
+    if (!doubt) return [];
+    const message = `The examples fit two readings of ${field}. Add the record "${nameOf(doubt.area)}" to settle it: Rewrap reads "${doubt.value}" there, and could read "${doubt.other}".`;
+    return [{ code: 'examples-ambiguous', field, message }];
+  });
+}
+
+/** Induces the rules of every field that the ground's examples show. */
+export function learnFields(ground: Ground, fields: Fields, lead: string, { labelled }: Reading = labelAll(ground, fields)): { fields: Record<string, FieldRules>; notes: Note[] } {
+  const rules: Record<string, FieldRules> = {};
+  const notes = notesOn({ ground, labelled }, lead);
+  for (const [name, field] of Object.entries(fields)) {
+    if (isGroup(field)) {
+      const group = learnGroup(ground, name, field);
+      if (group) rules[name] = group.rules;
+      notes.push(...(group?.notes ?? []));
+      continue;
+    }
+    const found = labelled.get(name);
+    const shown = [...ground.examples.values()].filter(({ text }) => textsOf(text, name).length).length;
+    const spelledOut = sum(found?.labellings.slice(0, 1).map(({ view }) => view.explains.size) ?? []) >= shown;
+    const learned = (field.type === 'choice' && !spelledOut && learnSigns(ground, name)) || (found && induceField(ground, field, found));
+    if (learned && !('ways' in learned && !learned.ways.length)) rules[name] = learned;
+  }
+  return { fields: rules, notes };
+}
+
+/** Learns what the records of some regions are, and the rules of their fields. */
+export function learnRecords(lesson: Lesson): Learned | undefined {
+  const lead = chooseLead(lesson.fields, lesson.examples, lesson.key);
+  if (!lead) return undefined;
+  const crowded = new Set(lesson.examples.map(({ region }) => region)).size < lesson.examples.length;
+  const list = lesson.single ? undefined : readBestList(lesson, lead);
+  if (!list || !(crowded || lesson.single === false || isList(list, lesson))) {
+    const singles = readSingles(lesson);
+    const { fields, notes } = learnFields(singles.ground, lesson.fields, lead, singles);
+    return fields[lead] && { rules: { lead, fields }, notes };
+  }
+  const { pool, repeats, rise, span } = list;
+  const members = new Set(repeats.map(({ member }) => member));
+  const instances = { pool, positive: pool.where((_, index) => members.has(index)), negative: pool.where((_, index) => !members.has(index)) };
+  const anchor = { voters: induceVoters(instances, ANCHOR_VOTERS), rise, span };
+  const { fields, notes } = learnFields(list.ground, lesson.fields, lead, list);
+  return anchor.voters.length && fields[lead] ? { rules: { anchor, lead, fields }, notes } : undefined;
+}

@@ -1,0 +1,181 @@
+import { fold, nodeText, resolveUrl } from '../page/text.js';
+import type { Range, Tree } from '../page/tree.js';
+import type { ValueField } from '../values/fields.js';
+import { findTyped } from '../values/find.js';
+import { parseValue } from '../values/parse-value.js';
+import { withoutTracking } from '../values/url.js';
+import { isScannable } from '../wrapper/cut.js';
+import { compileSource, LAZY_SOURCES } from '../wrapper/reading.js';
+
+/** Where a page shows a value: over the text nodes `first` to `last`, or in an attribute of the element `first`. */
+export interface Occurrence {
+  first: number;
+  last: number;
+  attribute?: string;
+}
+
+export interface Span {
+  start: number;
+  end: number;
+}
+
+const MAX_OCCURRENCES = 400;
+const MAX_ATTRIBUTE_LENGTH = 3000;
+const MAX_TYPED_NODES = 12;
+const ADDRESS_ATTRIBUTES = /href|src|url|link|content|poster|action|style|original|lazy|image/;
+const WORD_CHARACTER = /[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{sc=Hangul}\p{sc=Arabic}\p{sc=Hebrew}\d]/u;
+
+function indexText(tree: Tree): { folded: string; nodes: number[]; starts: number[] } {
+  const index = { folded: '', nodes: [] as number[], starts: [] as number[] };
+  for (let node = 0; node < tree.size; node++) {
+    const text = tree.isText(node) ? fold(nodeText(tree, node)) : '';
+    if (!text) continue;
+    index.nodes.push(node);
+    index.starts.push(index.folded.length);
+    index.folded += text;
+  }
+  return index;
+}
+
+function indexAttributes(tree: Tree): { node: number; name: string; folded: string }[] {
+  const attributes = [];
+  for (let node = 0; node < tree.markupSize; node++) {
+    for (const name of tree.attributeNames(node)) {
+      const value = tree.attribute(node, name) ?? '';
+      if (value && value.length < MAX_ATTRIBUTE_LENGTH) attributes.push({ node, name, folded: fold(value) });
+    }
+  }
+  return attributes;
+}
+
+/** The index of the last entry that is at most `value`. */
+function floorIndex(sorted: number[], value: number): number {
+  let [low, high] = [0, sorted.length - 1];
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if (sorted[middle] <= value) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}
+
+const sameAddress = (one: string, other: string): boolean => withoutTracking(one) === withoutTracking(other);
+
+/** What a typed value means, so that another spelling of it is found. A price goes by its amount. */
+export function meaningsOf(field: ValueField, text: string): string[] {
+  const formats = [{ decimal: '.', dayFirst: false } as const, { decimal: ',', dayFirst: true } as const];
+  return formats.flatMap((format) => {
+    const parsed = parseValue({ type: field.type }, text, format);
+    if (!('value' in parsed)) return [];
+    return String(typeof parsed.value === 'object' ? parsed.value.amount : parsed.value);
+  });
+}
+
+function literalSpans(text: string, wanted: string): Span[] {
+  if (fold(text) === wanted) return [{ start: 0, end: text.length }];
+  let folded = '';
+  const origins: number[] = [];
+  let at = 0;
+  for (const character of text) {
+    folded += fold(character);
+    while (origins.length < folded.length) origins.push(at);
+    at += character.length;
+  }
+  const joined = (index: number): boolean => WORD_CHARACTER.test(text.charAt(index - 1)) && WORD_CHARACTER.test(text.charAt(index));
+  const spans: Span[] = [];
+  for (let found = folded.indexOf(wanted); found >= 0; found = folded.indexOf(wanted, found + 1)) {
+    const [start, last] = [origins[found], origins[found + wanted.length - 1]];
+    const end = last + String.fromCodePoint(text.codePointAt(last) ?? 0).length;
+    if (!joined(start) && !joined(end)) spans.push({ start, end });
+  }
+  return spans;
+}
+
+/** Where a value stands in a text that was read from a page. */
+export function spansOf(tree: Tree, field: ValueField, text: string, value: string): Span[] {
+  const wanted = fold(value);
+  if (!wanted || !text) return [];
+  const { type } = field;
+  if (type === 'url') {
+    return sameAddress(resolveUrl(tree, text), resolveUrl(tree, value)) ? [{ start: 0, end: text.length }] : [];
+  }
+  const meanings = isScannable(type) ? meaningsOf(field, value) : [];
+  const literal = type === 'price' && meanings.length ? [] : literalSpans(text, wanted);
+  if (literal.length || !isScannable(type)) return literal;
+  return findTyped(type, text).filter(({ start, end }) =>
+    meaningsOf(field, text.slice(start, end)).some((meaning) => meanings.includes(meaning)),
+  );
+}
+
+function addressOccurrences(tree: Tree, { from, to }: Range, field: ValueField, value: string): Occurrence[] {
+  const wanted = resolveUrl(tree, value);
+  const hint = fold(/[a-z\d]+(?=[^a-z\d]*$)/i.exec(URL.parse(wanted)?.pathname ?? '')?.[0] ?? '').slice(2);
+  const found: Occurrence[] = [];
+  for (const { node, name, folded } of attributesIn(tree, { from, to })) {
+    if (!ADDRESS_ATTRIBUTES.test(name) || !(folded.includes(hint) || folded[0] === '?')) continue;
+    const attribute = LAZY_SOURCES.includes(name) ? 'src' : name;
+    const link = compileSource({ source: `@${attribute}` }, field)(tree, node);
+    if (link && sameAddress(resolveUrl(tree, link), wanted)) found.push({ first: node, last: node, attribute });
+  }
+  return found;
+}
+
+function attributesIn(tree: Tree, { from, to }: Range): ReturnType<typeof indexAttributes> {
+  const all = tree.memo(indexAttributes);
+  const nodes = tree.memo(attributeNodes);
+  return all.slice(floorIndex(nodes, from - 1), floorIndex(nodes, to - 1) + 1).filter(({ node }) => node >= from && node < to);
+}
+
+const attributeNodes = (tree: Tree): number[] => tree.memo(indexAttributes).map(({ node }) => node);
+
+function literalOccurrences(tree: Tree, range: Range, wanted: string): Occurrence[] {
+  const { folded, nodes, starts } = tree.memo(indexText);
+  const found: Occurrence[] = [];
+  const start = starts[floorIndex(nodes, range.from)] ?? 0;
+  const part = folded.slice(start, starts[floorIndex(nodes, range.to) + 1]);
+  for (let at = part.indexOf(wanted); at >= 0 && found.length < MAX_OCCURRENCES; at = part.indexOf(wanted, at + 1)) {
+    const first = nodes[floorIndex(starts, start + at)];
+    const last = nodes[floorIndex(starts, start + at + wanted.length - 1)];
+    if (first >= range.from && last < range.to && found.at(-1)?.first !== first) found.push({ first, last });
+  }
+  for (const { node, name, folded: text } of attributesIn(tree, range)) {
+    if (found.length >= 2 * MAX_OCCURRENCES) break;
+    // A short value turns up in addresses and scripts by chance.
+    const plausible = text.length < wanted.length * 3 + 20 || (wanted.length > 5 && !name.startsWith('on'));
+    if (plausible && name !== 'style' && text.includes(wanted)) found.push({ first: node, last: node, attribute: name });
+  }
+  return found;
+}
+
+/** Finds a typed value that the page spells in another way, or splits over elements. */
+function typedOccurrences(tree: Tree, { from, to }: Range, field: ValueField, value: string): Occurrence[] {
+  const read = compileSource({ source: 'text', struck: true }, field);
+  const found: Occurrence[] = [];
+  for (let node = to - 1; node >= from; node--) {
+    if (tree.end[node] - node > MAX_TYPED_NODES || (found.at(-1)?.first ?? Infinity) < tree.end[node]) continue;
+    if (!/\d/.test(nodeText(tree, node)) || !spansOf(tree, field, read(tree, node), value).length) continue;
+    let first = node;
+    while (!tree.isText(first)) first++;
+    let last = tree.end[node] - 1;
+    while (!tree.isText(last)) last--;
+    found.push({ first, last });
+  }
+  return found.reverse();
+}
+
+/** Finds an example's value in text and in attributes, whatever its spacing, case, quotes or currency sign. */
+export function findOccurrences(tree: Tree, range: Range, field: ValueField, value: string): Occurrence[] {
+  const wanted = fold(value);
+  if (!wanted) return [];
+  const shows = ({ first, last, attribute }: Occurrence): boolean =>
+    first !== last ||
+    spansOf(tree, field, attribute ? (tree.attribute(first, attribute) ?? '') : nodeText(tree, first), value).length > 0;
+  if (field.type === 'url') {
+    const addresses = addressOccurrences(tree, range, field, value);
+    return addresses.length ? addresses : literalOccurrences(tree, range, wanted).filter(shows);
+  }
+  const found = literalOccurrences(tree, range, wanted).filter(shows);
+  if (!isScannable(field.type)) return found;
+  const inText = found.some(({ attribute, first }) => !attribute && first < tree.markupSize);
+  return inText ? found : [...found, ...typedOccurrences(tree, range, field, value)];
+}

@@ -1,0 +1,98 @@
+import type { Classes } from '../page/semantic-classes.js';
+import type { Place, Range, Tree } from '../page/tree.js';
+import { compileCondition } from '../wrapper/conditions.js';
+import { candidatesAt, type Candidate } from './candidate-conditions.js';
+
+/** One bit for each member of a pool. */
+export type Bits = Uint32Array;
+
+export const hasBit = (bits: Bits, index: number): boolean => (bits[index >>> 5] & (1 << index)) !== 0;
+
+function bitsIn(word: number): number {
+  word -= (word >>> 1) & 0x55555555;
+  word = (word & 0x33333333) + ((word >>> 2) & 0x33333333);
+  return Math.imul((word + (word >>> 4)) & 0x0f0f0f0f, 0x01010101) >>> 24;
+}
+
+export function countBoth(one: Bits, other: Bits): number {
+  let count = 0;
+  for (let word = 0; word < one.length; word++) if (one[word] & other[word]) count += bitsIn(one[word] & other[word]);
+  return count;
+}
+
+export const both = (one: Bits, other: Bits): Bits => one.map((word, index) => word & other[index]);
+export const either = (one: Bits, other: Bits): Bits => one.map((word, index) => word | other[index]);
+export const without = (one: Bits, other: Bits): Bits => one.map((word, index) => word & ~other[index]);
+
+export function indicesOf(bits: Bits): number[] {
+  const indices: number[] = [];
+  bits.forEach((word, at) => {
+    for (; word; word &= word - 1) indices.push(at * 32 + 31 - Math.clz32(word & -word));
+  });
+  return indices;
+}
+
+/** A stretch of a page in which something is sought. Conditions look no higher than the node `top`. */
+export interface Area {
+  tree: Tree;
+  ranges: Range[];
+  top: number;
+}
+
+export interface Member extends Place {
+  /** The index of its area. */
+  area: number;
+}
+
+/** The nodes with certain tags in some areas, and which of them each condition holds for. */
+export class Pool {
+  readonly members: Member[] = [];
+  private readonly coverage = new Map<string, Bits>();
+  private readonly candidates = new Map<number, Candidate[]>();
+  private readonly indices = new Map<Tree, Map<number, number>>();
+
+  constructor(
+    readonly areas: Area[],
+    tags: string[],
+    private readonly classes?: Classes,
+  ) {
+    areas.forEach(({ tree, ranges }, area) => {
+      const indices = this.indices.get(tree) ?? new Map<number, number>();
+      this.indices.set(tree, indices);
+      for (const { from, to } of ranges) {
+        for (let node = from; node < to; node++) {
+          if (tags.includes(tree.tag[node].name)) indices.set(node, this.members.push({ tree, node, area }) - 1);
+        }
+      }
+    });
+  }
+
+  indexOf({ tree, node }: Place): number | undefined {
+    return this.indices.get(tree)?.get(node);
+  }
+
+  where(holds: (member: Member, index: number) => boolean): Bits {
+    const bits = new Uint32Array((this.members.length + 31) >>> 5);
+    for (let index = 0; index < this.members.length; index++) {
+      if (holds(this.members[index], index)) bits[index >>> 5] |= 1 << index;
+    }
+    return bits;
+  }
+
+  covered(candidate: Candidate): Bits {
+    let bits = this.coverage.get(candidate.key);
+    if (!bits) {
+      const holds = compileCondition(candidate, this.classes);
+      this.coverage.set(candidate.key, (bits = this.where(({ tree, node }) => holds(tree, node))));
+    }
+    return bits;
+  }
+
+  candidatesOf(index: number): Candidate[] {
+    const member = this.members[index];
+    if (!this.candidates.has(index)) {
+      this.candidates.set(index, candidatesAt(member, this.classes, this.areas[member.area].top));
+    }
+    return this.candidates.get(index) as Candidate[];
+  }
+}

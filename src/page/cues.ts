@@ -1,0 +1,37 @@
+import type { Tree } from './tree.js';
+
+/* What markup says of how an element looks, as far as that can be told without style sheets. */
+
+const STRUCK_CLASS =
+  /strike|line-?through|crossed|(?:^|[\s_-])(?:old|was|rrp|msrp|previous|compare)(?:$|[\s_-]|price|at)|(?:list|original|former)[_-]?price|price[_-]*(?:old|was|before|original)/i;
+const HIDDEN_CLASS = /(?:^|[\s_-])(?:sr-only|visually-?hidden|offscreen|screen-?reader|clipped)|(?:^|\s)(?:hidden|hide)(?:$|\s)/i;
+const CUE_REACH = 4;
+
+export function strikesOut(tree: Tree, element: number): boolean {
+  if (tree.tag[element].group === 'HTML_STRUCK') return true;
+  if (STRUCK_CLASS.test(tree.attribute(element, 'class') ?? '')) return true;
+  return tree.attribute(element, 'style')?.includes('line-through') ?? false;
+}
+
+export function hides(tree: Tree, element: number): boolean {
+  const { name } = tree.tag[element];
+  if (name === 'template' || name === 'noscript' || name === 'title') return true;
+  if (tree.attribute(element, 'hidden') !== undefined) return true;
+  if (HIDDEN_CLASS.test(tree.attribute(element, 'class') ?? '')) return true;
+  return /display:\s*none|visibility:\s*hidden/i.test(tree.attribute(element, 'style') ?? '');
+}
+
+/** Whether a cue holds for the node or one of its nearest ancestors. */
+export function isUnder(
+  tree: Tree,
+  node: number,
+  cue: (tree: Tree, element: number) => boolean,
+  reach: number = CUE_REACH,
+): boolean {
+  for (; node > 0 && reach > 0; node = tree.parent[node], reach--) if (!tree.isText(node) && cue(tree, node)) return true;
+  return false;
+}
+
+/** Words that introduce an amount which is not the price in force. */
+export const OTHER_AMOUNT =
+  /(?:\b(?:was|list(?: price)?|retail(?: price)?|reg(?:ular|\.)?(?: price)?|rrp|msrp|uvp|statt|antes|au lieu de|save|savings?|shipping|original(?:ly| price)?|compare at))\W{0,3}$/i;

@@ -1,0 +1,51 @@
+import { JSON_MEMBER, TEXT, type Tag } from './tags.js';
+import type { Tree } from './tree.js';
+
+const MAX_JSON_DEPTH = 40;
+
+/** The JSON in a script: all of it, or the right side of one assignment. Other scripts give undefined. */
+function readScript(source: string): unknown {
+  const start = /^\s*[[{]/.test(source) ? 0 : source.indexOf('=') + 1;
+  try {
+    return JSON.parse(source.slice(start).trim().replace(/;$/, ''));
+  } catch {
+    return undefined;
+  }
+}
+
+/** The page's JSON-LD documents. */
+export function linkedData(tree: Tree): unknown[] {
+  return tree.scripts
+    .filter((script) => script.linkedData)
+    .flatMap(({ start, end }) => readScript(tree.page.html.slice(start, end)) ?? []);
+}
+
+function appendJson(tree: Tree): void {
+  const add = (tag: Tag, parent: number, offset: number, literal: string): number => {
+    const node = tree.tag.push(tag) - 1;
+    tree.parent.push(parent);
+    tree.end.push(node + 1);
+    tree.offset.push(offset);
+    tree.detail.push(-1);
+    tree.literals.set(node, literal);
+    return node;
+  };
+  const append = (key: string, value: unknown, parent: number, offset: number, depth: number): void => {
+    if (value === null || value === undefined || value === '' || depth > MAX_JSON_DEPTH) return;
+    const node = add(JSON_MEMBER, parent, offset, key.replace(/\s/g, '_'));
+    if (typeof value !== 'object') add(TEXT, node, offset, String(value));
+    else if (Array.isArray(value)) for (const item of value) append(`${key}-item`, item, node, offset, depth + 1);
+    else for (const [name, member] of Object.entries(value)) append(name, member, node, offset, depth + 1);
+    tree.end[node] = tree.size;
+  };
+  for (const { start, end, linkedData } of tree.scripts) {
+    append(linkedData ? 'linked-data' : 'state', readScript(tree.page.html.slice(start, end)), 0, start, 0);
+  }
+  tree.end[0] = tree.size;
+}
+
+/** Adds JSON-LD and embedded state to the tree as nodes, so that the same rules can find records and values in them. */
+export function withEmbeddedJson(tree: Tree): Tree {
+  tree.memo(appendJson);
+  return tree;
+}

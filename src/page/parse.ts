@@ -1,0 +1,25 @@
+import { Tokenizer } from 'htmlparser2';
+import { InputError } from './input-error.js';
+import { DEFAULT_PAGE_LIMITS, type Page, type PageLimits } from './page.js';
+import { TreeBuilder } from './tree-builder.js';
+import { Tree } from './tree.js';
+
+const MAX_BYTES_PER_UNIT = 3;
+
+export function parsePage(page: Page, limits: Partial<PageLimits> = {}): Tree {
+  if (typeof page?.html !== 'string' || typeof page.url !== 'string') {
+    throw new InputError('bad-page', 'A page must be an object with the strings `url` and `html`.');
+  }
+  const { maxPageBytes = DEFAULT_PAGE_LIMITS.maxPageBytes, maxNesting = DEFAULT_PAGE_LIMITS.maxNesting } = limits;
+  if (page.html.length * MAX_BYTES_PER_UNIT > maxPageBytes && Buffer.byteLength(page.html) > maxPageBytes) {
+    throw new InputError(
+      'page-too-large',
+      `${page.url} is larger than ${maxPageBytes} bytes. Raise the limit maxPageBytes to read it.`,
+    );
+  }
+  const tree = new Tree(page);
+  const tokenizer = new Tokenizer({ decodeEntities: false }, new TreeBuilder(tree, maxNesting));
+  tokenizer.write(page.html);
+  tokenizer.end();
+  return tree;
+}

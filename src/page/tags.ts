@@ -1,0 +1,70 @@
+/** What the parser and the rules know of a tag name. */
+export interface Tag {
+  name: string;
+  /** The tag's semantic class, one level above its name in the hierarchy. */
+  group?: string;
+  /** Its edges separate words. */
+  block: boolean;
+  empty: boolean;
+  /** Open tags that this one ends, as `<li>` ends the `<li>` before it. */
+  ends?: Set<string>;
+  /** No end tag or implied end from inside reaches past it. */
+  fence: boolean;
+}
+
+const words = (list: string): Set<string> => new Set(list.split(' '));
+
+const GROUPS: Record<string, Set<string>> = {
+  HTML_HEADING: words('h1 h2 h3 h4 h5 h6'),
+  HTML_FONT: words('b i u em strong font small big cite mark'),
+  HTML_STRUCK: words('s del strike'),
+  HTML_CELL: words('td th'),
+  HTML_LIST: words('ul ol dl'),
+  HTML_FRAME: words('nav header footer aside'),
+};
+const ENDS_PARAGRAPH = words(
+  'address article aside blockquote center details dialog div dl dd dt fieldset figcaption figure footer form ' +
+    'h1 h2 h3 h4 h5 h6 header hr li main menu nav ol p pre section summary table ul',
+);
+const OTHER_BLOCKS = words('br tr td th caption option select title body head legend button json');
+const EMPTY = words('area base br col embed frame hr img input link meta param source track wbr');
+const FENCES = words('table td th caption template');
+const ENDS: Record<string, Set<string>> = {
+  a: words('a'),
+  li: words('li'),
+  dd: words('dd dt'),
+  dt: words('dd dt'),
+  option: words('option'),
+  button: words('button'),
+};
+
+function describeTag(name: string): Tag {
+  return {
+    name,
+    group: Object.keys(GROUPS).find((group) => GROUPS[group].has(name)),
+    block: ENDS_PARAGRAPH.has(name) || OTHER_BLOCKS.has(name),
+    empty: EMPTY.has(name),
+    ends: Object.hasOwn(ENDS, name) ? ENDS[name] : undefined,
+    fence: FENCES.has(name),
+  };
+}
+
+const MAX_REMEMBERED_TAGS = 2000;
+const remembered = new Map<string, Tag>();
+
+/** Pages can invent tag names without end, so only the first are remembered: compare tags by `name`. */
+export function tagNamed(name: string): Tag {
+  let tag = remembered.get(name);
+  if (!tag) {
+    tag = describeTag(name);
+    if (remembered.size < MAX_REMEMBERED_TAGS) remembered.set(structuredClone(name), (tag = structuredClone(tag)));
+  }
+  return tag;
+}
+
+export const endsParagraph = (tag: Tag): boolean => tag.block && ENDS_PARAGRAPH.has(tag.name);
+
+export const TEXT: Tag = tagNamed('#text');
+export const ROOT: Tag = { ...tagNamed('#root'), fence: true };
+/** A member of embedded JSON. Its key stands in for a class name. */
+export const JSON_MEMBER: Tag = tagNamed('json');

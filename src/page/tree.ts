@@ -1,0 +1,146 @@
+import { decodeHTML, decodeHTMLAttribute } from 'entities';
+import type { Page } from './page.js';
+import { JSON_MEMBER, TEXT, type Tag } from './tags.js';
+
+/** Nodes `from` up to, but without, `to`. */
+export interface Range {
+  from: number;
+  to: number;
+}
+
+export const NONE = -1;
+const ATTRIBUTE_SLOTS = 4;
+
+/**
+ * A page as flat arrays in document order: a node is an index, and its descendants are the indices up to `end[node]`.
+ * Text and attributes stay offsets into the source until someone asks for them.
+ */
+export class Tree {
+  readonly tag: Tag[] = [];
+  readonly parent: number[] = [];
+  readonly end: number[] = [];
+  /** Where the node starts in the source. */
+  readonly offset: number[] = [];
+  /** For text: where it ends in the source, negated if white space or a block's edge comes before it. For an element: its first slot in `attributes`. */
+  readonly detail: number[] = [];
+  /** Start and end of a name, start and end of its value. A lone NONE closes each element's list. */
+  readonly attributes: number[] = [];
+  /** Keys and values of embedded JSON, whose nodes follow those of the markup. */
+  readonly literals = new Map<number, string>();
+  /** Source spans of scripts that may hold JSON. */
+  readonly scripts: { start: number; end: number; linkedData: boolean }[] = [];
+  /** The number of nodes that come from markup. */
+  markupSize = 0;
+  baseNode = NONE;
+  private readonly memos = new Map<unknown, unknown>();
+
+  constructor(readonly page: Page) {}
+
+  get size(): number {
+    return this.tag.length;
+  }
+
+  /** Keeps what `compute` derives from this tree for as long as the tree lives. */
+  memo<T>(compute: (tree: Tree) => T): T {
+    if (!this.memos.has(compute)) this.memos.set(compute, compute(this));
+    return this.memos.get(compute) as T;
+  }
+
+  isText(node: number): boolean {
+    return this.tag[node] === TEXT;
+  }
+
+  holds(ancestor: number, node: number): boolean {
+    return ancestor <= node && node < this.end[ancestor];
+  }
+
+  rangeOf(node: number): Range {
+    return { from: node, to: this.end[node] };
+  }
+
+  ancestor(node: number, levels: number): number {
+    for (; levels > 0 && node !== NONE; levels--) node = this.parent[node];
+    return node;
+  }
+
+  depth(node: number): number {
+    let depth = 0;
+    for (; node > 0; node = this.parent[node]) depth++;
+    return depth;
+  }
+
+  commonAncestor(one: number, other: number): number {
+    while (!this.holds(one, other)) one = this.parent[one];
+    return one;
+  }
+
+  /** The child of `ancestor` on the way down to `node`. */
+  childToward(ancestor: number, node: number): number {
+    while (node > 0 && this.parent[node] !== ancestor) node = this.parent[node];
+    return node;
+  }
+
+  children(node: number): number[] {
+    const children: number[] = [];
+    for (let child = node + 1; child < this.end[node]; child = this.end[child]) children.push(child);
+    return children;
+  }
+
+  nextSibling(node: number): number {
+    return node > 0 && this.end[node] < this.end[this.parent[node]] ? this.end[node] : NONE;
+  }
+
+  previousSibling(node: number): number {
+    const parent = this.parent[node];
+    return node <= 0 || node - 1 === parent ? NONE : this.childToward(parent, node - 1);
+  }
+
+  /** A text node's characters, entities decoded and white space as it is. */
+  rawText(node: number): string {
+    if (node >= this.markupSize) return this.literals.get(node) ?? '';
+    const source = this.page.html.slice(this.offset[node], Math.abs(this.detail[node]));
+    return source.includes('&') ? decodeHTML(source) : source;
+  }
+
+  spaceBefore(textNode: number): boolean {
+    return this.detail[textNode] < 0;
+  }
+
+  attribute(node: number, name: string): string | undefined {
+    const tag = this.tag[node];
+    if (tag === TEXT) return undefined;
+    if (tag === JSON_MEMBER && node >= this.markupSize) return name === 'class' ? this.literals.get(node) : undefined;
+    const { attributes } = this;
+    const { html } = this.page;
+    for (let slot = this.detail[node]; attributes[slot] !== NONE; slot += ATTRIBUTE_SLOTS) {
+      const start = attributes[slot];
+      if (attributes[slot + 1] - start !== name.length) continue;
+      if (html.startsWith(name, start) || html.slice(start, start + name.length).toLowerCase() === name) {
+        const value = html.slice(attributes[slot + 2], attributes[slot + 3]);
+        return value.includes('&') ? decodeHTMLAttribute(value) : value;
+      }
+    }
+    return undefined;
+  }
+
+  attributeNames(node: number): string[] {
+    if (this.tag[node] === TEXT) return [];
+    if (node >= this.markupSize) return ['class'];
+    const names: string[] = [];
+    for (let slot = this.detail[node]; this.attributes[slot] !== NONE; slot += ATTRIBUTE_SLOTS) {
+      names.push(this.page.html.slice(this.attributes[slot], this.attributes[slot + 1]).toLowerCase());
+    }
+    return names;
+  }
+
+  /** The markup of a range of whole nodes. */
+  source({ from, to }: Range): string {
+    return this.page.html.slice(this.offset[from], to < this.markupSize ? this.offset[to] : undefined);
+  }
+}
+
+/** A node of one page among several. */
+export interface Place {
+  tree: Tree;
+  node: number;
+}

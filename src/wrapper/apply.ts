@@ -1,0 +1,153 @@
+import { withEmbeddedJson } from '../page/embedded-json.js';
+import { signatureOf } from '../page/marks.js';
+import type { Classes } from '../page/semantic-classes.js';
+import type { Range, Tree } from '../page/tree.js';
+import { isGroup, type Field, type Fields, type ValueField } from '../values/fields.js';
+import { compileReading } from './reading.js';
+import { rangesOf, territoriesOf, wholeRegion, type Territory } from './scopes.js';
+import { compileElection, compileRule, outermost } from './voting.js';
+import type { FieldRules, GroupRules, Layout, RecordRules, Rules, SignRules, ValueRules } from './wrapper.js';
+
+/** A value where it was found. `share` is the part of the rule sets that agreed on it. */
+export interface Hit {
+  node: number;
+  text: string;
+  share: number;
+}
+
+export interface FoundRecord {
+  territory: Territory;
+  values: Record<string, Hit[]>;
+  groups: Record<string, FoundRecord[]>;
+}
+
+export type RecordFinder = (tree: Tree, region: Range) => FoundRecord[];
+/** Gives undefined when nothing in the record even looks like the field. */
+export type ValueFinder = (territory: Territory) => Hit[] | undefined;
+
+export const MAJORITY = 0.5;
+const VALUE_QUORUM = 0.4;
+
+function insideParent({ tree }: Territory, node: number, parent: string, top: number): boolean {
+  for (; node >= top && node > 0; node = tree.parent[node]) if (signatureOf(tree, node) === parent) return true;
+  return false;
+}
+
+export function compileValueRules(rules: ValueRules, field: ValueField, classes?: Classes): ValueFinder {
+  const { scope, parent } = rules;
+  const ways = rules.ways.map(({ voters, reading }) => ({
+    elect: compileElection(voters, classes),
+    read: compileReading(reading, field, classes),
+  }));
+  return (territory) => {
+    const { tree } = territory;
+    const ranges = rangesOf(territory, scope);
+    let matched = false;
+    for (const { elect, read } of ways) {
+      let votes = elect(tree, ranges, field.many ? MAJORITY : VALUE_QUORUM);
+      if (!votes.length) continue;
+      matched = true;
+      if (parent && votes.length > 1) {
+        const inPlace = votes.filter(({ node }) => insideParent(territory, node, parent, ranges[0].from));
+        if (inPlace.length) votes = inPlace;
+      }
+      if (field.many) {
+        const hits = outermost(tree, votes).flatMap((vote) => read(tree, vote.node).map((text) => ({ ...vote, text })));
+        if (hits.length) return withoutSecondCopy(hits);
+        continue;
+      }
+      if (scope === 'heading') votes = votes.slice(-1);
+      if (votes.length > 1) votes.sort((one, other) => other.share - one.share);
+      for (const { node, share } of votes) {
+        const [text] = read(tree, node);
+        if (text) return [{ node, text, share }];
+      }
+    }
+    return matched ? [] : undefined;
+  };
+}
+
+/** Pages often hold a list twice, once for wide screens and once for narrow. */
+function withoutSecondCopy(hits: Hit[]): Hit[] {
+  const half = hits.length / 2;
+  const doubled = half >= 2 && hits.every(({ text }, index) => text === hits[index % half]?.text);
+  return doubled && Number.isInteger(half) && hits[0].text !== hits[1].text ? hits.slice(0, half) : hits;
+}
+
+function compileSigns({ scope, signs, otherwise }: SignRules, classes?: Classes): ValueFinder {
+  const tests = signs.map(({ rule, value }) => ({ matches: compileRule(rule, classes), value }));
+  return (territory) => {
+    for (const { matches, value } of tests) {
+      for (const { from, to } of rangesOf(territory, scope)) {
+        for (let node = from; node < to; node++) {
+          if (matches(territory.tree, node)) return [{ node, text: value, share: 1 }];
+        }
+      }
+    }
+    return otherwise === undefined ? undefined : [{ node: territory.anchor, text: otherwise, share: 1 }];
+  };
+}
+
+function compileField(name: string, rules: FieldRules, field: Field, classes?: Classes): (records: FoundRecord[]) => void {
+  if (isGroup(field)) {
+    const findMembers = compileRecordRules((rules as GroupRules).records, field.fields, classes);
+    return (records) => {
+      for (const { territory, groups } of records) {
+        const members = rangesOf(territory, rules.scope).flatMap((range) => findMembers(territory.tree, range));
+        if (members.length) groups[name] = members;
+      }
+    };
+  }
+  const find = 'signs' in rules ? compileSigns(rules, classes) : compileValueRules(rules as ValueRules, field, classes);
+  return (records) => {
+    let shared: Hit[] | undefined;
+    for (const { territory, values } of records) {
+      const hits = find(territory) ?? shared;
+      if (rules.scope === 'heading') shared = hits;
+      if (hits?.length) values[name] = hits;
+    }
+  };
+}
+
+export function compileTerritories({ anchor }: Pick<RecordRules, 'anchor'>, classes?: Classes): (tree: Tree, region: Range) => Territory[] {
+  if (!anchor) return (tree, region) => [wholeRegion(tree, region)];
+  const elect = compileElection(anchor.voters, classes);
+  return (tree, region) => {
+    const anchors = outermost(tree, elect(tree, [region], MAJORITY)).map(({ node }) => node);
+    return territoriesOf(tree, region, anchors, anchor.rise, anchor.span);
+  };
+}
+
+/** Applying a wrapper: records first, then each field inside its record, whatever became of its siblings. */
+export function compileRecordRules(rules: RecordRules, fields: Fields, classes?: Classes): RecordFinder {
+  const findTerritories = compileTerritories(rules, classes);
+  const fillers = Object.entries(rules.fields)
+    .filter(([name]) => Object.hasOwn(fields, name))
+    .map(([name, fieldRules]) => compileField(name, fieldRules, fields[name], classes));
+  const hasLead = Object.hasOwn(rules.fields, rules.lead) && Object.hasOwn(fields, rules.lead);
+  return (tree, region) => {
+    const records = findTerritories(tree, region).map((territory): FoundRecord => ({ territory, values: {}, groups: {} }));
+    for (const fill of fillers) fill(records);
+    return hasLead ? records.filter(({ values, groups }) => values[rules.lead] || groups[rules.lead]) : records;
+  };
+}
+
+const finders = new WeakMap<Layout, { fields: Fields; classes?: Classes; find: RecordFinder }>();
+
+export function applyLayout({ fields, settings: { classes } }: Rules, layout: Layout, tree: Tree): FoundRecord[] {
+  let known = finders.get(layout);
+  if (known?.fields !== fields || known.classes !== classes) {
+    finders.set(layout, (known = { fields, classes, find: compileRecordRules(layout.records, fields, classes) }));
+  }
+  return known.find(tree, { from: 0, to: layout.embeddedJson ? withEmbeddedJson(tree).size : tree.markupSize });
+}
+
+const valueCount = (records: FoundRecord[]): number =>
+  records.reduce((sum, { values, groups }) => sum + Object.keys(values).length + Object.keys(groups).length, 0);
+
+/** Applies the layout that reads the most from this page; among equals, the first. */
+export function applyBestLayout(rules: Rules, tree: Tree): { layout: Layout; records: FoundRecord[] } {
+  return rules.layouts
+    .map((layout) => ({ layout, records: applyLayout(rules, layout, tree) }))
+    .reduce((best, other) => (valueCount(other.records) > valueCount(best.records) ? other : best));
+}

@@ -1,0 +1,101 @@
+import type { Page } from '../page/page.js';
+import { parsePage } from '../page/parse.js';
+import type { Tree } from '../page/tree.js';
+import { isGroup, type Fields, type RecordData, type RecordText, type Value, type ValueField } from '../values/fields.js';
+import { formatOfLocale, inferFormat, type ValueFormat } from '../values/format.js';
+import { parseValue } from '../values/parse-value.js';
+import { applyBestLayout, type FoundRecord } from './apply.js';
+import { applyOverrides } from './overrides.js';
+import type { Settings } from './settings.js';
+import { checkFormat, type FieldRules, type Layout, type RecordRules, type Rules, type Wrapper } from './wrapper.js';
+
+/** A value that did not parse, or that broke a constraint of its field. It is in `text` and not in `data`. */
+export interface Problem {
+  field: string;
+  text: string;
+  message: string;
+  /** It is of the right type but can be read in two ways. Stating the site's `locale` settles it. */
+  ambiguous?: boolean;
+}
+
+export interface Extracted {
+  data: RecordData;
+  text: RecordText;
+  problems: Problem[];
+}
+
+/** A page's records, both where they are and what they say. The two lists match by index. */
+export interface PageReading {
+  layout: Layout;
+  found: FoundRecord[];
+  records: Extracted[];
+}
+
+function typeColumn(
+  name: string,
+  field: ValueField,
+  rules: FieldRules | undefined,
+  settings: Settings,
+  found: FoundRecord[],
+  records: Extracted[],
+): void {
+  const stated = formatOfLocale(settings.locale, settings.currency);
+  const format = { ...(rules && 'format' in rules ? rules.format : {}), ...stated };
+  const choices = settings.choices?.[name];
+  let settled: ValueFormat | undefined;
+  const column = (): string[] => found.flatMap(({ values }) => values[name]?.map(({ text }) => text) ?? []);
+  for (let index = 0; index < found.length; index++) {
+    const hits = found[index].values[name];
+    if (!hits) continue;
+    const record = records[index];
+    const values: Value[] = [];
+    for (const { text } of hits) {
+      let parsed = parseValue(field, text, format, choices);
+      if ('problem' in parsed && parsed.ambiguous) {
+        parsed = parseValue(field, text, (settled ??= { ...inferFormat(field.type, column()), ...format }), choices);
+      }
+      if ('value' in parsed) values.push(parsed.value);
+      else {
+        const message = `"${text}" ${parsed.problem}`;
+        record.problems.push({ field: name, text, message, ...(parsed.ambiguous && { ambiguous: true }) });
+      }
+    }
+    record.text[name] = field.many ? hits.map(({ text }) => text) : hits[0].text;
+    if (values.length) record.data[name] = field.many ? values : values[0];
+  }
+}
+
+function typeRecords(fields: Fields, rules: RecordRules, settings: Settings, found: FoundRecord[]): Extracted[] {
+  const records = found.map((): Extracted => ({ data: {}, text: {}, problems: [] }));
+  for (const [name, field] of Object.entries(fields)) {
+    const fieldRules: FieldRules | undefined = rules.fields[name];
+    if (!isGroup(field)) typeColumn(name, field, fieldRules, settings, found, records);
+    else if (fieldRules && 'records' in fieldRules) {
+      const allMembers = found.flatMap(({ groups }) => groups[name] ?? []);
+      const typed = typeRecords(field.fields, fieldRules.records, settings, allMembers);
+      let next = 0;
+      records.forEach((record, index) => {
+        const members = typed.slice(next, (next += found[index].groups[name]?.length ?? 0));
+        if (!members.length) return;
+        record.text[name] = field.many ? members.map(({ text }) => text) : members[0].text;
+        record.data[name] = field.many ? members.map(({ data }) => data) : members[0].data;
+        for (const problem of members.flatMap(({ problems }) => problems)) {
+          record.problems.push({ ...problem, field: `${name}.${problem.field}` });
+        }
+      });
+    }
+  }
+  return records;
+}
+
+export function readTree(rules: Rules, tree: Tree): PageReading {
+  const { layout, records: found } = applyBestLayout(rules, tree);
+  applyOverrides(rules, layout, found);
+  return { layout, found, records: typeRecords(rules.fields, layout.records, rules.settings, found) };
+}
+
+/** The records of a page, in the page's order. */
+export function extract(wrapper: Wrapper, page: Page): Extracted[] {
+  checkFormat(wrapper);
+  return readTree(wrapper, parsePage(page, wrapper.settings.limits)).records;
+}
