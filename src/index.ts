@@ -1,6 +1,15 @@
+export { adapt, type AdaptOptions } from './adapt/adapt.js';
+export type { Evidence, Proposal } from './adapt/proposal.js';
+export { repair } from './adapt/repair.js';
 export { check } from './check/check.js';
 export { observe } from './check/observe.js';
-export { learn } from './learn/learn.js';
+export type { Reason, Status, Verdict } from './check/verdict.js';
+export { learn, type LearnOptions } from './learn/learn.js';
+export type { ExamplePage } from './learn/place-examples.js';
 export { InputError } from './page/input-error.js';
+export type { Page } from './page/page.js';
+export type { Field, Fields, Price, RecordData, RecordText } from './values/fields.js';
 export { parsePrice } from './values/price.js';
-export { extract } from './wrapper/extract.js';
+export { extract, type Extracted, type Problem } from './wrapper/extract.js';
+export type { Settings } from './wrapper/settings.js';
+export type { Wrapper } from './wrapper/wrapper.js';

@@ -179,3 +179,9 @@ export function findOccurrences(tree: Tree, range: Range, field: ValueField, val
   const inText = found.some(({ attribute, first }) => !attribute && first < tree.markupSize);
   return inText ? found : [...found, ...typedOccurrences(tree, range, field, value)];
 }
+
+const foldedAttributes = (tree: Tree): string => tree.memo(indexAttributes).map(({ folded }) => folded).join('\n');
+
+/** A quick test that a page may hold a text at all. */
+export const mayShow = (tree: Tree, value: string): boolean =>
+  tree.memo(indexText).folded.includes(fold(value)) || tree.memo(foldedAttributes).includes(fold(value));
