@@ -17,6 +17,7 @@ export async function startChangingShop(random: () => number) {
     gone,
     settings: shop.site({
       start: CATEGORIES.map((category) => `${shop.origin}/category/${category}`),
+      examples: shop.examples(shop.products.filter(({ categories }) => categories[0] === CATEGORIES[0]).slice(0, 3)),
       schedule: '* * * * * *',
       limits: { requestTimeoutMs: 2000 },
     }),

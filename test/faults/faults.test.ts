@@ -1,7 +1,7 @@
 // The short form runs each fault once. The long form: FAULT_ROUNDS=10 FAULT_SEED=7 npm test -- test/faults
 import { EventEmitter } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { isDeepStrictEqual } from 'node:util';
+import { alertStore } from '../../src/store/alerts.js';
 import { readStream, replay, startDaemon, until, type TestDaemon } from '../support/daemon.js';
 import { startRedis } from '../support/redis.js';
 import { LIST_FIELDS } from '../support/shop.js';
@@ -107,6 +107,12 @@ async function spoilPage(how: 'reset' | 'stall') {
   shop.intercept = undefined;
 }
 
+async function fillRedis() {
+  await redis.client.config('SET', 'maxmemory', '1');
+  await sleep(LEAST_ABSENCE_MS);
+  await redis.client.config('SET', 'maxmemory', '0');
+}
+
 const anyMoment = () => pick(['reading', 'publishing'] as const);
 
 /** The lanes run at once, so that faults also meet each other. */
@@ -118,6 +124,8 @@ const LANES = [
     () => inMidRun('reading', async (at) => relays[at].reset()),
     () => inMidRun(anyMoment(), () => redis.restart()),
     () => inMidRun('reading', kill),
+    // The jobs that it interrupts are given out again only when their locks have run out, after half a minute.
+    ...(ROUNDS > 1 ? [() => inMidRun('publishing', fillRedis)] : []),
   ],
   () => [() => spoilPage('reset'), () => spoilPage('stall')],
 ];
@@ -133,26 +141,33 @@ const entriesByShop = async () => {
 };
 
 /** `replay` throws at an entry that does not follow from those before it, as a repeated one would not. */
-async function streamShowsTheShops() {
-  const states = (await entriesByShop()).map((entries) => byTitle([...replay(entries).values()]));
-  return isDeepStrictEqual(
-    states,
-    shops.map((shop) => byTitle(shop.records())),
-  );
+const replayed = async () => (await entriesByShop()).map((entries) => byTitle([...replay(entries).values()]));
+const shown = () => shops.map((shop) => byTitle(shop.records()));
+
+async function streamCatchesUp() {
+  await until(
+    'the stream to show the shops',
+    async () => JSON.stringify(await replayed()) === JSON.stringify(shown()),
+    PATIENCE_MS,
+  ).catch(async (error) => {
+    expect(await alertStore(redis.client).firing()).toEqual([]);
+    expect(await replayed()).toEqual(shown());
+    throw error;
+  });
 }
 
 test(
   `through kills, restarts, stalls and resets, the stream gives exactly the shops' state (seed ${SEED})`,
   async () => {
     await Promise.all([0, 1, 2].map(start));
-    await until('the first records', streamShowsTheShops, PATIENCE_MS);
+    await streamCatchesUp();
     changing = setInterval(() => shops.forEach((shop) => shop.change()), 300);
     for (let round = 0; round < ROUNDS; round++) await Promise.all(LANES.map((lane) => runLane(lane())));
     clearInterval(changing);
-    await until('the stream to catch up with the shops', streamShowsTheShops, PATIENCE_MS);
+    await streamCatchesUp();
 
     expect(await Promise.all(daemons.map((daemon) => daemon.stop('SIGTERM')))).toEqual([0, 0, 0]);
-    expect(await streamShowsTheShops()).toBe(true);
+    expect(await replayed()).toEqual(shown());
     for (const [number, entries] of (await entriesByShop()).entries()) {
       const only = (op: string) => entries.filter((entry) => entry.op === op);
       const [added, removed] = [
