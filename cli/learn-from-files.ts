@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { suggest } from '../src/config/building-blocks.js';
 import { type Example, readExamples, toExamples } from '../src/config/examples.js';
 import { findName, VALUE_SEPARATOR } from '../src/config/examples-record.js';
@@ -9,7 +10,7 @@ import type { Fields, FieldType, RecordText } from '../src/values/fields.js';
 import { inferFields } from '../src/values/infer-fields.js';
 import type { Wrapper } from '../src/wrapper/wrapper.js';
 import type { PageOptions } from './page-options.js';
-import { loadPage, loadPages, type NamedPage, pageNamed } from './pages.js';
+import { isUrl, loadPage, loadPages, type NamedPage, pageNamed } from './pages.js';
 import { readSettings } from './settings-file.js';
 
 export interface LearnOptions extends PageOptions {
@@ -77,7 +78,12 @@ export async function learnFromFiles(
 
   const pages = await loadPages(names, options, settings.limits);
   for (const { page } of given) {
-    if (page && !pageNamed(page, pages)) pages.push(await loadPage(page, options, settings.limits));
+    if (!page || pageNamed(page, pages)) continue;
+    if (isUrl(page) || existsSync(page)) pages.push(await loadPage(page, options, settings.limits));
+    else {
+      const advice = '"page" is the file or URL that shows an example; give a field of that name another.';
+      throw new InputError('bad-examples', `${options.examples}: there is no page "${page}". ${advice}`);
+    }
   }
 
   for (;;) {

@@ -12,7 +12,7 @@ export interface NamedPage extends Page {
   name: string;
 }
 
-const isUrl = (name: string): boolean => /^https?:\/\//i.test(name);
+export const isUrl = (name: string): boolean => /^https?:\/\//i.test(name);
 
 function requireUrl(url: string): string {
   if (isUrl(url) && URL.canParse(url)) return url;
@@ -28,7 +28,9 @@ async function readBytes(name: string, maxBytes: number): Promise<Buffer> {
       if ((size += chunk.length) > maxBytes) break;
     }
   } catch (error) {
-    throw fileError('read the page', name, error);
+    const problem = fileError('read the page', name, error);
+    if (/^[\w-]+(?:\.[\w-]+)+\//.test(name)) problem.message += ' A URL starts with https:// or http://.';
+    throw problem;
   }
   if (size <= maxBytes) return Buffer.concat(chunks);
   throw new InputError('page-too-large', `${name} is larger than limits.maxPageBytes, which is ${maxBytes} bytes.`);

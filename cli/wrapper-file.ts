@@ -1,4 +1,4 @@
-import { renameSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileError, readTextFile } from '../src/config/text-file.js';
 import { InputError } from '../src/page/input-error.js';
@@ -22,23 +22,29 @@ export async function loadWrapper(path: string, options: PageOptions = {}): Prom
   return { ...wrapper, settings: { ...wrapper.settings, ...settings } };
 }
 
-export const isAmong = (path: string, others: (string | undefined)[]): boolean =>
-  others.some((other) => other !== undefined && resolve(other) === resolve(path));
+const resolveLinks = (path: string): string =>
+  existsSync(path) && statSync(path).isFile() ? realpathSync(path) : resolve(path);
 
+export const isAmong = (path: string, others: (string | undefined)[]): boolean =>
+  others.some((other) => other !== undefined && resolveLinks(other) === resolveLinks(path));
+
+/** Refuses an `--out` whose replacement would lose something: an input, a folder, a device or a pipe. */
 export function refuseToOverwrite(out: string, inputs: (string | undefined)[]): void {
+  if (existsSync(out) && !statSync(out).isFile()) {
+    throw new InputError('bad-output', `--out ${out} is not a regular file. Give the name of a file to write.`);
+  }
   if (isAmong(out, inputs)) throw new InputError('bad-output', `--out ${out} is also an input. Choose another name.`);
 }
 
-/** The file is replaced whole or not at all. */
+/** The file is replaced whole or not at all. A link to it stays a link. */
 export function saveWrapper(path: string, wrapper: Wrapper): void {
-  const draft = `${path}.${process.pid}.tmp`;
-  let drafted = false;
+  const target = resolveLinks(path);
+  const draft = `${target}.${process.pid}.tmp`;
   try {
     writeFileSync(draft, `${JSON.stringify(wrapper, null, 2)}\n`, { flush: true });
-    drafted = true;
-    renameSync(draft, path);
+    renameSync(draft, target);
   } catch (error) {
-    if (drafted) rmSync(draft);
+    if (existsSync(draft)) rmSync(draft);
     throw fileError('write', path, error);
   }
 }

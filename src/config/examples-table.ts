@@ -20,7 +20,7 @@ const ROWS_WEIGHED = 30;
 
 const filled = (row: Row): string[] => row.cells.filter(Boolean);
 const reach = (row: Row): number => row.cells.findLastIndex(Boolean) + 1;
-const couldBeName = (cell: string): boolean => /^\p{L}[^\p{Sc}\n]{0,63}$/u.test(cell);
+const couldBeName = (cell: string): boolean => /^[\p{L}_].{0,63}$/u.test(cell) && !/\p{Sc} ?\d|\d ?\p{Sc}/u.test(cell);
 
 function splitRows(text: string, delimiter: string): Row[] {
   const records = parse(text, {

@@ -46,6 +46,14 @@ test.each([
   expect(readdirSync(folder)).toEqual(before);
 });
 
+test('--out writes through a link, and leaves a pipe alone', async () => {
+  await run('touch real.json && ln -s real.json link.json && mkfifo pipe');
+  expect((await run('rewrap learn shop-1.html -e examples.csv -o link.json && test -L link.json')).code).toBe(0);
+  expect(JSON.parse(read('real.json'))).toHaveProperty('format');
+  const { stderr, code } = await run('rewrap learn shop-1.html -e examples.csv -o pipe; test -p pipe');
+  expect([code, stderr]).toEqual([0, expect.stringContaining('not a regular file')]);
+});
+
 test('learn and extract take URLs, and a server that is gone is a failure', async () => {
   const shop = await startShop();
   const [url] = shop.site().start;

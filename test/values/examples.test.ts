@@ -53,6 +53,9 @@ describe.each([
     ]));
 });
 
+test('a header may name a currency', () =>
+  expect(read('a.csv', 'Title,Price ($)\nSalt,4')).toEqual([{ record: { title: 'Salt', 'price ($)': '4' } }]));
+
 test('only a field with many values is split', () => {
   expect(read('a.csv', 'title,author\nSalt | Sea,"Ida Marsh\nTom Reed | Al Fry"', FIELDS)).toEqual([
     { record: { title: 'Salt | Sea', author: ['Ida Marsh', 'Tom Reed', 'Al Fry'] } },
