@@ -5,7 +5,8 @@ import type { JobContext } from './context.js';
 import { readSiteWrapper, type Site } from './site.js';
 import { attempt, isDue } from './steps/attempt.js';
 import { settleProposal } from './steps/settle-proposal.js';
-import { showOutcome, withAuxiliaryPages } from './steps/teaching.js';
+import { showOutcome } from './steps/sync-alerts.js';
+import { withAuxiliaryPages } from './steps/teaching.js';
 
 /** Seeks a new wrapper for a broken site. Harvests go on meanwhile, and their runs are held for it. */
 export async function repair(context: JobContext, site: Site): Promise<void> {

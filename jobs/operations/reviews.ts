@@ -17,7 +17,7 @@ import type { RecordData } from '../../src/values/fields.js';
 import type { Context } from '../context.js';
 import { configured, detailOf, liveSites, readSiteWrapper, requireSite, type Site } from '../site.js';
 import { installVersion, recordsOn } from '../steps/install-version.js';
-import { showOutcome } from '../steps/teaching.js';
+import { showOutcome } from '../steps/sync-alerts.js';
 import { withTurn } from '../turn.js';
 import { corrected, evidenceOf } from './versions.js';
 

@@ -2,6 +2,7 @@ import type { AlertDetails, ConditionKind, NewAlert } from '../../src/alerts/ale
 import type { Run } from '../../src/lifecycle/run.js';
 import { readAttempts } from '../../src/store/attempts.js';
 import { readStatus, type SiteStatus } from '../../src/store/site-status.js';
+import { announceUpdate } from '../../src/store/updates.js';
 import type { Context } from '../context.js';
 import type { Site } from '../site.js';
 
@@ -84,4 +85,10 @@ export async function syncAlerts(context: Context, site: Site): Promise<void> {
   const known: ConditionKind[] = [...(isUnknown ? [] : OF_CONTENT), ...(isUntried ? [] : ['unavailable' as const])];
   const over = [...known, 'review' as const].filter((kind) => !conditions.has(kind));
   await context.alerts.resolve(site.name, over);
+}
+
+/** Brings alerts and dashboards up to date after work that was done without the site's lease. */
+export async function showOutcome(context: Context, site: Site): Promise<void> {
+  await syncAlerts(context, site);
+  await announceUpdate(context.redis, site.name);
 }

@@ -5,13 +5,12 @@ import { InputError } from '../../src/page/input-error.js';
 import type { Page } from '../../src/page/page.js';
 import { readPages } from '../../src/store/saved-pages.js';
 import { readStatus, setProblem } from '../../src/store/site-status.js';
-import { announceUpdate } from '../../src/store/updates.js';
 import type { Wrapper } from '../../src/wrapper/wrapper.js';
-import type { Context, JobContext } from '../context.js';
+import type { JobContext } from '../context.js';
 import { auxiliaryPages, fetchPages, samplePages } from '../crawl-sample.js';
 import { readSiteWrapper, type Site } from '../site.js';
 import { recordsOn } from './install-version.js';
-import { syncAlerts } from './sync-alerts.js';
+import { showOutcome } from './sync-alerts.js';
 
 const KEYWORDS = 3;
 const DETAIL_PAGES = 8;
@@ -63,12 +62,6 @@ export async function withAuxiliaryPages(
     ...known,
     ...(await auxiliaryPages(site.config, { network: context.network, signal: context.stop, keywords, known })),
   ];
-}
-
-/** Brings alerts and dashboards up to date after work that was done without the site's lease. */
-export async function showOutcome(context: Context, site: Site): Promise<void> {
-  await syncAlerts(context, site);
-  await announceUpdate(context.redis, site.name);
 }
 
 /** A refusal or a failed fetch is the site's problem, to be shown to a person. The next scheduled harvest asks again. */
