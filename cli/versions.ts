@@ -13,13 +13,10 @@ function versionText({ number, status, origin, at, approved, evidence, sample }:
   ].join('\n');
 }
 
-/** The lines that only one of two explanations has. */
-function ruleChanges(before: string, after: string): string[] {
-  const [old, next] = [before.split('\n'), after.split('\n')];
-  return [
-    ...old.filter((line) => !next.includes(line)).map((line) => `- ${line}`),
-    ...next.filter((line) => !old.includes(line)).map((line) => `+ ${line}`),
-  ];
+async function ruleChanges(before: string, after: string): Promise<string> {
+  const { structuredPatch } = await import('diff');
+  const { hunks } = structuredPatch('', '', `${before}\n`, `${after}\n`, '', '', { context: 2 });
+  return hunks.map(({ lines }) => lines.join('\n')).join('\n…\n') || 'The rules are the same.';
 }
 
 export function registerVersions(program: Command): void {
@@ -43,7 +40,7 @@ export function registerVersions(program: Command): void {
       withOperations(options, async (operations) => {
         const diff = await operations.diff(site, from, to);
         if (options.json) return emitJson(diff);
-        const rules = ruleChanges(diff.from.explanation, diff.to.explanation).join('\n') || 'The rules are the same.';
+        const rules = await ruleChanges(diff.from.explanation, diff.to.explanation);
         print(`${rules}\n\n${comparisonText(diff, [`version ${diff.from.number}`, `version ${diff.to.number}`])}`);
       }),
     );

@@ -24,7 +24,8 @@ async function summaryOf(context: Context, site: Site, firing: Alert[], nextRun?
     detail && readStatus(redis, detail),
   ]);
   const { state, paused, problem, review } = status;
-  const { name, topic, source, shadow, config } = site;
+  const { name, topic, source, config } = site;
+  const { shadow } = site.list ?? site;
   const alerts = firing.filter((alert) => alert.site === name || alert.site === detail?.name);
   return {
     ...{ name, topic, source, paused, shadow, activity },

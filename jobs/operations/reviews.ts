@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { compareRecords, type RecordPair } from '../../src/changes/compare-records.js';
+import { compareRecords, pairOf, type RecordPair } from '../../src/changes/compare-records.js';
 import { keyReader } from '../../src/changes/record-key.js';
 import type { Review } from '../../src/lifecycle/review.js';
 import type { Operations } from '../../src/operations/operations.js';
@@ -7,6 +7,7 @@ import type { ReviewView } from '../../src/operations/views.js';
 import { InputError } from '../../src/page/input-error.js';
 import type { Page } from '../../src/page/page.js';
 import type { RedisClient } from '../../src/store/connect.js';
+import { detailStore } from '../../src/store/details.js';
 import { writeUnfenced } from '../../src/store/lease.js';
 import { readGroups } from '../../src/store/records.js';
 import { rememberRefusal } from '../../src/store/refusals.js';
@@ -49,13 +50,21 @@ async function pairsOf(
   return pairs.filter(({ after }) => after);
 }
 
+/** What the proposal reads from each detail page, beside what was last read from it. */
+async function detailPairs(redis: RedisClient, list: Site, proposed: Wrapper, pages: Page[]): Promise<RecordPair[]> {
+  const stored = await detailStore(redis, list).get(pages.map(({ url }) => url));
+  return pages.map((page, at) => pairOf(stored[at]?.values?.data, recordsOn([page], proposed)[0]));
+}
+
 async function viewOf(redis: RedisClient, site: Site, { wrapper, pages, ...heading }: Review): Promise<ReviewView> {
   const { state } = await readStatus(redis, site);
   const current = await readSiteWrapper(redis, site, state.current);
   const oldPage: Page | undefined = current && (await readPages(redis, site, 'healthy', 'examples'))[0];
   const proposed = configured(wrapper, site);
   const onOldPage = current && oldPage ? recordsOn([oldPage], current) : [];
-  const pairs = await pairsOf(redis, site, recordsOn(pages, proposed), onOldPage, state.shape?.keyGeneration);
+  const pairs = site.list
+    ? await detailPairs(redis, site.list, proposed, pages)
+    : await pairsOf(redis, site, recordsOn(pages, proposed), onOldPage, state.shape?.keyGeneration);
   return { ...heading, site: site.name, topic: site.topic, proposed, current, pages, oldPage, pairs };
 }
 

@@ -34,7 +34,8 @@ async function conditionsOfRun(context: Context, site: Site, status: SiteStatus,
     return [condition('unavailable', 'is unavailable', 'Nothing was published. Rewrap tries again on schedule.')];
   }
   if (verdict.status === 'broken' && outcome !== 'released') {
-    const kept = verdict.stale ? `Records keep their last ${verdict.stale.join(' and ')}.` : 'The run is held.';
+    const stale = verdict.stale ?? (site.list && Object.keys(site.fields));
+    const kept = stale ? `Records keep their last ${stale.join(' and ')}.` : 'The run is held.';
     conditions.push(condition('broken', 'is broken', `${kept} ${await repairStatus(context, site, status)}`));
   }
   if (verdict.status === 'drifting') {

@@ -9,6 +9,10 @@ export interface RecordPair {
   changed: string[];
 }
 
+export function pairOf(before?: RecordData, after?: RecordData): RecordPair {
+  return { before, after, changed: changedFields(before ?? {}, after ?? {}) };
+}
+
 /** Sets two readings side by side for a person: records are paired by key, and those that are left in page order. */
 export function compareRecords(befores: RecordData[], afters: RecordData[], key: KeyPart[]): RecordPair[] {
   const keyOf = keyReader(key);
@@ -22,11 +26,6 @@ export function compareRecords(befores: RecordData[], afters: RecordData[], key:
   }
   const taken = new Set(partners.values());
   const rest = olds.filter((old) => !taken.has(old));
-  const pairOf = (before?: RecordData, after?: RecordData): RecordPair => ({
-    before,
-    after,
-    changed: changedFields(before ?? {}, after ?? {}),
-  });
   const pairs = news.map((next) => pairOf((partners.get(next) ?? rest.shift())?.data, next.data));
   return [...pairs, ...rest.map((old) => pairOf(old.data))];
 }

@@ -1,10 +1,11 @@
 import type { Evidence } from '../adapt/proposal.js';
+import type { RecordPair } from '../changes/compare-records.js';
 import type { Verdict } from '../check/verdict.js';
 import type { ChangeCounts, Run } from '../lifecycle/run.js';
 import type { Activity } from '../lifecycle/state.js';
 import type { Origin, Version, VersionStatus } from '../lifecycle/version.js';
 import type { Page } from '../page/page.js';
-import type { Fields, RecordData } from '../values/fields.js';
+import type { Fields } from '../values/fields.js';
 import type { Wrapper } from '../wrapper/wrapper.js';
 
 /** The configuration file's topics and sites are read-only; the others came through the API. */
@@ -71,7 +72,7 @@ export interface VersionView extends Version {
 
 /** What two wrappers read from the same pages. Records are paired by key, and the rest in page order. */
 export interface Comparison {
-  pairs: { before?: RecordData; after?: RecordData; changed: string[] }[];
+  pairs: RecordPair[];
 }
 
 export interface VersionDiff extends Comparison {
