@@ -21,7 +21,7 @@ export function formatRelative(time: string, now: number): string {
   const ahead = Date.parse(time) - now;
   const unit = UNITS.find(([, ms]) => Math.abs(ahead) >= ms);
   if (!unit) return ahead > 5000 ? 'within a minute' : 'just now';
-  return new Intl.RelativeTimeFormat('en', { style: 'short' }).format(Math.trunc(ahead / unit[1]), unit[0]);
+  return new Intl.RelativeTimeFormat('en').format(Math.trunc(ahead / unit[1]), unit[0]);
 }
 
 export const formatMoment = (time: string): string =>

@@ -2,6 +2,7 @@ import { collectDefaultMetrics, Counter, Gauge, Registry } from 'prom-client';
 import type { Operations } from '../operations/operations.js';
 import type { QueueView, SiteSummary } from '../operations/views.js';
 import { conditionOf } from './condition.js';
+import { requireReady } from './readiness.js';
 
 type Sample = [labels: Record<string, string>, value: number | undefined];
 
@@ -75,8 +76,7 @@ export function createMetrics(operations: Operations): () => Promise<string> {
   collectDefaultMetrics({ register: ofProcess });
 
   return async () => {
-    const stored = await operations
-      .ready()
+    const stored = await requireReady(operations)
       .then(() => Promise.all([operations.sites(), operations.queues()]))
       .catch(() => undefined);
     const [sites, queues] = stored ?? [[], []];

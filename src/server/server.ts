@@ -2,8 +2,11 @@ import swagger from '@fastify/swagger';
 import Fastify, { type FastifyBaseLogger } from 'fastify';
 import { createSerializerCompiler, jsonSchemaTransform, jsonSchemaTransformObject } from 'fastify-type-provider-zod';
 import type { AddressInfo } from 'node:net';
+import { z } from 'zod';
 import { redactor } from '../config/redact.js';
 import { listenAddress } from '../config/schema.js';
+import { exampleSchema } from '../config/site-schema.js';
+import { fieldsSchema } from '../config/topic-schema.js';
 import { InputError } from '../page/input-error.js';
 import { guardAccess } from './access.js';
 import { withFailure, type Api, type Services } from './api.js';
@@ -11,10 +14,11 @@ import { answerFailure, refuseUnknownRoute } from './errors.js';
 import { createOpenPages } from './pages/open-pages.js';
 import { createPageWorker } from './pages/worker.js';
 import { DEFAULT_HEADERS } from './policies.js';
+import { requireReady } from './readiness.js';
 import { daemonRoutes } from './routes/daemon.js';
 import { dashboardRoutes } from './routes/dashboard.js';
 import { eventRoutes } from './routes/events.js';
-import { probeRoutes, requireReady } from './routes/probes.js';
+import { probeRoutes } from './routes/probes.js';
 import { recordRoutes } from './routes/records.js';
 import { reviewRoutes } from './routes/reviews.js';
 import { runRoutes } from './routes/runs.js';
@@ -46,6 +50,10 @@ const ROUTES = [
   eventRoutes,
 ];
 
+// A schema that refers to itself needs a name in the OpenAPI document.
+z.globalRegistry.add(fieldsSchema, { id: 'GivenFields' });
+z.globalRegistry.add(exampleSchema, { id: 'Example' });
+
 async function serveApi(api: Api, services: Services, token: string | undefined): Promise<void> {
   api.setValidatorCompiler(compileValidator);
   api.setSerializerCompiler((route) => (data) => {
@@ -63,7 +71,6 @@ async function serveApi(api: Api, services: Services, token: string | undefined)
     transform: (route) => jsonSchemaTransform({ ...route, schema: withFailure(route.schema) }),
     transformObject: jsonSchemaTransformObject,
   });
-  // Commands wait for an absent Redis. A person should be told at once.
   api.addHook('preHandler', async ({ routeOptions }) => {
     if (!routeOptions.config.open) await requireReady(services.operations);
   });

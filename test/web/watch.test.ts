@@ -91,7 +91,7 @@ test('a review shows both pages, is corrected by a click, and publishes only onc
   expect(await served.records('asking')).toEqual(published);
 
   await press(page, 'Approve');
-  await page.getByText('1 changed').waitFor();
+  await page.getByRole('table', { name: 'Runs' }).getByText('1 changed').waitFor();
   expect(await served.records('asking')).toEqual(byTitle(shop.records()));
 });
 

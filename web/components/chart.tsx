@@ -108,11 +108,13 @@ function createPlot(host: HTMLElement, chart: ChartProps, onHover: (index?: numb
 function timeLabels(spanSeconds: number): uPlot.Axis.DynamicValues {
   const clock: Intl.DateTimeFormatOptions = { timeStyle: spanSeconds < 600 ? 'medium' : 'short', hourCycle: 'h23' };
   return (_plot, splits) =>
-    splits.map((seconds) => {
-      const date = new Date(seconds * 1000);
-      const midnight = date.getHours() + date.getMinutes() + date.getSeconds() === 0;
-      return date.toLocaleString(undefined, midnight ? { month: 'short', day: 'numeric' } : clock);
-    });
+    splits
+      .map((seconds) => {
+        const date = new Date(seconds * 1000);
+        const midnight = date.getHours() + date.getMinutes() + date.getSeconds() === 0;
+        return date.toLocaleString(undefined, midnight ? { month: 'short', day: 'numeric' } : clock);
+      })
+      .map((label, index, labels) => (label === labels[index - 1] ? '' : label));
 }
 
 /** A value over time. `points` are in order, and there is at least one. */

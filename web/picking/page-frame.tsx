@@ -8,7 +8,7 @@ import { Skeleton } from '../components/states.js';
 import { plural } from '../format.js';
 import { preference } from '../observable.js';
 import { elementAt, highlight } from './highlight.js';
-import { attachPointer } from './pointer.js';
+import { attachPointer, type Pointer } from './pointer.js';
 import { readingsOf } from './readings.js';
 import type { Slot } from './slots.js';
 
@@ -59,11 +59,10 @@ function useScale(viewport: RefObject<HTMLElement | null>): number {
   return scale;
 }
 
-function scrollToRecord(page: Document, record: PageRecord): void {
-  const box = record.places[0] && elementAt(page, record.places[0].offset)?.getBoundingClientRect();
-  const view = page.defaultView;
-  if (box && view && (box.top < 0 || box.bottom > view.innerHeight * 0.85))
-    view.scrollBy(0, box.top - view.innerHeight / 3);
+function bringIntoView(element: Element): void {
+  const { top, bottom } = element.getBoundingClientRect();
+  const view = element.ownerDocument.defaultView;
+  if (view && (top < 0 || bottom > view.innerHeight * 0.85)) view.scrollBy(0, top - view.innerHeight / 2);
 }
 
 /** A stranger's page in a sandbox, with the extracted values highlighted and, while a field is chosen, open to clicks. */
@@ -77,13 +76,13 @@ export function PageFrame(props: PageFrameProps): VNode {
   const scale = useScale(viewport);
   const [styled, setStyled] = useState(true);
   const [announced, announce] = useState('');
-  const onKey = useRef<((event: KeyboardEvent) => void) | undefined>(undefined);
+  const pointer = useRef<Pointer | undefined>(undefined);
   const latest = useRef(props);
   latest.current = props;
 
   useLayoutEffect(() => {
     if (!framed) return;
-    onKey.current = attachPointer(framed, {
+    pointer.current = attachPointer(framed, {
       announce,
       enabled: () => Boolean(latest.current.picking),
       pick(spot, selection) {
@@ -94,7 +93,13 @@ export function PageFrame(props: PageFrameProps): VNode {
     });
   }, [framed]);
   useLayoutEffect(() => framed && highlight(framed, records, slots), [framed, records, JSON.stringify(slots)]);
-  useEffect(() => framed && reveal && scrollToRecord(framed, reveal), [framed, reveal?.places[0]?.offset]);
+  const revealed = reveal?.places[0]?.offset;
+  useLayoutEffect(() => {
+    const element = framed && revealed !== undefined && elementAt(framed, revealed);
+    if (!element) return;
+    bringIntoView(element);
+    if (picking) pointer.current?.moveTo(element);
+  }, [framed, revealed]);
   useEffect(() => {
     for (const sheet of framed?.styleSheets ?? []) sheet.disabled = !styled;
   }, [framed, styled]);
@@ -130,7 +135,7 @@ export function PageFrame(props: PageFrameProps): VNode {
         role="application"
         tabIndex={0}
         aria-label={`${title}. Arrow keys move between its values${picking ? `, and Enter picks one as ${picking.path}` : ''}.`}
-        onKeyDown={(event) => onKey.current?.(event)}
+        onKeyDown={(event) => pointer.current?.onKey(event)}
       >
         <iframe
           ref={frame}

@@ -13,8 +13,15 @@ export interface PointerEvents {
 const STEPS: Record<string, number> = { ArrowDown: 1, ArrowRight: 1, ArrowUp: -1, ArrowLeft: -1 };
 const PAGES: Record<string, number> = { PageDown: 0.8, PageUp: -0.8 };
 
-/** Lets mouse and keyboard point at a framed page. Returns the key handler, for whatever holds the focus for the page. */
-export function attachPointer(page: Document, events: PointerEvents): (event: KeyboardEvent) => void {
+export interface Pointer {
+  /** For whatever holds the focus on the page's behalf. */
+  onKey(event: KeyboardEvent): void;
+  /** Makes the arrow keys go on from this element. */
+  moveTo(element: Element): void;
+}
+
+/** Lets mouse and keyboard point at a framed page. */
+export function attachPointer(page: Document, events: PointerEvents): Pointer {
   let pointed: Spot | undefined;
 
   function point(spot?: Spot): void {
@@ -57,5 +64,5 @@ export function attachPointer(page: Document, events: PointerEvents): (event: Ke
     page.getSelection()?.removeAllRanges();
     if (spot) events.pick(spot, selection);
   });
-  return onKey;
+  return { onKey, moveTo: (element) => point(allSpots(page).find((spot) => element.contains(spot.element))) };
 }

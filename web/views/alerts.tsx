@@ -20,10 +20,12 @@ const COLUMNS: Column<AlertView>[] = [
     class: 'wide',
     cell: (alert) => (
       <div class="titled">
-        <a href={viewOf(alert)}>
-          <strong>{alert.site}</strong>
-        </a>
-        <span>{alert.summary}</span>
+        <span>
+          <a href={viewOf(alert)}>
+            <strong>{alert.site}</strong>
+          </a>
+          {alert.summary.startsWith(alert.site) ? alert.summary.slice(alert.site.length) : `: ${alert.summary}`}
+        </span>
         {alert.state === 'firing' && typeof alert.details.action === 'string' && (
           <span class="muted">{alert.details.action}</span>
         )}

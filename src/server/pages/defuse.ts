@@ -63,7 +63,7 @@ function addressAttributes(element: Tree.Element, base: string, relink: Relink):
   const href = attribute(element, 'href');
   switch (element.tagName) {
     case 'a':
-      return href === undefined ? {} : { href: '#', 'data-rewrap-url': resolveHttp(href, base) };
+      return href === undefined ? {} : { href: '#', draggable: 'false', 'data-rewrap-url': resolveHttp(href, base) };
     case 'img': {
       const source = imageSource(element);
       return source ? { src: relink(source), 'data-rewrap-url': resolveHttp(source, base) } : {};

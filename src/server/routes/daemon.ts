@@ -24,6 +24,13 @@ const queue = z.object({
   failures: z.array(z.object({ site: z.string().optional(), at: z.string(), message: z.string() })),
 });
 
+const historyQuery = pagingQuery.extend({
+  cursor: z
+    .string()
+    .regex(/^\d{1,18}-\d{1,18}$/, 'must be the `next` of the page before')
+    .optional(),
+});
+
 export function daemonRoutes(api: Api, { operations }: Services): void {
   const querystring = pagingQuery;
 
@@ -35,7 +42,14 @@ export function daemonRoutes(api: Api, { operations }: Services): void {
 
   api.get(
     '/alerts/history',
-    { schema: { tags, summary: 'List past alerts, the newest first', querystring, response: { 200: pagedOf(alert) } } },
+    {
+      schema: {
+        tags,
+        summary: 'List past alerts, the newest first',
+        querystring: historyQuery,
+        response: { 200: pagedOf(alert) },
+      },
+    },
     ({ query }) => operations.alertHistory(query),
   );
 

@@ -1,13 +1,8 @@
 import type { FastifyInstance } from 'fastify';
 import { Registry } from 'prom-client';
 import type { Operations } from '../../operations/operations.js';
-import { InputError } from '../../page/input-error.js';
 import { createMetrics } from '../metrics.js';
-
-export const requireReady = (operations: Operations): Promise<void> =>
-  operations.ready().catch((error: Error) => {
-    throw new InputError('not-ready', error.message);
-  });
+import { requireReady } from '../readiness.js';
 
 export function probeRoutes(app: FastifyInstance, operations: Operations): void {
   const metrics = createMetrics(operations);

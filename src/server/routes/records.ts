@@ -1,5 +1,6 @@
 import { Readable } from 'node:stream';
 import { z } from 'zod';
+import { redactor } from '../../config/redact.js';
 import type { Api, Services } from '../api.js';
 import { pagedOf, pageOf, pagingQuery } from '../schemas/paging.js';
 import { change, storedRecord } from '../schemas/records.js';
@@ -8,7 +9,7 @@ import { siteParams } from '../schemas/sites.js';
 const tags = ['records'];
 const EXPORT_TYPES = { jsonl: 'application/x-ndjson; charset=utf-8', csv: 'text/csv; charset=utf-8' };
 
-export function recordRoutes(api: Api, { operations }: Services): void {
+export function recordRoutes(api: Api, { operations, config }: Services): void {
   api.get(
     '/sites/:site/records',
     {
@@ -53,7 +54,7 @@ export function recordRoutes(api: Api, { operations }: Services): void {
       return reply
         .type(EXPORT_TYPES[query.format])
         .header('content-disposition', `attachment; filename="${file}"`)
-        .send(Readable.from(chunks));
+        .send(Readable.from(chunks).map(redactor(config().secrets)));
     },
   );
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { refusedByServer } from '../../check/page-state.js';
 import { httpUrl } from '../../config/building-blocks.js';
+import { redactor } from '../../config/redact.js';
 import type { Config } from '../../config/schema.js';
 import { exampleSchema } from '../../config/site-schema.js';
 import { fieldsSchema } from '../../config/topic-schema.js';
@@ -98,7 +99,7 @@ export function teachRoutes(api: Api, services: Services): void {
     '/pages/:page/:hosts/view',
     { schema: { tags, summary: 'The page as HTML in which nothing runs, submits or navigates', params: viewParams } },
     (request, reply) => {
-      const { html } = pages.get(request.params.page);
+      const html = redactor(services.config().secrets)(pages.get(request.params.page).html);
       return reply.type('text/html; charset=utf-8').header('content-security-policy', HARVESTED_PAGE_POLICY).send(html);
     },
   );

@@ -55,7 +55,9 @@ const columnsFor = (site: Site): Column<Run>[] => [
     cell: (run) => (
       <div class="titled">
         <Changes run={run} />
-        {!run.complete && <span class="muted">Not every page was fetched, so nothing was removed.</span>}
+        {!run.complete && !OUTCOMES[run.outcome] && (
+          <span class="muted">Not every page was fetched, so nothing was removed.</span>
+        )}
         <div class="muted">
           <Reasons reasons={run.verdict.reasons} />
         </div>

@@ -62,7 +62,10 @@ function VersionCard({ site, version }: { site: Site; version: Version }): VNode
       <div class="card-body stack">
         <p class="muted">
           {ORIGINS[version.origin]}
-          {version.approved && ', approved by a person'} · <Time at={version.at} />
+          {version.approved &&
+            version.origin !== 'examples' &&
+            version.origin !== 'fix' &&
+            ', approved by a person'} · <Time at={version.at} />
         </p>
         {evidence.length > 0 && <EvidenceList evidence={evidence} />}
         {number === site.version && site.rules && (

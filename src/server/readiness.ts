@@ -1,0 +1,14 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Operations } from '../operations/operations.js';
+import { InputError } from '../page/input-error.js';
+
+const PATIENCE_MS = 3000;
+
+/** The daemon's commands wait for a Redis that is away or stuck. A probe or a person must be told at once. */
+export async function requireReady(operations: Operations): Promise<void> {
+  const reason = await Promise.race([
+    operations.ready().catch((error: Error) => error.message),
+    sleep(PATIENCE_MS, 'Redis does not answer.', { ref: false }),
+  ]);
+  if (reason !== undefined) throw new InputError('not-ready', reason);
+}
