@@ -66,7 +66,7 @@ export function anchorExamples(examples: Example[], fields: Fields, lead: string
     .filter((options) => options.length);
   const seeds = optionLists.slice(0, 3).flatMap((options, index) => options.slice(0, index ? 2 : MAX_SEEDS));
   const choices = seeds.map((seed) => {
-    const merit = (option: Option): number => 3 * roughLikeness(seed, option) - option.cost;
+    const merit = (option: Option): number => 3 * roughLikeness(seed, option) - option.cost - Number(option.tree.tag[option.node].name !== seed.tree.tag[seed.node].name);
     const chosen = optionLists.map((options) => best(options.slice(0, 3 * MAX_SEEDS), merit) as Option);
     return { chosen, merit: sum(chosen.map(merit)) };
   });
@@ -84,4 +84,16 @@ export function lifted(anchors: Anchored[]): Anchored[] | undefined {
     current = current.map((anchor) => ({ ...anchor, node: anchor.tree.parent[anchor.node] }));
   }
   return current === anchors ? undefined : current;
+}
+
+/** The anchors moved to the elements that hold the lead and the field nearest to it, for leads whose own markup varies. */
+export function widened(anchors: Anchored[]): Anchored[] | undefined {
+  const wide = anchors.map((anchor) => {
+    const { tree, node, neighbours } = anchor;
+    const around = neighbours.filter((neighbour) => !tree.holds(node, neighbour) && !tree.holds(neighbour, node));
+    return { ...anchor, node: Math.max(0, ...around.map((neighbour) => tree.commonAncestor(node, neighbour))) };
+  });
+  const isOwn = ({ tree, node, example }: Anchored): boolean =>
+    node > example.region.range.from && tree.tag[node].name === wide[0].tree.tag[wide[0].node].name && anchors.filter((other) => other.tree === tree && tree.holds(node, other.node)).length === 1;
+  return wide.every(isOwn) ? wide : undefined;
 }

@@ -1,5 +1,6 @@
 import { marksOf } from '../page/marks.js';
 import type { Classes } from '../page/semantic-classes.js';
+import { nearestText } from '../page/text.js';
 import type { Place } from '../page/tree.js';
 import { valuesOfTest, type Condition, type TestName } from '../wrapper/conditions.js';
 
@@ -41,11 +42,16 @@ function markCost(mark: string): number {
   return mark[0] === '[' ? 0.7 : 0.4;
 }
 
+/** A text that ends in a colon is a label. Others may be a neighbouring value, and those with digits mostly are. */
+const textCost = (text: string): number => (/\p{L} ?[:：]$/u.test(text) ? 0 : /0/.test(text) || !/\p{L}/u.test(text) ? 1.6 : 0.7);
+
+/** Whether a condition may be turned round. A text that one wrong match has says nothing of the next. */
+export const isNegatable = ({ test, cost }: Candidate): boolean => (OF_MARKS.has(test) || test === 'nth' || test === 'link' ? cost < 1.8 : cost < 0.9);
+
 function costOf(test: TestName, up: number, value: string): number {
   const ofText = test === 'label' || test === 'opens' || test === 'left';
-  const wordless = ofText && !/\p{L}/u.test(value) ? 0.8 : 0;
-  const ownText = test === 'opens' && up === 0 ? 1.2 : 0;
-  return TESTS[test].cost + COST_PER_LEVEL * up + (OF_MARKS.has(test) ? markCost(value) : 0) + wordless + ownText;
+  const ownText = test === 'opens' && up === 0 ? 0.6 : 0;
+  return TESTS[test].cost + COST_PER_LEVEL * up + (OF_MARKS.has(test) ? markCost(value) : 0) + (ofText ? textCost(value) : 0) + ownText;
 }
 
 export const negated = (candidate: Candidate): Candidate => ({
@@ -68,6 +74,7 @@ export function candidatesAt({ tree, node }: Place, classes?: Classes, top: numb
     if (test === 'within') continue;
     for (let [up, at] = [0, node]; up <= reach && at >= top && at > 0; up++, at = tree.parent[at]) {
       if (at === top && up > 0 && (OF_POSITION.has(test) || test === 'opens')) continue;
+      if (test === 'opens' && up > 0 && nearestText(tree, at, 1) >= node) continue;
       for (const value of valuesOfTest(test, tree, at, classes)) add(test, up, value);
     }
   }

@@ -1,5 +1,5 @@
 import type { Rule, RuleSet } from '../wrapper/wrapper.js';
-import { negated, toCondition, type Candidate } from './candidate-conditions.js';
+import { isNegatable, negated, toCondition, type Candidate } from './candidate-conditions.js';
 import { both, countBoth, either, hasBit, indicesOf, without, type Bits, type Pool } from './pool.js';
 import { best, spread, uniqueBy } from './statistics.js';
 
@@ -48,7 +48,7 @@ function generateAndTest({ pool, positive, negative }: Instances, seed: number, 
       const [right, mistaken] = [both(rule.covers, positive), both(rule.covers, negative)];
       const exclusions = (length && rule === beam[0] ? spread(indicesOf(mistaken), 2) : [])
         .flatMap((index) => pool.candidatesOf(index))
-        .filter((candidate) => allowed(candidate) && candidate.cost < 1.6 && !hasBit(pool.covered(candidate), seed))
+        .filter((candidate) => allowed(candidate) && isNegatable(candidate) && !hasBit(pool.covered(candidate), seed))
         .map(negated);
       for (const candidate of [...own, ...exclusions]) {
         const bits = pool.covered(candidate);
@@ -82,6 +82,8 @@ export function sequentialCovering(instances: Instances, banned: Set<string> = n
       seeds.map((seed) => generateAndTest({ ...instances, positive: uncovered }, seed, banned)),
       worth,
     ) as ScoredRule;
+    // What is left are odd records, and a rule for them would do more harm than good.
+    if (rules.length && rule.wrong >= rule.correct) break;
     rules.push(rule);
     uncovered = without(uncovered, rule.covers);
   }

@@ -1,12 +1,12 @@
 import { hides } from '../page/cues.js';
-import { markTest } from '../page/marks.js';
+import { markTest, signatureOf } from '../page/marks.js';
 import type { Classes } from '../page/semantic-classes.js';
 import { nodeText } from '../page/text.js';
 import { nearestShape, shapeOf } from '../page/text-shape.js';
 import type { Place } from '../page/tree.js';
 import type { ValueField } from '../values/fields.js';
 import { parseValue } from '../values/parse-value.js';
-import { compileReading, compileSource } from '../wrapper/reading.js';
+import { compileReading, compileSource, type Reading } from '../wrapper/reading.js';
 import { outermost } from '../wrapper/voting.js';
 import { distinctness, likenessToNearest, traitsOf } from './likeness.js';
 import type { Pool } from './pool.js';
@@ -19,6 +19,8 @@ export interface Label {
   member: number;
   texts: string[];
   confidence: number;
+  /** How much its text looks like the examples'. */
+  content: number;
 }
 
 export interface Labelling {
@@ -26,6 +28,7 @@ export interface Labelling {
   pool: Pool;
   likeness: Float64Array;
   byArea: Map<number, Label[]>;
+  takesFirst: boolean;
   /** The values that the view reads at a member. */
   read(member: number): string[];
 }
@@ -35,6 +38,7 @@ export interface LabelTask {
   givens: Given[];
   /** Areas of examples that do not have the field. */
   lacking: Set<number>;
+  inList: boolean;
   classes?: Classes;
 }
 
@@ -43,6 +47,8 @@ const MAX_READ_NODES = 150;
 const MIN_LIKENESS = 0.25;
 const MIN_CONFIDENCE = 0.4;
 const CANDIDATES_PER_AREA = 4;
+
+export const kindOf = ({ tree, node }: Place): string => [0, 1, 2].map((up) => signatureOf(tree, Math.max(0, tree.ancestor(node, up)))).join('<');
 
 export function fitsField(field: ValueField, text: string): boolean {
   const parsed = field.type === 'choice' ? { value: text } : parseValue(field, text, {});
@@ -71,8 +77,17 @@ function badgesIn(hosts: Place[], view: View): string[] {
     .map(([mark]) => mark);
 }
 
+/** Adds what holds on most sites, unless an example says otherwise: badges are no part of a text, and a sale price wins. */
+function withDefaults(reading: Reading, { samples }: View, field: ValueField): Reading {
+  const isPrice = field.type === 'price' && !field.many && !reading.struck;
+  if (reading.source[0] === '@' || !(isPrice || field.type === 'text')) return reading;
+  const careful: Reading = isPrice ? { ...reading, sale: true } : { ...reading, noBadges: true };
+  const [plain, wary] = [reading, careful].map((each) => compileSource(each, field));
+  return samples.every(({ tree, node }) => plain(tree, node) === wary(tree, node)) ? careful : reading;
+}
+
 /** Carries a view from the examples over to the records that nobody labelled. */
-export function labelAreas(proposed: View, pool: Pool, { field, givens, lacking, classes }: LabelTask): Labelling {
+export function labelAreas(proposed: View, pool: Pool, { field, givens, lacking, inList, classes }: LabelTask): Labelling {
   const exampleMembers = proposed.samples.map((sample) => pool.indexOf(sample) as number);
   const models = spread(exampleMembers, MAX_MODELS);
   const traits = models.map((model) => traitsOf(pool, model, spread(exampleMembers, 3 * MAX_MODELS)));
@@ -84,7 +99,7 @@ export function labelAreas(proposed: View, pool: Pool, { field, givens, lacking,
   const hosts = [...byArea.values()].map((members) => best(members, ({ index }) => likeness[index]) as Place);
 
   const badges = field.type === 'text' && proposed.reading.source === 'text' ? badgesIn(hosts, proposed) : [];
-  const reading = badges.length ? { ...proposed.reading, drop: [...(proposed.reading.drop ?? []), ...badges] } : proposed.reading;
+  const reading = withDefaults(badges.length ? { ...proposed.reading, drop: [...(proposed.reading.drop ?? []), ...badges] } : proposed.reading, proposed, field);
   const source = compileSource(reading, field);
   const others = spread(hosts, 30).map(({ tree, node }) => source(tree, node));
   const view = withCut({ ...proposed, reading }, givens, field, others, classes);
@@ -99,7 +114,7 @@ export function labelAreas(proposed: View, pool: Pool, { field, givens, lacking,
   const labels = new Map<number, Label[]>();
   for (const [area, samples] of groupBy(view.samples, (sample) => sample.area)) {
     const members = samples.map((sample) => pool.indexOf(sample) as number).sort((one, other) => one - other);
-    labels.set(area, members.map((member) => ({ member, texts: read(member), confidence: 1 })));
+    labels.set(area, members.map((member) => ({ member, texts: read(member), confidence: 1, content: 1 })));
   }
   const known = [...labels.values()].flat();
   const shapes = spread(known.flatMap((label) => label.texts), 20).map(shapeOf);
@@ -108,6 +123,13 @@ export function labelAreas(proposed: View, pool: Pool, { field, givens, lacking,
     read(index).length > 0 &&
     !labels.get(area)?.some(({ member, texts }) => member === index || texts[0] === read(index)[0]);
   const distinct = distinctness(pool, traits, likely.filter(isRival).map(({ index }) => index), likeness);
+  const kindAt = (member: number): string => kindOf(pool.members[member]);
+  const hasValue = (member: number): boolean => read(member).some((text) => fitsField(field, text));
+  // Examples that all take the first of several like values mean the first, whatever else they happen to share.
+  const takesFirst =
+    !field.many &&
+    inList &&
+    known.every(({ member }) => kindAt(member).includes('.') && byArea.get(pool.members[member].area)?.find(({ index }) => kindAt(index) === kindAt(member) && hasValue(index))?.index === member);
   const labelled = new Set(givens.map(({ area }) => area));
 
   for (const [area, members] of byArea) {
@@ -118,12 +140,14 @@ export function labelAreas(proposed: View, pool: Pool, { field, givens, lacking,
       if (!values.length || (distinct[index] < 0.3 && (field.many || likeness[index] < 0.75))) return [];
       const content = nearestShape(shapeOf(values[0]), shapes);
       const confidence = (0.75 * likeness[index] + 0.25 * distinct[index]) * (0.6 + 0.4 * content);
-      return confidence >= (lacking.has(area) ? 0.9 : MIN_CONFIDENCE) ? [{ node, member: index, texts: values, confidence }] : [];
+      return confidence >= (lacking.has(area) ? 0.9 : MIN_CONFIDENCE) ? [{ node, member: index, texts: values, confidence, content }] : [];
     });
     const top = best(candidates, ({ confidence }) => confidence);
     if (!top) continue;
-    const peers = candidates.filter(({ confidence }) => confidence >= 0.6 * top.confidence).sort((one, other) => one.node - other.node);
+    const first = takesFirst && members.find(({ index }) => kindAt(index) === kindAt(top.member) && hasValue(index));
+    if (first && first.index !== top.member) Object.assign(top, { member: first.index, texts: read(first.index) });
+    const peers = candidates.filter(({ confidence }) => confidence >= 0.68 * top.confidence).sort((one, other) => one.node - other.node);
     labels.set(area, field.many ? outermost(members[0].tree, peers) : [top]);
   }
-  return { view, pool, likeness, byArea: labels, read };
+  return { view, pool, likeness, byArea: labels, read, takesFirst };
 }

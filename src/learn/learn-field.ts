@@ -1,13 +1,14 @@
+import { isUnder } from '../page/cues.js';
 import type { Classes } from '../page/semantic-classes.js';
 import { isCutShort } from '../page/text-shape.js';
-import type { Range } from '../page/tree.js';
+import type { Place, Range } from '../page/tree.js';
 import type { Field, ValueField } from '../values/fields.js';
 import { inferFormat } from '../values/format.js';
 import { rangesOf, SCOPES, type Scope, type Territory } from '../wrapper/scopes.js';
 import type { ValueRules, Way } from '../wrapper/wrapper.js';
 import { leavesOf, occurrencesOf, textsOf, type Example } from './example.js';
 import { induceVoters } from './induce.js';
-import { labelAreas, type Label, type Labelling, type LabelTask } from './label.js';
+import { kindOf, labelAreas, type Label, type Labelling, type LabelTask } from './label.js';
 import { Pool, type Area } from './pool.js';
 import { spotsAt } from './spots.js';
 import { best, mean, share, sum } from './statistics.js';
@@ -35,6 +36,7 @@ export interface LabelledField {
 const MAX_WAYS = 3;
 const MAX_OCCURRENCES = 25;
 const MIN_FALLBACK_CONFIDENCE = 0.5;
+const MIN_FALLBACK_CONTENT = 0.4;
 const VOTERS = { list: 3, single: 7 };
 
 const searchRanges = (territory: Territory, scope: Scope): Range[] =>
@@ -62,6 +64,9 @@ function givensOf({ territories, examples }: Ground, name: string, field: ValueF
         const near = scope === 'heading' ? occurrences.slice(-3) : occurrences.slice(0, MAX_OCCURRENCES);
         return near.flatMap((occurrence) => spotsAt(territory.tree, occurrence, range, field, text));
       });
+      // Of several links to one address, the one around the lead is the one that every record has.
+      const { tree, anchor } = territory;
+      if (field.type === 'url') for (const spot of spots) if (tree.holds(spot.node, anchor) || tree.holds(anchor, spot.node)) spot.cost -= 0.4;
       return { text, spots: spots.sort((one, other) => one.cost - other.cost) };
     });
     return values.length && values.every(({ spots }) => spots.length) ? [{ area, values }] : [];
@@ -110,11 +115,28 @@ function doubtAbout(first: Labelling, others: Labelling[]): LabelledField['doubt
 
 /** Finds a field in every record, from where the examples show it. */
 export function labelField(ground: Ground, name: string, field: ValueField): LabelledField | undefined {
-  const scope = chooseScope(ground, name, field);
+  const found = labelInScope(ground, name, field, chooseScope(ground, name, field));
+  const fill = (found?.labellings[0].byArea.size ?? 0) / ground.territories.length;
+  // What stands before only some records, in a heading's markup, is shared by those that follow.
+  const isHeading = ({ tree, node }: Place): boolean => field.type === 'date' || isUnder(tree, node, (_, element) => tree.tag[element].group === 'HTML_HEADING');
+  if (found?.scope === 'before' && fill < 0.8 && found.labellings[0].view.samples.every(isHeading)) return labelInScope(ground, name, field, 'heading');
+  const unheaded = found?.scope === 'heading' ? headingsOfNothing(ground, name, found.labellings[0]) : [];
+  return unheaded.length ? labelInScope(ground, name, field, 'heading', unheaded) : found;
+}
+
+/** The areas of the headings that were taken for the field, although an example under them lacks it. */
+function headingsOfNothing({ examples }: Ground, name: string, { byArea }: Labelling): number[] {
+  return [...examples]
+    .filter(([, { partial, text }]) => !partial && !textsOf(text, name).length)
+    .map(([area]) => Math.max(-1, ...[...byArea.keys()].filter((heading) => heading <= area)))
+    .filter((heading) => (byArea.get(heading)?.[0].confidence ?? 1) < 1);
+}
+
+function labelInScope(ground: Ground, name: string, field: ValueField, scope: Scope, unheaded: number[] = []): LabelledField | undefined {
   const givens = givensOf(ground, name, field, scope);
   const lacks = (example: Example): boolean => scope !== 'heading' && !example.partial && !textsOf(example.text, name).length;
-  const lacking = new Set([...ground.examples].filter(([, example]) => lacks(example)).map(([area]) => area));
-  const task: LabelTask = { field, givens, lacking, classes: ground.classes };
+  const lacking = new Set([...ground.examples].filter(([, example]) => lacks(example)).map(([area]) => area).concat(unheaded));
+  const task: LabelTask = { field, givens, lacking, inList: !ground.single && scope !== 'heading', classes: ground.classes };
   const label = (from: Given[]): Labelling[] =>
     proposeViews(from, field)
       .map((view) => labelAreas(view, poolFor(ground, scope, view.samples.map(({ tree, node }) => tree.tag[node].name)), task))
@@ -129,8 +151,8 @@ export function labelField(ground: Ground, name: string, field: ValueField): Lab
   const isOpen = (area: number): boolean => !labellings.some(({ byArea }) => byArea.has(area));
   while (labellings.length < MAX_WAYS) {
     const unexplained = givens.filter(({ area }) => isOpen(area));
-    const sure = ([area, labels]: [number, Label[]]): boolean => isOpen(area) && labels[0].confidence >= MIN_FALLBACK_CONFIDENCE;
-    const fallbacks = (unexplained.length ? label(unexplained) : scope === 'heading' ? [] : others).map((labelling) => ({
+    const sure = ([area, labels]: [number, Label[]]): boolean => isOpen(area) && labels[0].confidence >= MIN_FALLBACK_CONFIDENCE && labels[0].content >= MIN_FALLBACK_CONTENT;
+    const fallbacks = (unexplained.length ? label(unexplained) : scope === 'heading' ? [] : others.filter(({ view }) => !view.reading.cut?.right || first.view.reading.cut?.right)).map((labelling) => ({
       ...labelling,
       byArea: new Map([...labelling.byArea].filter(sure)),
     }));
@@ -141,11 +163,14 @@ export function labelField(ground: Ground, name: string, field: ValueField): Lab
   return { scope, labellings, doubt: doubtAbout(first, others) };
 }
 
-function induceWay({ view, pool, likeness, byArea, read }: Labelling, settled: Set<number>, many: boolean, voters: number): Way {
+function induceWay({ view, pool, likeness, byArea, read, takesFirst }: Labelling, settled: Set<number>, many: boolean, voters: number): Way {
   const labelled = new Set([...byArea.values()].flat().map(({ member }) => member));
   const isWrong = (area: number, index: number): boolean => {
     if (labelled.has(index) || settled.has(area)) return false;
     if (likeness[index] < 0.25) return true;
+    const [label] = byArea.get(area) ?? [];
+    // Of equal matches the first counts, so a later one of the same kind does no harm either.
+    if (!many && label && takesFirst && index > label.member && kindOf(pool.members[index]) === kindOf(pool.members[label.member])) return false;
     // A look-alike that gives no value, or the same one, does no harm.
     return read(index).length ? many || read(index)[0] !== byArea.get(area)?.[0].texts[0] : likeness[index] < 0.6;
   };
@@ -161,5 +186,6 @@ export function induceField(ground: Ground, field: ValueField, { scope, labellin
     return way;
   });
   const column = labellings.flatMap(({ byArea }) => textsIn([...byArea.values()].flat()));
-  return { scope, ways: ways.filter(({ voters }) => voters.length), format: inferFormat(field.type, column) };
+  const optional = settled.size < ground.territories.length;
+  return { scope, ...(optional && { optional }), ways: ways.filter(({ voters }) => voters.length), format: inferFormat(field.type, column) };
 }

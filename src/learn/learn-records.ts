@@ -2,13 +2,14 @@ import type { Classes } from '../page/semantic-classes.js';
 import { isGroup, type Fields, type GroupField } from '../values/fields.js';
 import { rangesOf, wholeRegion, type Territory } from '../wrapper/scopes.js';
 import type { FieldRules, GroupRules, Note, RecordRules } from '../wrapper/wrapper.js';
-import { anchorExamples, chooseLead, lifted, type Anchored } from './anchors.js';
+import { anchorExamples, chooseLead, lifted, widened, type Anchored } from './anchors.js';
 import { membersOf, textsOf, valueFields, type Example, type Region } from './example.js';
 import { induceVoters } from './induce.js';
 import { chooseScope, induceField, labelField, type Ground, type LabelledField } from './learn-field.js';
+import type { Label } from './label.js';
 import { learnSigns } from './learn-signs.js';
 import { findRepeats, groupByRepeats, type Grouping, type Repeat, type Repeats } from './repeats.js';
-import { best, groupBy, mean, share, spread, sum } from './statistics.js';
+import { groupBy, mean, share, spread, sum, tallyOf } from './statistics.js';
 
 export interface Lesson {
   fields: Fields;
@@ -63,8 +64,8 @@ function labelAll(ground: Ground, fields: Fields): Reading {
   return { ground, labelled };
 }
 
-const confidenceIn = ({ labellings }: LabelledField, area: number): number | undefined =>
-  labellings.map(({ byArea }) => byArea.get(area)?.[0].confidence).find((confidence) => confidence !== undefined);
+const labelIn = ({ labellings }: LabelledField, area: number): Label | undefined => labellings.find(({ byArea }) => byArea.has(area))?.byArea.get(area)?.[0];
+const confidenceIn = (field: LabelledField, area: number): number | undefined => labelIn(field, area)?.confidence;
 
 function readSingles({ regions, examples, fields, classes }: Lesson): Reading {
   const territories = regions.map(({ tree, range }) => wholeRegion(tree, range));
@@ -84,6 +85,9 @@ function readList(lesson: Lesson, lead: string, anchors: Anchored[], found: Repe
   const reading = labelAll(ground, lesson.fields);
 
   const local = [...reading.labelled].filter(([name, { scope }]) => name !== lead && scope !== 'heading');
+  const leads = reading.labelled.get(lead);
+  const names = ground.territories.map((_, area) => leads && labelIn(leads, area)?.texts[0]);
+  const nameCounts = tallyOf(names);
   const scores = new Map(
     ground.territories.map((territory, area) => {
       const { likeness } = repeatAt(territory);
@@ -91,13 +95,17 @@ function readList(lesson: Lesson, lead: string, anchors: Anchored[], found: Repe
         const usual = lesson.examples.every(({ text, partial }) => partial || textsOf(text, name).length);
         return confidenceIn(field, area) ?? (usual ? LIKENESS_OF_A_GAP : []);
       });
-      return [repeatAt(territory), held.length ? 0.6 * likeness + 0.4 * mean(held) : likeness];
+      const score = held.length ? 0.6 * likeness + 0.4 * mean(held) : likeness;
+      // Rows such as "Nothing today" repeat their words and lack what records have.
+      const isFiller = held.includes(LIKENESS_OF_A_GAP) && (nameCounts.get(names[area]) ?? 0) > 2;
+      return [repeatAt(territory), names[area] && !isFiller ? score : 0];
     }),
   );
-  const kept = repeats.filter((repeat) => repeat.given || (scores.get(repeat) ?? repeat.likeness) >= MIN_RECORD_LIKENESS);
+  const anchoring = new Set(grouping.territories.map(repeatAt));
+  const kept = repeats.filter((repeat) => anchoring.has(repeat)).filter((repeat) => repeat.given || (scores.get(repeat) ?? repeat.likeness) >= MIN_RECORD_LIKENESS);
   if (kept.length < repeats.length && rounds > 1) return readList(lesson, lead, anchors, { pool, repeats: kept }, rounds - 1);
-  const explained = share([...reading.labelled.values()], ({ labellings }) => labellings[0].view.explains.size);
-  const merit = explained * sum(kept.map((repeat) => (scores.get(repeat) ?? repeat.likeness) - MIN_RECORD_LIKENESS));
+  const explained = share(Object.keys(lesson.fields), (name) => reading.labelled.has(name));
+  const merit = explained ** 2 * sum(kept.map((repeat) => (scores.get(repeat) ?? repeat.likeness) - MIN_RECORD_LIKENESS));
   return { ...reading, ...grouping, pool, repeats: kept, merit };
 }
 
@@ -109,12 +117,13 @@ function readBestList(lesson: Lesson, lead: string): ListReading | undefined {
     const taught = new Set(from.map((anchor) => pool.members[pool.indexOf(anchor) as number].area));
     return { pool, repeats: lesson.complete ? repeats.filter(({ given, member }) => given || !taught.has(pool.members[member].area)) : repeats };
   };
-  const inner = repeatsOf(anchors);
-  const outerAnchors = lifted(anchors);
-  const outer = outerAnchors && repeatsOf(outerAnchors);
-  const readings = [readList(lesson, lead, anchors, inner)];
-  if (outerAnchors && outer && outer.repeats.length > readings[0].repeats.length) readings.push(readList(lesson, lead, outerAnchors, outer));
-  return best(readings, ({ merit }) => merit);
+  let top = readList(lesson, lead, anchors, repeatsOf(anchors));
+  for (const outer of [lifted(anchors), widened(anchors)]) {
+    const found = outer && repeatsOf(outer);
+    const reading = outer && found && found.repeats.length > top.repeats.length ? readList(lesson, lead, outer, found) : top;
+    if (reading.repeats.length > top.repeats.length && reading.merit > 0.9 * top.merit) top = reading;
+  }
+  return top;
 }
 
 /** With one example a page, the page is a list only if the example's lead repeats, and the other fields with it. */
@@ -125,7 +134,7 @@ function isList({ ground, labelled, repeats }: ListReading, { examples, fields }
     const field = labelled.get(name);
     return field && field.scope !== 'heading' && share(others, (area) => confidenceIn(field, area)) >= 0.5;
   });
-  return repeats.length > new Set(ground.territories.map(({ tree }) => tree)).size && repeating > 0.6;
+  return repeats.length >= 2 * new Set(ground.territories.map(({ tree }) => tree)).size && repeating > 0.7;
 }
 
 function learnGroup(ground: Ground, name: string, field: GroupField): { rules: GroupRules; notes: Note[] } | undefined {
@@ -138,7 +147,7 @@ function learnGroup(ground: Ground, name: string, field: GroupField): { rules: G
 }
 
 function notesOn({ labelled }: Reading, lead: string): Note[] {
-  const nameOf = (area: number): string => labelled.get(lead)?.labellings.map(({ byArea }) => byArea.get(area)?.[0].texts[0]).find(Boolean) ?? '';
+  const nameOf = (area: number): string => (labelled.has(lead) && labelIn(labelled.get(lead) as LabelledField, area)?.texts[0]) || '';
   return [...labelled].flatMap(([field, { doubt, labellings }]): Note[] => {
     const disputed = labellings.slice(1).find(({ byArea }) => [...byArea.values()].some(([{ confidence }]) => confidence === 1));
     const open = [...labellings[0].byArea].find(([, [{ confidence }]]) => confidence < 1)?.[0];

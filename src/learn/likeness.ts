@@ -12,14 +12,14 @@ export interface Trait {
  * What marks an example out in its pool. A condition weighs more when the other examples share it, when few other
  * nodes do, and when it is of a sturdy kind. Twenty classes on one element count for less than twenty conditions.
  */
-export function traitsOf(pool: Pool, example: number, examples: number[]): Trait[] {
+export function traitsOf(pool: Pool, example: number, examples: number[], repeated: boolean = false): Trait[] {
   const traits = pool.candidatesOf(example).map((candidate) => {
     const bits = pool.covered(candidate);
     const others = examples.filter((index) => index !== example);
     const agreement = others.length ? others.filter((index) => hasBit(bits, index)).length / others.length : 1;
-    // A condition that hardly any node meets is as likely the example's own as its column's.
     const count = Math.max(countBoth(bits, bits), pool.areas.length);
-    const rarity = count < 2 && pool.members.length > 1 ? 0 : Math.min(3, Math.log((pool.members.length + 1) / count));
+    // Of a node that repeats in its area, a condition that holds once an area tells only which of the repeats it is.
+    const rarity = repeated && count === pool.areas.length ? 0 : Math.min(3, Math.log((pool.members.length + 1) / count));
     return { candidate, weight: ((0.02 + agreement ** 3) * (0.05 + Math.max(0, rarity))) / candidate.cost };
   });
   for (const kin of groupBy(traits, ({ candidate }) => `${candidate.test} ${candidate.up}`).values()) {

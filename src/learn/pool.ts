@@ -1,6 +1,7 @@
+import { marksOf } from '../page/marks.js';
 import type { Classes } from '../page/semantic-classes.js';
-import type { Place, Range, Tree } from '../page/tree.js';
-import { compileCondition } from '../wrapper/conditions.js';
+import { NONE, type Place, type Range, type Tree } from '../page/tree.js';
+import { compileCondition, valuesOfTest } from '../wrapper/conditions.js';
 import { candidatesAt, type Candidate } from './candidate-conditions.js';
 
 /** One bit for each member of a pool. */
@@ -44,10 +45,18 @@ export interface Member extends Place {
   area: number;
 }
 
+/** For each value of a test, the stretches of members for which it holds: a start, an end, a start... */
+type Runs = Map<string, number[]>;
+
+function addRun(runs: Runs, values: string[], from: number, to: number): void {
+  for (const value of values) if (!runs.get(value)?.push(from, to)) runs.set(value, [from, to]);
+}
+
 /** The nodes with certain tags in some areas, and which of them each condition holds for. */
 export class Pool {
   readonly members: Member[] = [];
   private readonly coverage = new Map<string, Bits>();
+  private readonly runs = new Map<string, Runs>();
   private readonly candidates = new Map<number, Candidate[]>();
   private readonly indices = new Map<Tree, Map<number, number>>();
 
@@ -81,11 +90,49 @@ export class Pool {
 
   covered(candidate: Candidate): Bits {
     let bits = this.coverage.get(candidate.key);
-    if (!bits) {
-      const holds = compileCondition(candidate, this.classes);
-      this.coverage.set(candidate.key, (bits = this.where(({ tree, node }) => holds(tree, node))));
-    }
+    if (!bits) this.coverage.set(candidate.key, (bits = this.cover(candidate)));
     return bits;
+  }
+
+  private cover(candidate: Candidate): Bits {
+    const { test, up, value, not } = candidate;
+    if (test === 'contains') {
+      const holds = compileCondition(candidate, this.classes);
+      return this.where(({ tree, node }) => holds(tree, node));
+    }
+    const key = `${test} ${up}`;
+    if (!this.runs.has(key)) this.runs.set(key, test === 'within' ? this.runsWithin() : this.runsOf(candidate));
+    const runs = this.runs.get(key)?.get(value) ?? [];
+    const bits = new Uint32Array((this.members.length + 31) >>> 5);
+    for (let run = 0; run < runs.length; run += 2) {
+      for (let index = runs[run]; index < runs[run + 1]; index++) bits[index >>> 5] |= 1 << index;
+    }
+    return not ? this.where((_, index) => !hasBit(bits, index)) : bits;
+  }
+
+  /** Asks a test once of every member, which answers it for all its values at once. */
+  private runsOf({ test, up }: Candidate): Runs {
+    const runs: Runs = new Map();
+    const ancestors = this.members.map(({ tree, node }) => tree.ancestor(node, up));
+    for (let [from, to] = [0, 0]; from < ancestors.length; from = to) {
+      const { tree } = this.members[from];
+      while (ancestors[to] === ancestors[from] && this.members[to].tree === tree) to++;
+      if (ancestors[from] !== NONE) addRun(runs, valuesOfTest(test, tree, ancestors[from]), from, to);
+    }
+    return runs;
+  }
+
+  private runsWithin(): Runs {
+    const runs: Runs = new Map();
+    this.members.forEach(({ tree, node }, from) => {
+      const before = this.members[from - 1];
+      let to = from;
+      for (let at = tree.parent[node]; at > 0 && !(before?.tree === tree && at < before.node && tree.holds(at, before.node)); at = tree.parent[at]) {
+        while (this.members[to]?.tree === tree && at < this.members[to].node && tree.holds(at, this.members[to].node)) to++;
+        addRun(runs, marksOf(tree, at), from, to);
+      }
+    });
+    return runs;
   }
 
   candidatesOf(index: number): Candidate[] {

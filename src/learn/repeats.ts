@@ -1,15 +1,16 @@
+import { hides, isUnder } from '../page/cues.js';
 import { marksOf } from '../page/marks.js';
 import type { Classes } from '../page/semantic-classes.js';
 import { nodeText } from '../page/text.js';
 import { nearestShape, shapeOf } from '../page/text-shape.js';
-import { NONE, type Tree } from '../page/tree.js';
+import { NONE, type Place, type Tree } from '../page/tree.js';
 import { rangesOf, territoriesOf, type Territory } from '../wrapper/scopes.js';
 import { outermost } from '../wrapper/voting.js';
 import type { Anchored } from './anchors.js';
 import type { Region } from './example.js';
 import { distinctness, likenessToNearest, traitsOf, type Trait } from './likeness.js';
 import { Pool } from './pool.js';
-import { groupBy, quantile, spread } from './statistics.js';
+import { groupBy, quantile, share, spread } from './statistics.js';
 
 /** A node that may anchor a record that nobody labelled. */
 export interface Repeat {
@@ -78,7 +79,7 @@ export function findRepeats(regions: Region[], anchors: Anchored[], classes?: Cl
     const above = new Set(surroundingKeys(tree, list));
     const isOuter = ({ candidate }: Trait): boolean =>
       candidate.up >= levels || above.has(candidate.key) || candidate.test === 'depth';
-    const traits = traitsOf(pool, model, models);
+    const traits = traitsOf(pool, model, models, true);
     const placeless = ({ candidate }: Trait): boolean => ['is', 'within', 'depth', 'holds'].includes(candidate.test);
     return { inner: traits.filter((trait) => !isOuter(trait)), outer: traits.filter((trait) => isOuter(trait) && placeless(trait)) };
   });
@@ -99,7 +100,26 @@ export function findRepeats(regions: Region[], anchors: Anchored[], classes?: Cl
     const fits = likeness >= MIN_OUTSIDE.likeness && outer[member] >= MIN_OUTSIDE.surroundings;
     return fits ? [{ member, likeness: likeness * outer[member] }] : [];
   });
-  return { pool, repeats };
+  return { pool, repeats: withoutInserts(pool, repeats, lists) };
+}
+
+/** Drops hidden records, and carousels set into the list: several repeats, nested otherwise, where an example has one. */
+function withoutInserts(pool: Pool, repeats: Repeat[], lists: Map<Tree, number>): Repeat[] {
+  const givens = repeats.flatMap(({ given }) => given ?? []);
+  const isHidden = ({ tree, node }: Place): boolean => isUnder(tree, node, hides, Infinity);
+  const depths = new Set(givens.map(({ tree, node }) => tree.depth(node)));
+  const items = groupBy(repeats, ({ member }) => {
+    const { tree, node, area } = pool.members[member];
+    const list = lists.get(tree);
+    return list !== undefined && tree.holds(list, node) ? `${area} ${tree.childToward(list, node)}` : member;
+  });
+  const usual = quantile([...items.values()].filter((item) => item.some(({ given }) => given)).map((item) => item.length), 0.5);
+  const inserted = new Set([...items.values()].filter((item) => usual === 1 && item.length > 2).flat());
+  const hiddenToo = givens.some(isHidden) || share(repeats, ({ member }) => isHidden(pool.members[member])) > 0.5;
+  return repeats.filter((repeat) => {
+    const place = pool.members[repeat.member];
+    return repeat.given || ((hiddenToo || !isHidden(place)) && (!inserted.has(repeat) || depths.has(place.tree.depth(place.node))));
+  });
 }
 
 function surroundingKeys(tree: Tree, list: number): string[] {

@@ -96,6 +96,7 @@ export const isWhole = ({ text, spans }: Pick<Spot, 'text' | 'spans'>): boolean 
 export function spotsAt(tree: Tree, occurrence: Occurrence, range: Range, field: ValueField, value: string): Spot[] {
   const struck = field.type === 'price' && isUnder(tree, occurrence.first, strikesOut);
   const unseen = (isUnder(tree, occurrence.first, hides) ? 0.3 : 0) + (occurrence.first >= tree.markupSize ? 1.5 : 0);
+  const headline = isUnder(tree, occurrence.first, (_, element) => tree.tag[element].name === 'h1') ? -0.4 : 0;
   const plain = new Map<number, string>();
   return readingsAround(tree, occurrence).flatMap(([node, base, cost]) => {
     if (node < range.from || node >= range.to) return [];
@@ -108,6 +109,6 @@ export function spotsAt(tree: Tree, occurrence: Occurrence, range: Range, field:
     if (!spans.length) return [];
     const extra = text.length - (spans[0].end - spans[0].start);
     const cutCost = extra ? 0.3 + 0.12 * Math.log1p(extra) : 0;
-    return [{ tree, node, reading, text, spans, cost: cost + cutCost + unseen + (struck ? 0.6 : 0) }];
+    return [{ tree, node, reading, text, spans, cost: cost + cutCost + unseen + headline + (struck ? 0.6 : 0) }];
   });
 }

@@ -29,7 +29,7 @@ export interface View {
 }
 
 const SEEDS_PER_EXAMPLE = 10;
-const MAX_VIEWS = 7;
+const MAX_VIEWS = 6;
 const MAX_SPOTS = 40;
 
 const surroundingsOf = (text: string, { start, end }: Span): string =>

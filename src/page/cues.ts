@@ -1,3 +1,4 @@
+import { nodeText } from './text.js';
 import type { Tree } from './tree.js';
 
 /* What markup says of how an element looks, as far as that can be told without style sheets. */
@@ -35,3 +36,13 @@ export function isUnder(
 /** Words that introduce an amount which is not the price in force. */
 export const OTHER_AMOUNT =
   /(?:\b(?:was|list(?: price)?|retail(?: price)?|reg(?:ular|\.)?(?: price)?|rrp|msrp|uvp|statt|antes|au lieu de|save|savings?|shipping|original(?:ly| price)?|compare at))\W{0,3}$/i;
+
+const BADGE_CLASS = /badge|ribbon|sticker/i;
+const BADGE_WORDS = /^(?:new|new (?:listing|arrival|in)|neu|nouveau|nuevo|sale|hot|sponsored|ad|promoted|featured|best ?seller|sold out|-\d+ ?%)!?$/i;
+
+/** Whether an element inside a value is a badge, or text for screen readers. */
+export function isBadge(tree: Tree, element: number): boolean {
+  const classes = tree.attribute(element, 'class');
+  if (!classes || tree.end[element] - element > CUE_REACH) return false;
+  return BADGE_CLASS.test(classes) || HIDDEN_CLASS.test(classes) || (!/highlight|match|hit/.test(classes) && BADGE_WORDS.test(nodeText(tree, element)));
+}

@@ -26,7 +26,8 @@ export type RecordFinder = (tree: Tree, region: Range) => FoundRecord[];
 export type ValueFinder = (territory: Territory) => Hit[] | undefined;
 
 export const MAJORITY = 0.5;
-const VALUE_QUORUM = 0.4;
+/** A field that every record had is more likely restyled than gone when most rules fail. */
+const VALUE_QUORUM = 0.3;
 
 function insideParent({ tree }: Territory, node: number, parent: string, top: number): boolean {
   for (; node >= top && node > 0; node = tree.parent[node]) if (signatureOf(tree, node) === parent) return true;
@@ -44,7 +45,7 @@ export function compileValueRules(rules: ValueRules, field: ValueField, classes?
     const ranges = rangesOf(territory, scope);
     let matched = false;
     for (const { elect, read } of ways) {
-      let votes = elect(tree, ranges, field.many ? MAJORITY : VALUE_QUORUM);
+      let votes = elect(tree, ranges, field.many ? MAJORITY : rules.optional ? MAJORITY : VALUE_QUORUM);
       if (!votes.length) continue;
       matched = true;
       if (parent && votes.length > 1) {
@@ -88,6 +89,15 @@ function compileSigns({ scope, signs, otherwise }: SignRules, classes?: Classes)
   };
 }
 
+/** Whether a heading like the last one stands before a record, which ends the last one's reach even if it has no value. */
+function opensSection({ tree, free, element }: Territory, last: Hit[] = []): boolean {
+  let heading = last[0]?.node ?? 0;
+  while (heading > 0 && !tree.tag[heading].block) heading = tree.parent[heading];
+  if (tree.tag[heading].group !== 'HTML_HEADING') return false;
+  for (let node = free.from; node < element.from; node++) if (tree.tag[node].name === tree.tag[heading].name) return true;
+  return false;
+}
+
 function compileField(name: string, rules: FieldRules, field: Field, classes?: Classes): (records: FoundRecord[]) => void {
   if (isGroup(field)) {
     const findMembers = compileRecordRules((rules as GroupRules).records, field.fields, classes);
@@ -102,8 +112,9 @@ function compileField(name: string, rules: FieldRules, field: Field, classes?: C
   return (records) => {
     let shared: Hit[] | undefined;
     for (const { territory, values } of records) {
-      const hits = find(territory) ?? shared;
-      if (rules.scope === 'heading') shared = hits;
+      const own = find(territory);
+      if (rules.scope === 'heading' && (own || opensSection(territory, shared))) shared = own;
+      const hits = own ?? shared;
       if (hits?.length) values[name] = hits;
     }
   };

@@ -1,6 +1,6 @@
 import { hides, isUnder } from '../page/cues.js';
 import { marksOf, markTest, maskNumbers, type NodeTest } from '../page/marks.js';
-import { classesIn, patternSource, wordsOf, type Classes } from '../page/semantic-classes.js';
+import { classesIn, compilePatterns, findMatch, tokenize, wordsOf, type Classes, type Token } from '../page/semantic-classes.js';
 import { positionOf } from '../page/siblings.js';
 import { nearestText, nodeText } from '../page/text.js';
 import { NONE, type Tree } from '../page/tree.js';
@@ -28,13 +28,17 @@ const MAX_HELD_NODES = 30;
 const PATH_LENGTHS = [2, 3, 5, 8];
 /** A text's own pattern is asked only of elements small enough to be one value. */
 const MAX_VALUE_NODES = 60;
+const MAX_SEARCHED_LENGTH = 300;
 
 /** A test that has at most one value at a node. */
 function single(effort: number, wording: string, valueAt: (tree: Tree, node: number) => string | undefined): Test {
   return {
     effort,
     wording,
-    values: (tree, node) => [valueAt(tree, node) ?? []].flat(),
+    values: (tree, node) => {
+      const value = valueAt(tree, node);
+      return value === undefined ? [] : [value];
+    },
     compile: (value) => (tree, node) => valueAt(tree, node) === value,
   };
 }
@@ -74,9 +78,13 @@ function textInside(tree: Tree, node: number): string | undefined {
 
 const firstWord = (text: string | undefined): string | undefined => text && /^(?:[\p{L}\d]+|\S)/u.exec(text)?.[0];
 const lastWords = (text: string | undefined): string | undefined =>
-  text && /(?:[\p{L}\d]+ ?)?\S$/u.exec(text.slice(-MAX_LABEL_LENGTH))?.[0];
+  text?.slice(text.lastIndexOf(' ', text.length - 3) + 1).slice(-MAX_LABEL_LENGTH);
 const valueText = (tree: Tree, node: number): string =>
   tree.end[node] - node <= MAX_VALUE_NODES ? nodeText(tree, node) : '';
+
+const tokenLists = (tree: Tree): (Token[] | undefined)[] => new Array(tree.size);
+const tokensAt = (tree: Tree, node: number): Token[] =>
+  (tree.memo(tokenLists)[node] ??= tokenize(valueText(tree, node).slice(0, MAX_SEARCHED_LENGTH)));
 
 function tagPath(tree: Tree, node: number, length: number): string {
   let path = tree.tag[node].name;
@@ -164,8 +172,8 @@ const TESTS = {
       return [...classesIn(text, classes), ...new Set(signs)];
     },
     compile: (value, classes) => {
-      const pattern = new RegExp(patternSource([value], classes), 'v');
-      return (tree, node) => pattern.test(valueText(tree, node));
+      const matcher = compilePatterns([[value]], classes);
+      return (tree, node) => findMatch(matcher, tokensAt(tree, node)) !== undefined;
     },
   },
 } satisfies Record<string, Test>;

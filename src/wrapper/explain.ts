@@ -1,5 +1,6 @@
+import type { Pattern } from '../page/semantic-classes.js';
 import { describeCondition } from './conditions.js';
-import type { Cut, Pattern } from './cut.js';
+import type { Cut } from './cut.js';
 import type { Reading } from './reading.js';
 import type { Scope } from './scopes.js';
 import {

@@ -1,10 +1,11 @@
-import { isUnder, strikesOut } from '../page/cues.js';
+import { isBadge, isUnder, strikesOut } from '../page/cues.js';
 import { markTest } from '../page/marks.js';
 import type { Classes } from '../page/semantic-classes.js';
 import { collapse, resolveUrl, textOf } from '../page/text.js';
 import { NONE, type Range, type Tree } from '../page/tree.js';
 import type { ValueField } from '../values/fields.js';
 import { compileCut, type Cut } from './cut.js';
+import { priceInForce } from './sale-price.js';
 
 /** All of a node's text, only the text directly in it, the line that starts with it, or `@attribute`. */
 export type Source = 'text' | 'own' | 'line' | `@${string}`;
@@ -18,6 +19,10 @@ export interface Reading {
   through?: string[];
   /** The field is the struck-out price. */
   struck?: boolean;
+  /** A sale price beside the node takes its place. */
+  sale?: boolean;
+  /** Badges are left out, even of kinds that no example had. */
+  noBadges?: boolean;
   cut?: Cut;
 }
 
@@ -72,7 +77,8 @@ export function compileSource(reading: Reading, { type }: ValueField): (tree: Tr
   }
   const drops = (reading.drop ?? []).map(markTest);
   const inForce = type === 'price' && !reading.struck;
-  return (tree, node) => {
+  return (tree, found) => {
+    const node = reading.sale ? priceInForce(tree, found) : found;
     if (inForce && isUnder(tree, node, strikesOut)) return '';
     const dropped = (element: number): boolean => drops.some((has) => has(tree, element));
     const endsLine = (next: number): boolean =>
@@ -80,7 +86,8 @@ export function compileSource(reading: Reading, { type }: ValueField): (tree: Tr
     const range = source === 'line' ? lineFrom(tree, node, endsLine) : tree.rangeOf(node);
     const skip = (element: number): boolean =>
       element !== node && (source === 'own' || dropped(element) || (inForce && strikesOut(tree, element)));
-    const text = textOf(tree, range, skip);
+    const bare = reading.noBadges ? textOf(tree, range, (element) => skip(element) || (element !== node && isBadge(tree, element))) : '';
+    const text = bare || textOf(tree, range, skip);
     return type === 'price' ? withDecimalMark(tree, range, text) : text;
   };
 }

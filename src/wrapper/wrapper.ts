@@ -29,6 +29,8 @@ export interface ValueRules {
   scope: Scope;
   /** The signature of the element that the record structure puts this field in. */
   parent?: string;
+  /** Some records were seen without it. */
+  optional?: boolean;
   /** The first way that gives a value counts. */
   ways: Way[];
   format: ValueFormat;
