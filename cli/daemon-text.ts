@@ -17,7 +17,7 @@ export function valueText(value: RecordData[string] | undefined): string {
 /** To the second, in UTC. */
 export const timeText = (iso: string | undefined): string => iso?.slice(0, 19).replace('T', ' ') ?? '';
 
-export const evidenceLines = (evidence: Evidence[]): string[] =>
+export const evidenceLines = (evidence: Pick<Evidence, 'supports' | 'message'>[]): string[] =>
   evidence.map(({ supports, message }) => `  ${supports ? '+' : '-'} ${message}`);
 
 export function runText(run: Run): string {

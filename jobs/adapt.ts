@@ -7,9 +7,10 @@ import type { JobContext } from './context.js';
 import { changedExamples } from './learn.js';
 import { keyFields, knowsField, newFields, obsoleteFields, pickFields, readSiteWrapper, type Site } from './site.js';
 import { attempt, isDue } from './steps/attempt.js';
+import { reportingProblems } from './steps/problem.js';
 import { settleProposal } from './steps/settle-proposal.js';
 import { showOutcome } from './steps/sync-alerts.js';
-import { reportingProblems, teachingPages, withAuxiliaryPages } from './steps/teaching.js';
+import { teachingPages, withAuxiliaryPages } from './steps/teaching.js';
 import { siblingsOf, topicSources, type Source } from './steps/topic-sources.js';
 
 const namesOf = (sources: Source[]): string[] => sources.map(({ site, version }) => `${site} ${version}`);

@@ -11,7 +11,8 @@ import { lackedFields, type Wrapper } from '../src/wrapper/wrapper.js';
 import type { JobContext } from './context.js';
 import { keyFields, newFields, readSiteWrapper, type Site } from './site.js';
 import { installVersion } from './steps/install-version.js';
-import { reportingProblems, teachingPages } from './steps/teaching.js';
+import { reportingProblems } from './steps/problem.js';
+import { teachingPages } from './steps/teaching.js';
 import { withTurn } from './turn.js';
 
 type Lesson = { wrapper: Wrapper; pages: Page[] };

@@ -15,6 +15,7 @@ import { closeReview, openReview, readReview } from '../../src/store/review.js';
 import { readPages } from '../../src/store/saved-pages.js';
 import { readStatus, setProblem } from '../../src/store/site-status.js';
 import type { RecordData } from '../../src/values/fields.js';
+import type { Wrapper } from '../../src/wrapper/wrapper.js';
 import type { Context } from '../context.js';
 import { configured, detailOf, liveSites, readSiteWrapper, requireSite, type Site } from '../site.js';
 import { installVersion, recordsOn } from '../steps/install-version.js';

@@ -1,9 +1,9 @@
 import { durationMs } from '../../src/config/building-blocks.js';
 import { mayAttempt } from '../../src/lifecycle/attempts.js';
-import { InputError } from '../../src/page/input-error.js';
 import { readAttempts, recordAttempt, type AttemptKind } from '../../src/store/attempts.js';
-import type { Context } from '../context.js';
+import type { Context, JobContext } from '../context.js';
 import type { Site } from '../site.js';
+import { problemOf } from './problem.js';
 
 /** Whether the cool-down and the daily cap allow a try now. If not, the job is queued for when they do. */
 export async function isDue(context: Context, site: Site, kind: AttemptKind, input?: string): Promise<boolean> {
@@ -18,15 +18,12 @@ export async function isDue(context: Context, site: Site, kind: AttemptKind, inp
 
 /** Makes a try and returns how it ended. It is counted at its end, so that a crash does not use it up. */
 export async function attempt(
-  context: Context,
+  context: JobContext,
   site: Site,
   { kind, input }: { kind: AttemptKind; input: string },
   work: () => Promise<string>,
 ): Promise<string> {
-  const result = await work().catch((error: unknown) => {
-    if (error instanceof InputError && error.code !== 'conflict') return error.message;
-    throw error;
-  });
+  const result = await work().catch((error: unknown) => problemOf(context, site, error).message);
   await recordAttempt(context.redis, site, kind, { at: Date.now(), input, result: context.redact(result) });
   context.log.info({ site: site.name, result }, `Tried to ${kind}`);
   return result;

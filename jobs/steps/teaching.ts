@@ -1,16 +1,14 @@
 import { searchKeywords } from '../../src/adapt/keywords.js';
-import { FetchError } from '../../src/crawl/fetch-error.js';
 import { resolveLink } from '../../src/crawl/links.js';
 import { InputError } from '../../src/page/input-error.js';
 import type { Page } from '../../src/page/page.js';
 import { readPages } from '../../src/store/saved-pages.js';
-import { readStatus, setProblem } from '../../src/store/site-status.js';
+import { readStatus } from '../../src/store/site-status.js';
 import type { Wrapper } from '../../src/wrapper/wrapper.js';
 import type { JobContext } from '../context.js';
 import { auxiliaryPages, fetchPages, samplePages } from '../crawl-sample.js';
 import { readSiteWrapper, type Site } from '../site.js';
 import { recordsOn } from './install-version.js';
-import { showOutcome } from './sync-alerts.js';
 
 const KEYWORDS = 3;
 const DETAIL_PAGES = 8;
@@ -62,19 +60,4 @@ export async function withAuxiliaryPages(
     ...known,
     ...(await auxiliaryPages(site.config, { network: context.network, signal: context.stop, keywords, known })),
   ];
-}
-
-/** A refusal or a failed fetch is the site's problem, to be shown to a person. The next scheduled harvest asks again. */
-export async function reportingProblems(context: JobContext, site: Site, work: () => Promise<void>): Promise<void> {
-  try {
-    await work();
-  } catch (error) {
-    const isFetch = error instanceof FetchError;
-    if (!isFetch && (!(error instanceof InputError) || error.code === 'conflict')) throw error;
-    const { code, message } = error as InputError;
-    const kind = isFetch || code === 'page-unavailable' ? 'unavailable' : 'broken';
-    context.log.warn({ site: site.name, code }, message);
-    await setProblem(context.redis, site, { kind, message: context.redact(message) });
-    await showOutcome(context, site);
-  }
 }
