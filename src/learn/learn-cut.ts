@@ -21,7 +21,9 @@ const valuesIn = ({ text, spans }: Sample): string[] => spans.map(({ start, end 
 const spareLength = ({ text, spans: [{ start, end }] }: Sample): number => text.length - (end - start);
 
 function learnSeparators(samples: Sample[]): Pattern[] {
-  const gaps = samples.flatMap(({ text, spans }) => spans.slice(1).map(({ start }, index) => wordsOf(text.slice(spans[index].end, start).toLowerCase())));
+  const gaps = samples.flatMap(({ text, spans }) =>
+    spans.slice(1).map(({ start }, index) => wordsOf(text.slice(spans[index].end, start).toLowerCase())),
+  );
   const separators = gaps.filter((gap) => gap.length && gap.length <= WINDOW * 2);
   if (separators.some(([first]) => first === 'and' || first === '&')) {
     const commaFree = samples.flatMap(valuesIn).every((value) => !value.includes(','));
@@ -88,7 +90,10 @@ function typedCuts(field: ValueField, samples: Sample[], column: Column): Cut[] 
   const byWord = !once && left?.length === 1 && left[0].some((item) => /^\p{L}/u.test(item));
   const byPlace: Cut[] = [{ nth: 0 }, { nth: -1 }, { nth: 1 }, { nth: 2 }];
   const anyAmount = type === 'price' ? [...labelled, ...byPlace].map((cut) => ({ ...cut, anyAmount: true })) : [];
-  const cuts = [...(byWord ? labelled : []), ...byPlace, ...labelled, ...anyAmount].map((cut) => ({ ...cut, ...(alone && { alone }) }));
+  const cuts = [...(byWord ? labelled : []), ...byPlace, ...labelled, ...anyAmount].map((cut) => ({
+    ...cut,
+    ...(alone && { alone }),
+  }));
   return type === 'price' ? [...cuts.map((cut) => ({ ...cut, marked: true })), ...cuts] : cuts;
 }
 
@@ -96,12 +101,19 @@ function typedCuts(field: ValueField, samples: Sample[], column: Column): Cut[] 
  * The left, target and right patterns that cut the values out of their texts, with the samples that they get right.
  * `others` are texts of the same column whose values are not known.
  */
-export function learnCut(field: ValueField, samples: Sample[], others: string[], classes?: Classes): { cut: Cut; right: Sample[] } {
-  const names = field.many && field.type === 'text' && samples.flatMap(valuesIn).every(isFullName) ? { names: true } : {};
+export function learnCut(
+  field: ValueField,
+  samples: Sample[],
+  others: string[],
+  classes?: Classes,
+): { cut: Cut; right: Sample[] } {
+  const names =
+    field.many && field.type === 'text' && samples.flatMap(valuesIn).every(isFullName) ? { names: true } : {};
   const whole = samples.every((sample) => sample.spans.length === 1 && spareLength(sample) === 0);
   if (whole && field.type !== 'price' && field.type !== 'number') return { cut: names, right: samples };
   const column: Column = { texts: others, classes };
-  const listCuts = (from: Sample[]): Cut[] => [...roleCuts(from, column), patternCut(from, column)].map((cut) => ({ ...cut, ...names }));
+  const listCuts = (from: Sample[]): Cut[] =>
+    [...roleCuts(from, column), patternCut(from, column)].map((cut) => ({ ...cut, ...names }));
   const hasRemarks = field.many && !samples.flatMap(valuesIn).some((value) => BRACKET.test(value));
   const attempts: (() => Cut[])[] = [
     () => typedCuts(field, samples, column),

@@ -1,4 +1,13 @@
-import { classesOfToken, compilePatterns, findMatch, tokenize, type Classes, type Matcher, type Pattern, type Token } from '../page/semantic-classes.js';
+import {
+  classesOfToken,
+  compilePatterns,
+  findMatch,
+  tokenize,
+  type Classes,
+  type Matcher,
+  type Pattern,
+  type Token,
+} from '../page/semantic-classes.js';
 import type { Sample } from './learn-cut.js';
 import { best, share, uniqueBy } from './statistics.js';
 
@@ -35,7 +44,9 @@ function tagged({ text, spans }: Sample): Tagged {
 /** Patterns over the tokens next to a value, nearest token first: as they stand, and as their semantic classes. */
 function windows(tokens: Token[], edge: string, classes?: Classes): Pattern[] {
   const near = tokens.slice(0, WINDOW);
-  const general = near.map((token) => classesOfToken(token, classes).find((name) => name !== '<PUNCT>' && name !== '<BREAK>') ?? token.text);
+  const general = near.map(
+    (token) => classesOfToken(token, classes).find((name) => name !== '<PUNCT>' && name !== '<BREAK>') ?? token.text,
+  );
   const exact = near.map(({ text }, index) => (/^\d/.test(text) ? general[index] : text.toLowerCase()));
   const loose = general.map((name) => (name === '<CAPITALIZED>' ? '<WORD>' : name));
   // A full stop is tried as a class first: as a token it would also match the point after an initial.
@@ -55,12 +66,14 @@ function coverEdges(samples: Tagged[], patterns: Pattern[], judge: Judge, column
     return { pattern, matcher, tags: new Map(samples.map((sample) => [sample, judge(matcher, sample)])) };
   });
   const chosen: Pattern[] = [];
-  for (let open = samples; open.length; ) {
+  for (let open = samples; open.length;) {
     const top = best(candidates, ({ pattern, matcher, tags }) => {
       const correct = open.filter((sample) => tags.get(sample)).length;
       if (!correct || (ordered ? open : samples).some((sample) => tags.get(sample) === false)) return -Infinity;
       const vague = pattern.filter((item) => VAGUE.test(item)).length;
-      return correct + 0.6 * share(others, (tokens) => findMatch(matcher, tokens)) - 0.05 * pattern.length - 0.2 * vague;
+      return (
+        correct + 0.6 * share(others, (tokens) => findMatch(matcher, tokens)) - 0.05 * pattern.length - 0.2 * vague
+      );
     });
     if (!top) break;
     chosen.push(top.pattern);
@@ -82,19 +95,37 @@ const closesValue: Judge = (matcher, { tokens, from, to }) => {
 export function learnLeft(samples: Sample[], column: Column): Pattern[] | undefined {
   if (samples.every(({ spans }) => spans[0].start === 0)) return undefined;
   const all = samples.map(tagged);
-  const patterns = all.flatMap(({ tokens, from }) => windows(tokens.slice(0, from).reverse(), '<START>', column.classes));
-  return coverEdges(all, patterns.map((pattern) => pattern.toReversed()), opensValue, column, true);
+  const patterns = all.flatMap(({ tokens, from }) =>
+    windows(tokens.slice(0, from).reverse(), '<START>', column.classes),
+  );
+  return coverEdges(
+    all,
+    patterns.map((pattern) => pattern.toReversed()),
+    opensValue,
+    column,
+    true,
+  );
 }
 
 export function learnRight(samples: Sample[], column: Column): Pattern[] {
   const all = samples.map(tagged);
   const unfinished = all.filter(({ tokens, to }) => to < tokens.length);
   // A code such as S-1530/S-1531 ends at a space, whatever word comes next.
-  const areCodes = samples.every(({ text, spans }) => spans.length === 1 && /^\S*\d\S*$/.test(text.slice(spans[0].start, spans[0].end)));
+  const areCodes = samples.every(
+    ({ text, spans }) => spans.length === 1 && /^\S*\d\S*$/.test(text.slice(spans[0].start, spans[0].end)),
+  );
   const patterns = unfinished.flatMap(({ tokens, to }) => windows(tokens.slice(to), '<END>', column.classes));
-  const chosen = coverEdges(all, areCodes && unfinished.length ? [...patterns, ['<SPACE>']] : patterns, closesValue, column, false);
+  const chosen = coverEdges(
+    all,
+    areCodes && unfinished.length ? [...patterns, ['<SPACE>']] : patterns,
+    closesValue,
+    column,
+    false,
+  );
   // What ends one value in a line of several usually ends others too.
   const breaks = compilePatterns([['<BREAK>']]);
   const endsAtBreak = chosen.some(([first]) => first.length === 1 && findMatch(breaks, tokenize(first)));
-  return endsAtBreak && all.every((sample) => closesValue(breaks, sample) !== false) ? [...chosen, ['<BREAK>']] : chosen;
+  return endsAtBreak && all.every((sample) => closesValue(breaks, sample) !== false)
+    ? [...chosen, ['<BREAK>']]
+    : chosen;
 }

@@ -25,7 +25,9 @@ export const NO_MATCH = -1;
 
 /** Most specific first. */
 const BUILT_IN = ['FLOAT', 'DIGIT', 'NUMBER', 'CODE', 'CAPITALIZED', 'WORD', 'CURRENCY', 'BREAK', 'STOP', 'PUNCT'];
-const [FLOAT, DIGIT, NUMBER, CODE, CAPITALIZED, WORD, CURRENCY, BREAK, STOP, PUNCT] = BUILT_IN.map((_, bit) => 1 << bit);
+const [FLOAT, DIGIT, NUMBER, CODE, CAPITALIZED, WORD, CURRENCY, BREAK, STOP, PUNCT] = BUILT_IN.map(
+  (_, bit) => 1 << bit,
+);
 
 /** These scripts put no spaces between words, so each character is a token. */
 const UNSPACED = '\\p{sc=Han}\\p{sc=Hiragana}\\p{sc=Katakana}\\p{sc=Thai}';
@@ -78,7 +80,8 @@ function indexOf(members: string[]): Map<string, string[][]> {
 function memberOf(members: string[]): Matcher {
   const index = indexOf(members);
   return (tokens, at) => {
-    const isAt = (words: string[]): boolean => words.every((word, offset) => tokens[at + offset]?.text.toLowerCase() === word);
+    const isAt = (words: string[]): boolean =>
+      words.every((word, offset) => tokens[at + offset]?.text.toLowerCase() === word);
     const member = index.get(tokens[at]?.text.toLowerCase())?.find(isAt);
     return member ? at + member.length : NO_MATCH;
   };
@@ -95,7 +98,8 @@ export const isClassName = (item: string): boolean => item.length > 2 && item[0]
 function compileItem(item: string, classes: Classes): Matcher {
   if (!isClassName(item)) {
     const lower = item.toLowerCase();
-    return (tokens, at) => (tokens[at]?.text.length === item.length && tokens[at].text.toLowerCase() === lower ? at + 1 : NO_MATCH);
+    return (tokens, at) =>
+      tokens[at]?.text.length === item.length && tokens[at].text.toLowerCase() === lower ? at + 1 : NO_MATCH;
   }
   const holds = BETWEEN_TOKENS[item];
   if (holds) return (tokens, at) => (holds(tokens, at) ? at : NO_MATCH);
@@ -119,7 +123,11 @@ export function compilePatterns(patterns: Pattern[], classes: Classes = {}): Mat
 }
 
 /** The tokens `from` up to, but without, `to` of the first match at or after the token `first`. */
-export function findMatch(matcher: Matcher, tokens: Token[], first: number = 0): { from: number; to: number } | undefined {
+export function findMatch(
+  matcher: Matcher,
+  tokens: Token[],
+  first: number = 0,
+): { from: number; to: number } | undefined {
   for (let from = first; from <= tokens.length; from++) {
     const to = matcher(tokens, from);
     if (to !== NO_MATCH) return { from, to };

@@ -3,7 +3,7 @@ import { signatureOf } from '../page/marks.js';
 import type { Classes } from '../page/semantic-classes.js';
 import type { Range, Tree } from '../page/tree.js';
 import { isGroup, type Field, type Fields, type ValueField } from '../values/fields.js';
-import { compileReading } from './reading.js';
+import { compileReading, compileSource } from './reading.js';
 import { rangesOf, territoriesOf, wholeRegion, type Territory } from './scopes.js';
 import { compileElection, compileRule, outermost } from './voting.js';
 import type { FieldRules, GroupRules, Layout, RecordRules, Rules, SignRules, ValueRules } from './wrapper.js';
@@ -19,11 +19,13 @@ export interface FoundRecord {
   territory: Territory;
   values: Record<string, Hit[]>;
   groups: Record<string, FoundRecord[]>;
+  /** Texts that stand in a field's own place and hold no value of its type, such as "Call us" for a price. */
+  unread?: Record<string, string>;
 }
 
 export type RecordFinder = (tree: Tree, region: Range) => FoundRecord[];
 /** Gives undefined when nothing in the record even looks like the field. */
-export type ValueFinder = (territory: Territory) => Hit[] | undefined;
+export type ValueFinder = (territory: Territory, onUnread?: (text: string) => void) => Hit[] | undefined;
 
 export const MAJORITY = 0.5;
 /** A field that every record had is more likely restyled than gone when most rules fail. */
@@ -39,12 +41,14 @@ export function compileValueRules(rules: ValueRules, field: ValueField, classes?
   const ways = rules.ways.map(({ voters, reading }) => ({
     elect: compileElection(voters, classes),
     read: compileReading(reading, field, classes),
+    ownText: reading.cut?.alone ? compileSource(reading, field) : undefined,
   }));
-  return (territory) => {
+  return (territory, onUnread) => {
     const { tree } = territory;
     const ranges = rangesOf(territory, scope);
     let matched = false;
-    for (const { elect, read } of ways) {
+    let unread: string | undefined;
+    for (const { elect, read, ownText } of ways) {
       let votes = elect(tree, ranges, field.many ? MAJORITY : rules.optional ? MAJORITY : VALUE_QUORUM);
       if (!votes.length) continue;
       matched = true;
@@ -62,8 +66,10 @@ export function compileValueRules(rules: ValueRules, field: ValueField, classes?
       for (const { node, share } of votes) {
         const [text] = read(tree, node);
         if (text) return [{ node, text, share }];
+        if (share > MAJORITY) unread ||= ownText?.(tree, node);
       }
     }
+    if (unread) onUnread?.(unread);
     return matched ? [] : undefined;
   };
 }
@@ -111,8 +117,9 @@ function compileField(name: string, rules: FieldRules, field: Field, classes?: C
   const find = 'signs' in rules ? compileSigns(rules, classes) : compileValueRules(rules as ValueRules, field, classes);
   return (records) => {
     let shared: Hit[] | undefined;
-    for (const { territory, values } of records) {
-      const own = find(territory);
+    for (const record of records) {
+      const { territory, values } = record;
+      const own = find(territory, (text) => ((record.unread ??= {})[name] = text));
       if (rules.scope === 'heading' && (own || opensSection(territory, shared))) shared = own;
       const hits = own ?? shared;
       if (hits?.length) values[name] = hits;

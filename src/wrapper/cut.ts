@@ -1,5 +1,13 @@
 import { OTHER_AMOUNT } from '../page/cues.js';
-import { compilePatterns, findMatch, tokenize, type Classes, type Matcher, type Pattern, type Token } from '../page/semantic-classes.js';
+import {
+  compilePatterns,
+  findMatch,
+  tokenize,
+  type Classes,
+  type Matcher,
+  type Pattern,
+  type Token,
+} from '../page/semantic-classes.js';
 import type { FieldType } from '../values/fields.js';
 import { findTyped } from '../values/find.js';
 import { parsePrice } from '../values/price.js';
@@ -46,13 +54,16 @@ export function typedTexts(type: 'price' | 'number' | 'date', text: string, { ma
     spans = spans.filter((span) => span.marked);
   }
   if (type === 'price' && !anyAmount && spans.length > 1) {
-    const inForce = spans.filter(({ start }) => !OTHER_AMOUNT.test(text.slice(Math.max(0, start - LABEL_REACH), start)));
+    const inForce = spans.filter(
+      ({ start }) => !OTHER_AMOUNT.test(text.slice(Math.max(0, start - LABEL_REACH), start)),
+    );
     if (inForce.length) spans = inForce;
   }
   return spans.map(({ start, end }) => text.slice(start, end));
 }
 
-const textOf = (text: string, tokens: Token[]): string => (tokens.length ? text.slice(tokens[0].start, (tokens.at(-1) as Token).end) : '');
+const textOf = (text: string, tokens: Token[]): string =>
+  tokens.length ? text.slice(tokens[0].start, (tokens.at(-1) as Token).end) : '';
 
 function between(tokens: Token[], lefts: Matcher[] | undefined, right: Matcher | undefined): Token[] {
   let opening: ReturnType<typeof findMatch>;
@@ -64,7 +75,11 @@ function between(tokens: Token[], lefts: Matcher[] | undefined, right: Matcher |
 
 function matchesOf(text: string, tokens: Token[], target: Matcher): string[] {
   const found: string[] = [];
-  for (let match = findMatch(target, tokens); match; match = findMatch(target, tokens, Math.max(match.to, match.from + 1))) {
+  for (
+    let match = findMatch(target, tokens);
+    match;
+    match = findMatch(target, tokens, Math.max(match.to, match.from + 1))
+  ) {
     found.push(textOf(text, tokens.slice(match.from, match.to)));
   }
   return found;
@@ -73,7 +88,11 @@ function matchesOf(text: string, tokens: Token[], target: Matcher): string[] {
 function splitAt(text: string, tokens: Token[], separator: Matcher): string[] {
   const items: string[] = [];
   let from = 0;
-  for (let gap = findMatch(separator, tokens); gap; gap = findMatch(separator, tokens, Math.max(gap.to, gap.from + 1))) {
+  for (
+    let gap = findMatch(separator, tokens);
+    gap;
+    gap = findMatch(separator, tokens, Math.max(gap.to, gap.from + 1))
+  ) {
     if (tokens[gap.from]?.text === ',' && continuesItem(textOf(text, tokens.slice(gap.to, gap.to + 3)))) continue;
     items.push(textOf(text, tokens.slice(from, gap.from)));
     from = gap.to;

@@ -9,7 +9,7 @@ import { applyOverrides } from './overrides.js';
 import type { Settings } from './settings.js';
 import { checkFormat, type FieldRules, type Layout, type RecordRules, type Rules, type Wrapper } from './wrapper.js';
 
-/** A value that did not parse, or that broke a constraint of its field. It is in `text` and not in `data`. */
+/** A value that did not parse, or that broke a constraint of its field. It is not in `data`. */
 export interface Problem {
   field: string;
   text: string;
@@ -46,8 +46,12 @@ function typeColumn(
   const column = (): string[] => found.flatMap(({ values }) => values[name]?.map(({ text }) => text) ?? []);
   for (let index = 0; index < found.length; index++) {
     const hits = found[index].values[name];
-    if (!hits) continue;
     const record = records[index];
+    if (!hits) {
+      const text = found[index].unread?.[name];
+      if (text) record.problems.push({ field: name, text, message: `"${text}" is not a ${field.type}` });
+      continue;
+    }
     const values: Value[] = [];
     for (const { text } of hits) {
       let parsed = parseValue(field, text, format, choices);
