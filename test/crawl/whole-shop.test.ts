@@ -15,7 +15,7 @@ let shop: Shop;
 let daemon: TestDaemon;
 beforeEach(async () => void (redis = await startRedis()));
 afterEach(async () => {
-  await daemon.stop();
+  await daemon?.stop();
   await Promise.all([shop.close(), redis.stop()]);
 });
 
