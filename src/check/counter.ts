@@ -25,5 +25,8 @@ export function addCounter(into: Counter, from: Counter, weight: number = 1): Co
 export function sharedPart(one: Counter, other: Counter): number {
   const total = (counter: Counter): number => Object.values(counter).reduce((sum, amount) => sum + amount, 0) || 1;
   const [oneTotal, otherTotal] = [total(one), total(other)];
-  return Object.keys(one).reduce((sum, name) => sum + Math.min(one[name] / oneTotal, countOf(other, name) / otherTotal), 0);
+  return Object.keys(one).reduce(
+    (sum, name) => sum + Math.min(one[name] / oneTotal, countOf(other, name) / otherTotal),
+    0,
+  );
 }

@@ -38,13 +38,17 @@ const OTHER_TEXTS = 12;
 /** A notice can pass for this many records at most. */
 const FEW_RECORDS = 3;
 
-const classify = (tree: Tree): PageState | undefined => classifyPage(tree.page, { title: pageTitle(tree), text: visibleText(tree) });
+const classify = (tree: Tree): PageState | undefined =>
+  classifyPage(tree.page, { title: pageTitle(tree), text: visibleText(tree) });
 
 /** Says so if a page is a robot check, an error page or an empty listing. */
 export const stateOfPage = (tree: Tree): PageState | undefined => tree.memo(classify);
 
 function without(url: string, state: PageSummary['state'], reason: Reason): Inspection {
-  return { records: [], summary: { url, state, suspect: state === 'missed', reason, totals: emptyTotals(), harvest: emptyLexicon() } };
+  return {
+    records: [],
+    summary: { url, state, suspect: state === 'missed', reason, totals: emptyTotals(), harvest: emptyLexicon() },
+  };
 }
 
 function knownNamesOn(tree: Tree, { fields, lexicon }: Wrapper): number {
@@ -67,7 +71,10 @@ function seemsToHoldRecords(tree: Tree, wrapper: Wrapper, { counts }: Totals): b
     const strays = countOf(counts, 'strays');
     const usual = ratio(profile, 'strays', 'pages');
     if (strays >= usual + 2 || (strays > 0 && (reframed || Math.abs(strays - usual) > 0.3 * usual))) return true;
-  } else if (Math.abs(countOf(counts, 'frameText') - frameText) > Math.max(0.2 * frameText, 2 * ratio(profile, 'recordText', 'records'))) {
+  } else if (
+    Math.abs(countOf(counts, 'frameText') - frameText) >
+    Math.max(0.2 * frameText, 2 * ratio(profile, 'recordText', 'records'))
+  ) {
     return true;
   }
   return knownNamesOn(tree, wrapper) > Math.max(1, ratio(profile, 'strays', 'pages'));
@@ -84,18 +91,30 @@ export function inspectTree(wrapper: Wrapper, tree: Tree): Inspection {
     const saysSo = state && countOf(totals.counts, 'strays') <= ratio(wrapper.profile, 'strays', 'pages') + 2;
     if (saysSo) return without(url, 'empty', state.reason);
     return seemsToHoldRecords(tree, wrapper, totals)
-      ? without(url, 'missed', { code: 'no-records', message: `${url} has content, but the rules find no record in it.` })
+      ? without(url, 'missed', {
+          code: 'no-records',
+          message: `${url} has content, but the rules find no record in it.`,
+        })
       : without(url, 'empty', { code: 'nothing-listed', message: `${url} lists nothing.` });
   }
   const harvest = {
-    records: spread(records, HARVESTED_RECORDS).filter(({ problems }) => problems.every(({ ambiguous }) => ambiguous)).map(({ text }) => text),
+    records: spread(records, HARVESTED_RECORDS)
+      .filter(({ problems }) => problems.every(({ ambiguous }) => ambiguous))
+      .map(({ text }) => text),
     others: spread(found, 2).flatMap((record) => otherTexts(record, found.length > 1 ? OTHER_TEXTS : 3 * OTHER_TEXTS)),
   };
-  return { records, summary: { url, state: 'records', suspect: findSuspicions(wrapper, totals).length > 0, totals, harvest } };
+  return {
+    records,
+    summary: { url, state: 'records', suspect: findSuspicions(wrapper, totals).length > 0, totals, harvest },
+  };
 }
 
 /** Extracts a page's records and sums the page up for the check, in one parse. */
-export function inspect(wrapper: Wrapper, page: Page, parse = (): Tree => parsePage(page, wrapper.settings.limits)): Inspection {
+export function inspect(
+  wrapper: Wrapper,
+  page: Page,
+  parse = (): Tree => parsePage(page, wrapper.settings.limits),
+): Inspection {
   const refusal = refusedByServer(page);
   if (refusal) return without(page.url, 'unavailable', refusal);
   let inspection: Inspection;

@@ -6,7 +6,7 @@ import type { Wrapper } from '../wrapper/wrapper.js';
 import { countOf } from './counter.js';
 import { withSamples } from './reasons.js';
 import { findBreaks } from './regression.js';
-import { findSuspicions, unusualValues } from './suspicions.js';
+import { findSuspicions, recordsMissed, unusualValues } from './suspicions.js';
 import type { Tally } from './tally.js';
 import type { Reason, Verdict } from './verdict.js';
 
@@ -39,7 +39,10 @@ function verdictOnPages({ pages, records, states, reasons }: Tally): Verdict | u
   if (states.missed) return { status: 'broken', reasons: reasons.missed ?? [] };
   if (states.unavailable) return { status: 'unavailable', reasons: reasons.unavailable ?? [] };
   if (records) return undefined;
-  return { status: 'empty', reasons: pages ? (reasons.empty ?? []) : [{ code: 'no-pages', message: 'There was no page to check.' }] };
+  return {
+    status: 'empty',
+    reasons: pages ? (reasons.empty ?? []) : [{ code: 'no-pages', message: 'There was no page to check.' }],
+  };
 }
 
 function suspicionsOf(wrapper: Wrapper, { totals, suspects }: Tally): Reason[] {
@@ -57,11 +60,15 @@ export function judge(wrapper: Wrapper, tally: Tally, sample: Page[]): Verdict {
   const onPages = verdictOnPages(tally);
   if (onPages) return onPages;
   const suspicions = suspicionsOf(wrapper, tally);
-  const breaks = findBreaks(wrapper, tally.totals);
+  const breaks = [...recordsMissed(wrapper.profile, tally.totals), ...findBreaks(wrapper, tally.totals)];
   const certain = breaks.length > 0 && !broken(wrapper, breaks, tally).stale;
   const opinion = suspicions.length && !certain ? secondOpinion(wrapper, sample, suspicions) : [];
-  const faults = [...breaks, ...opinion.filter(({ field }) => !field || !breaks.some((reason) => reason.field === field))];
-  if (faults.length) return broken(wrapper, [...faults, ...suspicions.filter(({ code }) => code === 'template-changed')], tally);
+  const faults = [
+    ...breaks,
+    ...opinion.filter(({ field }) => !field || !breaks.some((reason) => reason.field === field)),
+  ];
+  if (faults.length)
+    return broken(wrapper, [...faults, ...suspicions.filter(({ code }) => code === 'template-changed')], tally);
   const drift = wrapper.profile.runs.length >= RUNS_TO_KNOW_DRIFT ? unusualValues(wrapper, tally.totals) : [];
   return { status: drift.length ? 'drifting' : 'healthy', reasons: sampled(drift, tally) };
 }

@@ -14,7 +14,9 @@ const MAX_PRICE_TEXT = 80;
 const MAX_OTHER_LENGTH = 200;
 
 export function extentOf({ territory: { tree, element, free }, values }: FoundRecord): Range {
-  const nodes = Object.values(values).flatMap((hits) => hits.map(({ node }) => node)).filter((node) => node >= free.from && node < free.to);
+  const nodes = Object.values(values)
+    .flatMap((hits) => hits.map(({ node }) => node))
+    .filter((node) => node >= free.from && node < free.to);
   return { from: Math.min(element.from, ...nodes), to: Math.max(element.to, ...nodes.map((node) => tree.end[node])) };
 }
 
@@ -32,7 +34,9 @@ export interface Leftovers {
 const textLength = (tree: Tree, node: number): number => Math.min(400, Math.abs(tree.detail[node]) - tree.offset[node]);
 
 function orphansAmong(tree: Tree, found: FoundRecord[], claimed: Uint8Array): number {
-  const elements = found.map(({ territory }) => territory.element.from).filter((node) => node > 0 && node < tree.markupSize);
+  const elements = found
+    .map(({ territory }) => territory.element.from)
+    .filter((node) => node > 0 && node < tree.markupSize);
   const size = mean(elements.map((node) => tree.end[node] - node));
   const tags = new Set(elements.map((node) => tree.tag[node].name));
   const isOrphan = (node: number): boolean =>
@@ -40,7 +44,9 @@ function orphansAmong(tree: Tree, found: FoundRecord[], claimed: Uint8Array): nu
     Math.abs(Math.log((tree.end[node] - node) / size)) < 0.7 &&
     !claimed.subarray(node, tree.end[node]).includes(1) &&
     nodeText(tree, node) !== '';
-  return [...new Set(elements.map((node) => tree.parent[node]))].flatMap((parent) => tree.children(parent).filter(isOrphan)).length;
+  return [...new Set(elements.map((node) => tree.parent[node]))].flatMap((parent) =>
+    tree.children(parent).filter(isOrphan),
+  ).length;
 }
 
 export function leftoversOf(tree: Tree, found: FoundRecord[], priced: boolean): Leftovers {
@@ -55,7 +61,8 @@ export function leftoversOf(tree: Tree, found: FoundRecord[], priced: boolean): 
     if (!tree.isText(node)) continue;
     const length = textLength(tree, node);
     leftovers[claimed[node] ? 'recordText' : 'frameText'] += length;
-    if (priced && length < 3 * MAX_PRICE_TEXT && PRICE_SIGN.test(tree.rawText(node))) leftovers[claimed[node] ? 'prices' : 'strays']++;
+    if (priced && length < 3 * MAX_PRICE_TEXT && PRICE_SIGN.test(tree.rawText(node)))
+      leftovers[claimed[node] ? 'prices' : 'strays']++;
   }
   return leftovers;
 }
@@ -66,7 +73,8 @@ export function isUndercut(record: FoundRecord, amount: number): boolean {
   const { from, to } = extentOf(record);
   for (let node = from; node < Math.min(to, from + 400); node++) {
     const text = tree.isText(node) ? nodeText(tree, node) : '';
-    if (text.length > MAX_PRICE_TEXT || !PRICE_SIGN.test(text) || /\b(?:save|off|ship|mo|month|per)\b|\//i.test(text)) continue;
+    if (text.length > MAX_PRICE_TEXT || !PRICE_SIGN.test(text) || /\b(?:save|off|ship|mo|month|per)\b|\//i.test(text))
+      continue;
     const other = parsePrice(typedTexts('price', text, { marked: true })[0] ?? '')?.amount ?? 0;
     if (other < 0.4 * amount || other > amount - 1) continue;
     if (!isUnder(tree, node, strikesOut) && !OTHER_AMOUNT.test(labelBefore(tree, node))) return true;

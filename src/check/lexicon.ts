@@ -17,14 +17,18 @@ export const MAX_OTHER_TEXTS = 120;
 export const emptyLexicon = (): Lexicon => ({ records: [], others: [] });
 
 /** What makes two records the same one, whatever the spacing or case. */
-export const identityOf = (record: RecordText, key: string[]): string => key.map((name) => fold(textsOf(record, name).join())).join('\n');
+export const identityOf = (record: RecordText, key: string[]): string =>
+  key.map((name) => fold(textsOf(record, name).join())).join('\n');
 
 export function withHarvest(lexicon: Lexicon, harvest: Lexicon, key: string[]): Lexicon {
   const fresh = uniqueBy(spread(harvest.records, MAX_LEXICON_RECORDS), (record) => JSON.stringify(record));
   const identify = (record: RecordText): string => identityOf(record, key.length ? key : Object.keys(record));
   const replaced = new Set(fresh.map(identify));
   return {
-    records: [...fresh, ...lexicon.records.filter((record) => !replaced.has(identify(record)))].slice(0, MAX_LEXICON_RECORDS),
+    records: [...fresh, ...lexicon.records.filter((record) => !replaced.has(identify(record)))].slice(
+      0,
+      MAX_LEXICON_RECORDS,
+    ),
     others: [...new Set([...harvest.others, ...lexicon.others])].slice(0, MAX_OTHER_TEXTS),
   };
 }
@@ -37,7 +41,10 @@ export function recordsByValue(lexicon: Lexicon, name: string): Map<string, Reco
   indexes.set(lexicon, byField);
   if (!byField.has(name)) {
     const having = lexicon.records.filter((record) => textsOf(record, name).length);
-    byField.set(name, groupBy(having, (record) => identityOf(record, [name])));
+    byField.set(
+      name,
+      groupBy(having, (record) => identityOf(record, [name])),
+    );
   }
   return byField.get(name) as Map<string, RecordText[]>;
 }

@@ -11,7 +11,7 @@ import { agreementOf, recognise } from './known-records.js';
 import { isUndercut, leftoversOf } from './leftovers.js';
 import type { Lexicon } from './lexicon.js';
 import { cuesOf, labelNames, markupNames } from './surroundings.js';
-import { emptyColumn, emptyTotals, type Column, type Totals } from './totals.js';
+import { emptyColumn, emptyTotals, SHAPE_PARTS, type Column, type Totals } from './totals.js';
 
 /** How many records of a page are looked at closely. */
 const SAMPLED_RECORDS = 6;
@@ -24,7 +24,8 @@ function templateOf({ territory: { tree, element }, values }: FoundRecord): Set<
   for (const hits of Object.values(values)) {
     for (let at = hits[0].node; at > 0; at = tree.parent[at]) nodes.add(at);
   }
-  if (element.from > 0) for (let at = element.from; at < Math.min(element.to, element.from + MAX_TEMPLATE_NODES); at++) nodes.add(at);
+  if (element.from > 0)
+    for (let at = element.from; at < Math.min(element.to, element.from + MAX_TEMPLATE_NODES); at++) nodes.add(at);
   const pieces = new Set<string>();
   for (const node of nodes) {
     if (tree.isText(node)) continue;
@@ -35,12 +36,14 @@ function templateOf({ territory: { tree, element }, values }: FoundRecord): Set<
   return pieces;
 }
 
+const SHAPE_SUMS = SHAPE_PARTS.map((part) => [`shape${part}`, `square${part}`]);
+
 export function countShapes({ counts, skeletons }: Column, text: string): void {
   count(counts, 'sampled');
   count(skeletons, skeletonOf(text));
   shapeOf(text).forEach((part, index) => {
-    count(counts, `shape${index}`, part);
-    count(counts, `square${index}`, part ** 2);
+    count(counts, SHAPE_SUMS[index][0], part);
+    count(counts, SHAPE_SUMS[index][1], part ** 2);
   });
 }
 
@@ -53,14 +56,17 @@ function countSample(column: Column, name: string, field: ValueField, found: Fou
     for (const cue of cuesOf(tree, hit.node, text)) count(column.counts, cue);
   }
   count(column.counts, 'described');
-  for (const word of new Set([...markupNames(tree, hit.node), ...labelNames(tree, hit.node, hit.text)])) count(column.names, word);
+  for (const word of new Set([...markupNames(tree, hit.node), ...labelNames(tree, hit.node, hit.text)]))
+    count(column.names, word);
   const earlier = Object.values(found.values).filter(([other]) => other.node < hit.node).length;
   count(column.counts, 'order', earlier / Math.max(1, Object.keys(found.values).length - 1));
   const [value] = [data[name] ?? []].flat();
   const amount = field.type === 'price' ? (value as Price | undefined)?.amount : value;
   if (typeof amount !== 'number') return;
   count(column.counts, 'magnitude', Math.log1p(Math.abs(amount)));
-  if (field.type === 'price' && found.territory.element.from > 0) count(column.counts, 'undercut', Number(isUndercut(found, amount)));
+  count(column.counts, 'fractional', Number(!Number.isInteger(amount)));
+  if (field.type === 'price' && found.territory.element.from > 0)
+    count(column.counts, 'undercut', Number(isUndercut(found, amount)));
 }
 
 function measureColumn(name: string, field: ValueField, { found, records }: PageReading): Column {
@@ -78,11 +84,13 @@ function measureColumn(name: string, field: ValueField, { found, records }: Page
       if (isCutShort(text)) counts.cutShort++;
       if (share < 1) counts.disputed++;
     }
-    const currency = field.type === 'price' && ([records[index].data[name] ?? []].flat()[0] as Price | undefined)?.currency;
+    const currency =
+      field.type === 'price' && ([records[index].data[name] ?? []].flat()[0] as Price | undefined)?.currency;
     if (currency) count(column.currencies, currency);
   });
   column.counts = { ...counts, distinct: distinct.size };
-  for (const index of spread([...found.keys()], SAMPLED_RECORDS)) countSample(column, name, field, found[index], records[index]);
+  for (const index of spread([...found.keys()], SAMPLED_RECORDS))
+    countSample(column, name, field, found[index], records[index]);
   return column;
 }
 
@@ -116,7 +124,12 @@ export function measurePage(fields: Fields, lexicon: Lexicon, tree: Tree, readin
   const texts = reading.records.map(({ text }) => text);
   const totals = emptyTotals();
   const sampled = spread(found, SAMPLED_RECORDS);
-  totals.counts = { pages: 1, records: found.length, sampled: sampled.length, ...leftoversOf(tree, found, hasPrices(fields)) };
+  totals.counts = {
+    pages: 1,
+    records: found.length,
+    sampled: sampled.length,
+    ...leftoversOf(tree, found, hasPrices(fields)),
+  };
   for (const record of sampled) for (const piece of templateOf(record)) count(totals.template, piece);
   for (const [name, field] of Object.entries(fields)) {
     if (isGroup(field)) measureGroup(totals, name, field.fields, texts);

@@ -12,8 +12,19 @@ export function tallyTrees(wrapper: Wrapper, trees: Tree[]): Tally {
 /** Gives rules their first profile, from what they extract from these pages. */
 export function newWrapper(rules: Rules, notes: Note[], trees: Tree[], lexicon: Lexicon = emptyLexicon()): Wrapper {
   const { fields, key, settings, layouts } = rules;
-  const blank: Wrapper = { format: WRAPPER_FORMAT, fields, key, settings, layouts, notes, profile: emptyProfile(), lexicon: emptyLexicon() };
+  const blank: Wrapper = {
+    format: WRAPPER_FORMAT,
+    fields,
+    key,
+    settings,
+    layouts,
+    notes,
+    profile: emptyProfile(),
+    lexicon: emptyLexicon(),
+  };
   const { totals, harvest } = tallyTrees(blank, trees);
   // Through JSON: the result then shares nothing with the pages, and is the same before and after it is stored.
-  return JSON.parse(JSON.stringify({ ...blank, profile: withRun(blank.profile, totals), lexicon: withHarvest(lexicon, harvest, key) }));
+  return JSON.parse(
+    JSON.stringify({ ...blank, profile: withRun(blank.profile, totals), lexicon: withHarvest(lexicon, harvest, key) }),
+  );
 }

@@ -8,7 +8,11 @@ import type { Tally } from './tally.js';
 /** Lets a healthy run move the profile and feed the lexicon. */
 export function advance(wrapper: Wrapper, { records, totals, harvest }: Tally): Wrapper {
   if (!records) return wrapper;
-  return { ...wrapper, profile: withRun(wrapper.profile, totals), lexicon: withHarvest(wrapper.lexicon, harvest, wrapper.key) };
+  return {
+    ...wrapper,
+    profile: withRun(wrapper.profile, totals),
+    lexicon: withHarvest(wrapper.lexicon, harvest, wrapper.key),
+  };
 }
 
 /** Makes a run the new normal: the profile starts again from it. */

@@ -31,11 +31,17 @@ export function withRun(profile: Profile, run: Totals): Profile {
 /** The fill rates that a healthy run of so many records may have: those seen so far, widened by chance. */
 export function fillBand(profile: Profile, name: string, records: number): Band {
   const seen = [fillOf(profile, name), ...profile.runs.flatMap(({ fill }) => fill[name] ?? [])];
-  const slack = Math.max(MIN_FILL_SLACK, hoeffdingBound(Math.max(1, Math.min(records, countOf(profile.counts, 'records'))), RISK));
+  const slack = Math.max(
+    MIN_FILL_SLACK,
+    hoeffdingBound(Math.max(1, Math.min(records, countOf(profile.counts, 'records'))), RISK),
+  );
   return { low: Math.max(0, Math.min(...seen) - slack), high: Math.min(1, Math.max(...seen) + slack) };
 }
 
-export function healthyBand({ fields, profile }: { fields: Fields; profile: Profile }): { fill: Record<string, Band>; recordsPerPage: Band } {
+export function healthyBand({ fields, profile }: { fields: Fields; profile: Profile }): {
+  fill: Record<string, Band>;
+  recordsPerPage: Band;
+} {
   const perPage = [ratio(profile, 'records', 'pages'), ...profile.runs.map(({ recordsPerPage }) => recordsPerPage)];
   return {
     fill: Object.fromEntries(Object.keys(fields).map((name) => [name, fillBand(profile, name, Infinity)])),

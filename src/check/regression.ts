@@ -27,14 +27,20 @@ const has = ({ counts }: Column, what: string, least: number = ENOUGH): boolean 
 
 const invalidValues: Signal = ({ name, now, usual }) => {
   const [expected, found] = [ratio(usual, 'invalid', 'filled'), ratio(now, 'invalid', 'filled')];
-  return found > expected + 0.25 && (has(now, 'invalid', 2) || found === 1) && reasonFor('invalid-values', name, expected, found);
+  return (
+    found > expected + 0.25 &&
+    (has(now, 'invalid', 2) || found === 1) &&
+    reasonFor('invalid-values', name, expected, found)
+  );
 };
 
 const swapped: Signal = ({ name, now, usual, wrapper: { fields, profile } }) => {
   const traded = has(now, 'traded', 2) && ratio(now, 'traded', 'known') > 0.3;
   if (!has(now, 'sampled') || !has(usual, 'sampled')) return false;
   const distanceTo = (other: string): number => shapeDistance(meanShape(now), columnOf(profile, other));
-  const rivals = valueFields(fields).map(([other]) => other).filter((other) => other !== name && has(columnOf(profile, other), 'sampled'));
+  const rivals = valueFields(fields)
+    .map(([other]) => other)
+    .filter((other) => other !== name && has(columnOf(profile, other), 'sampled'));
   const rival = best(rivals, (other) => -distanceTo(other));
   const fitsBetter = rival && distanceTo(name) > 1.5 && distanceTo(rival) < Math.min(1, distanceTo(name) / 2.5);
   return Boolean(rival && (traded || fitsBetter)) && reasonFor('fields-swapped', name, name, rival as string);
@@ -44,40 +50,77 @@ const turnedConstant: Signal = ({ name, field, now, usual, run }) => {
   const [expected, found] = [ratio(usual, 'distinct', 'values'), ratio(now, 'distinct', 'values')];
   const oneAPage = countOf(now.counts, 'distinct') <= countOf(run.counts, 'pages');
   // A page of one author's books, or of one day's news, is no break.
-  const varied = field.type === 'date' || field.many ? false : expected > (field.type === 'text' ? 0.8 : 0.5);
-  return varied && oneAPage && found <= 0.25 && has(usual, 'values', 4) && reasonFor('field-constant', name, expected, found);
+  const least = field.type === 'text' && countOf(run.counts, 'pages') < 2 ? 0.8 : 0.5;
+  const varied = field.type !== 'date' && field.type !== 'choice' && !field.many && expected > least;
+  return (
+    varied && oneAPage && found <= 0.25 && has(usual, 'values', 4) && reasonFor('field-constant', name, expected, found)
+  );
 };
 
-const cutShort: Signal = ({ name, now, usual }) => {
+const cutShort: Signal = ({ name, field, now, usual }) => {
   const [expected, found] = [ratio(usual, 'cutShort', 'values'), ratio(now, 'cutShort', 'values')];
-  if (has(now, 'shortened', 2) && ratio(now, 'shortened', 'known') > 0.1) {
+  if (has(now, 'shortened', 2) && ratio(now, 'shortened', 'known') > (field.type === 'price' ? 0.5 : 0.1)) {
     return reasonFor('values-cut-short', name, 0, ratio(now, 'shortened', 'known'));
   }
-  return expected === 0 && has(usual, 'values', 6) && has(now, 'cutShort') && found > 0.25 && reasonFor('values-cut-short', name, expected, found);
+  return (
+    expected === 0 &&
+    has(usual, 'values', 6) &&
+    has(now, 'cutShort') &&
+    found > 0.25 &&
+    reasonFor('values-cut-short', name, expected, found)
+  );
 };
 
 const otherCurrency: Signal = ({ name, now, usual }) => {
   const [[expected] = [], [found] = []] = [usual, now].map(({ currencies }) => commonest(currencies, 1)[0]);
-  return Boolean(expected && found) && !countOf(usual.currencies, found as string) && reasonFor('currency-changed', name, expected as string, found as string);
+  return (
+    Boolean(expected && found) &&
+    !countOf(usual.currencies, found as string) &&
+    reasonFor('currency-changed', name, expected as string, found as string)
+  );
+};
+
+/** A price whose cents are set apart by new markup is read as a hundred times as much. */
+const rescaled: Signal = ({ name, field, now, usual }) => {
+  if (field.type !== 'price') return false;
+  const [expected, found] = [usual, now].map((column) => Math.expm1(ratio(column, 'magnitude', 'described')));
+  const ofKnown = has(now, 'rescaled', 2) && ratio(now, 'rescaled', 'known') > 0.3;
+  const lostCents =
+    has(now, 'described') && !has(now, 'fractional', 1) && ratio(usual, 'fractional', 'described') > 0.5;
+  return (ofKnown || (lostCents && found > 20 * expected)) && reasonFor('values-rescaled', name, expected, found);
 };
 
 const listPrice: Signal = ({ name, now, usual }) => {
   const [expected, found] = [ratio(usual, 'undercut', 'described'), ratio(now, 'undercut', 'described')];
-  return expected < 0.05 && found >= 0.5 && has(now, 'undercut') && reasonFor('lower-price-shown', name, expected, found);
+  return (
+    expected < 0.05 && found >= 0.5 && has(now, 'undercut') && reasonFor('lower-price-shown', name, expected, found)
+  );
 };
 
 const knownValuesChanged: Signal = ({ name, field, now }) => {
   const found = ratio(now, 'changed', 'known');
-  return field.type === 'text' && has(now, 'changed') && found > 0.6 && reasonFor('known-values-changed', name, 0, found);
+  return (
+    field.type === 'text' && has(now, 'changed') && found > 0.6 && reasonFor('known-values-changed', name, 0, found)
+  );
 };
 
-const SIGNALS = [swapped, invalidValues, turnedConstant, cutShort, otherCurrency, listPrice, knownValuesChanged];
+const SIGNALS = [
+  swapped,
+  invalidValues,
+  turnedConstant,
+  cutShort,
+  otherCurrency,
+  rescaled,
+  listPrice,
+  knownValuesChanged,
+];
 
 function missing(wrapper: Wrapper, run: Totals, name: string): Reason | false {
   const records = countOf(run.counts, 'records');
   const [expected, found] = [fillOf(wrapper.profile, name), fillOf(run, name)];
   const field = wrapper.fields[name];
-  if (field && 'required' in field && field.required && found < 0.9) return reasonFor('required-missing', name, 1, found);
+  if (field && 'required' in field && field.required && found < 0.9)
+    return reasonFor('required-missing', name, 1, found);
   const now = columnOf(run, name);
   const vanished = found === 0 && expected * records >= ENOUGH && expected > 0.5;
   const lostByKnown = has(now, 'missing', 2) && ratio(now, 'missing', 'known') > 0.4;
@@ -93,7 +136,8 @@ export function findBreaks(wrapper: Wrapper, run: Totals): Reason[] {
     .flatMap((name) => {
       const field = wrapper.fields[name];
       const [now, usual] = [columnOf(run, name), columnOf(wrapper.profile, name)];
-      const found = field && 'type' in field ? SIGNALS.map((signal) => signal({ name, field, now, usual, run, wrapper })) : [];
+      const found =
+        field && 'type' in field ? SIGNALS.map((signal) => signal({ name, field, now, usual, run, wrapper })) : [];
       return [...found, missing(wrapper, run, name)].find(Boolean) || [];
     });
 }

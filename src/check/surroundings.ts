@@ -5,10 +5,22 @@ import { NONE, type Tree } from '../page/tree.js';
 
 /* How a page presents a value: the cues of its markup and the words around it. Both tend to carry over between designs. */
 
-export const CUES = ['heading', 'topHeading', 'link', 'bold', 'struck', 'hidden', 'frame', 'inTitle', 'listItem', 'demoted'] as const;
+export const CUES = [
+  'heading',
+  'topHeading',
+  'link',
+  'bold',
+  'struck',
+  'hidden',
+  'frame',
+  'inTitle',
+  'listItem',
+  'demoted',
+] as const;
 export type Cue = (typeof CUES)[number];
 
-const NAMING_ATTRIBUTES = /^(?:class|id|itemprop|property|name|headers|data-(?:test|qa|cy|label|title|th|field|component)[\w-]*)$/;
+const NAMING_ATTRIBUTES =
+  /^(?:class|id|itemprop|property|name|headers|data-(?:test|qa|cy|label|title|th|field|component)[\w-]*)$/;
 const NAME_LEVELS = 3;
 const MAX_LABEL_LENGTH = 32;
 const MAX_INNER_NODES = 8;
@@ -53,7 +65,12 @@ export function cuesOf(tree: Tree, host: number, value: string): Cue[] {
 
 /** Splits `productTitle` and `product-title` alike. */
 export function nameWords(text: string): string[] {
-  return text.replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2').toLowerCase().match(/\p{L}{2,}/gu) ?? [];
+  return (
+    text
+      .replace(/(\p{Ll})(\p{Lu})/gu, '$1 $2')
+      .toLowerCase()
+      .match(/\p{L}{2,}/gu) ?? []
+  );
 }
 
 function headerAbove(tree: Tree, node: number): string {
@@ -63,7 +80,8 @@ function headerAbove(tree: Tree, node: number): string {
   const row = tree.parent[cell];
   let first = tree.parent[row] + 1;
   while (first < row && tree.tag[first].name !== 'tr') first = tree.end[first];
-  const header = first < row ? tree.children(first).filter((child) => !tree.isText(child))[positionOf(tree, cell) - 1] : undefined;
+  const header =
+    first < row ? tree.children(first).filter((child) => !tree.isText(child))[positionOf(tree, cell) - 1] : undefined;
   const text = header === undefined || tree.end[header] - header > 3 * MAX_INNER_NODES ? '' : nodeText(tree, header);
   return text.length <= MAX_LABEL_LENGTH ? text : '';
 }
@@ -73,7 +91,8 @@ export function markupNames(tree: Tree, host: number, levels: number = NAME_LEVE
   const words: string[] = [];
   const stop = tree.ancestor(tree.isText(host) ? tree.parent[host] : host, levels);
   for (let at = innermost(tree, host); at > 0 && at !== stop; at = tree.parent[at]) {
-    for (const name of tree.attributeNames(at)) if (NAMING_ATTRIBUTES.test(name)) words.push(...nameWords(tree.attribute(at, name) ?? ''));
+    for (const name of tree.attributeNames(at))
+      if (NAMING_ATTRIBUTES.test(name)) words.push(...nameWords(tree.attribute(at, name) ?? ''));
   }
   return words;
 }

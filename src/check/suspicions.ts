@@ -14,18 +14,46 @@ const UNUSUAL_DISTANCE = 2;
 
 /** Of the markup that nearly all records had or now have, the share that the others have too. */
 export function templateKept(profile: Profile, run: Totals): number {
-  const frequency = (totals: Totals, piece: string): number => countOf(totals.template, piece) / Math.max(1, countOf(totals.counts, 'sampled'));
-  const common = (totals: Totals): string[] => Object.keys(totals.template).filter((piece) => frequency(totals, piece) >= 0.9);
+  const frequency = (totals: Totals, piece: string): number =>
+    countOf(totals.template, piece) / Math.max(1, countOf(totals.counts, 'sampled'));
+  const common = (totals: Totals): string[] =>
+    Object.keys(totals.template).filter((piece) => frequency(totals, piece) >= 0.9);
   const [before, now] = [common(profile), common(run)];
-  const kept = sum([before.filter((piece) => frequency(run, piece) > 0).length, now.filter((piece) => frequency(profile, piece) > 0).length]);
+  const kept = sum([
+    before.filter((piece) => frequency(run, piece) > 0).length,
+    now.filter((piece) => frequency(profile, piece) > 0).length,
+  ]);
   return before.length ? kept / (before.length + now.length) : 1;
 }
 
+/** How much more of something the pages hold than as many usual pages do, beyond the way that pages vary. */
+const excessOf = (profile: Profile, run: Totals, what: string): number =>
+  countOf(run.counts, what) - 1.3 * ratio(profile, what, 'pages') * countOf(run.counts, 'pages');
+
 /** About how many records the pages hold beyond those extracted and beyond what is usually left over. */
 export function recordsLeftOver(profile: Profile, run: Totals): number {
-  const excess = (what: string): number => countOf(run.counts, what) - 1.3 * ratio(profile, what, 'pages') * countOf(run.counts, 'pages');
+  const excess = (what: string): number => excessOf(profile, run, what);
   const pricesEach = ratio(profile, 'prices', 'records');
   return Math.max(0, excess('orphans'), pricesEach >= 0.5 ? excess('strays') / Math.max(1, pricesEach) : 0);
+}
+
+/** A break that needs no second opinion: the pages give fewer records than usual, and hold about as many more as are missing. */
+export function recordsMissed(profile: Profile, run: Totals): Reason[] {
+  const records = countOf(run.counts, 'records');
+  const fewest = Math.min(
+    ratio(profile, 'records', 'pages'),
+    ...profile.runs.map(({ recordsPerPage }) => recordsPerPage),
+  );
+  const missing = fewest * countOf(run.counts, 'pages') - records;
+  if (missing < Math.max(3, 0.4 * records)) return [];
+  const priced = ratio(profile, 'prices', 'records') >= 0.5;
+  const byText = priced
+    ? 0
+    : excessOf(profile, run, 'frameText') / Math.max(1, ratio(profile, 'recordText', 'records'));
+  const leftOver = Math.max(recordsLeftOver(profile, run), Math.min(missing, byText));
+  return leftOver >= 0.6 * missing
+    ? [reasonFor('records-left-over', undefined, Math.round(records + leftOver), records)]
+    : [];
 }
 
 function describe(column: Column): string {
@@ -37,7 +65,9 @@ export function unusualValues({ fields, profile }: Wrapper, run: Totals): Reason
   return valueFields(fields).flatMap(([name, { type }]) => {
     const [now, usual] = [columnOf(run, name), columnOf(profile, name)];
     if (type === 'choice' || countOf(now.counts, 'sampled') < 1 || countOf(usual.counts, 'sampled') < 3) return [];
-    return shapeDistance(meanShape(now), usual) > UNUSUAL_DISTANCE ? [reasonFor('values-unusual', name, describe(usual), describe(now))] : [];
+    return shapeDistance(meanShape(now), usual) > UNUSUAL_DISTANCE
+      ? [reasonFor('values-unusual', name, describe(usual), describe(now))]
+      : [];
   });
 }
 
@@ -49,11 +79,15 @@ export function findSuspicions(wrapper: Wrapper, run: Totals): Reason[] {
   const kept = templateKept(profile, run);
   if (kept < MIN_TEMPLATE_KEPT) reasons.unshift(reasonFor('template-changed', undefined, 1, kept));
   const leftOver = recordsLeftOver(profile, run);
-  if (leftOver >= Math.max(2, 0.1 * records)) reasons.push(reasonFor('records-left-over', undefined, Math.round(records + leftOver), records));
+  if (leftOver >= Math.max(2, 0.1 * records))
+    reasons.push(reasonFor('records-left-over', undefined, Math.round(records + leftOver), records));
   for (const name of Object.keys(run.columns)) {
     const [now, usual] = [columnOf(run, name), columnOf(profile, name)];
     const [expected, found] = [ratio(usual, 'disputed', 'values'), ratio(now, 'disputed', 'values')];
     if (found > expected + 0.5) reasons.push(reasonFor('rules-disagree', name, expected, found));
+    const fractional = ratio(usual, 'fractional', 'described');
+    if (fractional > 0.8 && countOf(now.counts, 'described') >= 5 && !countOf(now.counts, 'fractional'))
+      reasons.push(reasonFor('cents-lost', name, fractional, 0));
     const lost = countOf(now.counts, 'missing') + countOf(now.counts, 'traded') > 0.05 * countOf(now.counts, 'known');
     if (lost || fillOf(run, name) < fillBand(profile, name, records).low) {
       reasons.push(reasonFor('field-missing', name, fillOf(profile, name), fillOf(run, name)));

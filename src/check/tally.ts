@@ -22,7 +22,15 @@ const MAX_REASONS = 3;
 
 export function emptyTally(): Tally {
   const states = { records: 0, empty: 0, missed: 0, unavailable: 0 };
-  return { pages: 0, records: 0, states, reasons: {}, totals: emptyTotals(), suspects: emptyTotals(), harvest: emptyLexicon() };
+  return {
+    pages: 0,
+    records: 0,
+    states,
+    reasons: {},
+    totals: emptyTotals(),
+    suspects: emptyTotals(),
+    harvest: emptyLexicon(),
+  };
 }
 
 /** Adds a page to the tally, and returns the same tally. */
@@ -36,11 +44,16 @@ export function addSummary(tally: Tally, { state, suspect, reason, totals, harve
   // Later pages add ever fewer, so that the first pages, which a repair sees again, stay well known.
   const room = MAX_LEXICON_RECORDS - tally.harvest.records.length;
   tally.harvest.records.push(...spread(harvest.records, Math.ceil(room / 2)));
-  if (tally.harvest.others.length < MAX_OTHER_TEXTS) tally.harvest.others = [...new Set([...tally.harvest.others, ...harvest.others])];
+  if (tally.harvest.others.length < MAX_OTHER_TEXTS)
+    tally.harvest.others = [...new Set([...tally.harvest.others, ...harvest.others])];
   return tally;
 }
 
 export function fillRates({ totals }: Tally): Record<string, number> {
   const names = Object.keys(totals.columns);
-  return Object.fromEntries(names.filter((name) => !names.some((group) => name.startsWith(`${group}.`))).map((name) => [name, fillOf(totals, name)]));
+  return Object.fromEntries(
+    names
+      .filter((name) => !names.some((group) => name.startsWith(`${group}.`)))
+      .map((name) => [name, fillOf(totals, name)]),
+  );
 }

@@ -4,8 +4,8 @@ import { addCounter, countOf, type Counter } from './counter.js';
 /**
  * What is counted of one field.
  * Over all records: `filled` and `invalid` records; `values`, of which `distinct` on their page, `cutShort` and `disputed`.
- * Over known records: `known`, of which `changed`, `shortened` and `traded` with another field.
- * Over a sample of each page: `sampled` values, the sums `shape0`... and `square0`... of their shapes, `magnitude`, and each cue.
+ * Over known records: `known`, of which `changed`, `shortened`, `rescaled` and `traded` with another field.
+ * Over a sample of each page: `sampled` values, the sums `shape0`... and `square0`... of their shapes, `magnitude`, `fractional`, and each cue.
  */
 export interface Column {
   counts: Counter;
@@ -34,7 +34,8 @@ export function addTotals(into: Totals, from: Totals, weight: number = 1): Total
   into.template = addCounter(into.template, from.template, weight);
   for (const [name, column] of Object.entries(from.columns)) {
     const target = (into.columns[name] ??= emptyColumn());
-    for (const part of Object.keys(target) as (keyof Column)[]) target[part] = addCounter(target[part], column[part], weight);
+    for (const part of Object.keys(target) as (keyof Column)[])
+      target[part] = addCounter(target[part], column[part], weight);
   }
   return into;
 }
@@ -51,11 +52,12 @@ export function fillOf(totals: Totals, name: string): number {
   return records ? Math.min(1, countOf(columnOf(totals, name).counts, 'filled') / records) : 0;
 }
 
-const PARTS = [0, 1, 2, 3, 4, 5];
+export const SHAPE_PARTS = [0, 1, 2, 3, 4, 5];
 /** A column of equal values still tolerates this much. */
 const MIN_DEVIATION = 0.04;
 
-export const meanShape = (column: Column): Shape => PARTS.map((part) => ratio(column, `shape${part}`, 'sampled')) as Shape;
+export const meanShape = (column: Column): Shape =>
+  SHAPE_PARTS.map((part) => ratio(column, `shape${part}`, 'sampled')) as Shape;
 
 export function shapeDeviation(column: Column): Shape {
   return meanShape(column).map((mean, part) =>
@@ -66,5 +68,8 @@ export function shapeDeviation(column: Column): Shape {
 /** RAPTURE's test: how many standard deviations, averaged over its parts, a shape lies from a column's usual one. */
 export function shapeDistance(shape: Shape, usual: Column): number {
   const [mean, deviation] = [meanShape(usual), shapeDeviation(usual)];
-  return Math.sqrt(PARTS.reduce((sum, part) => sum + Math.min(8, Math.abs(shape[part] - mean[part]) / deviation[part]) ** 2, 0) / PARTS.length);
+  return Math.sqrt(
+    SHAPE_PARTS.reduce((sum, part) => sum + Math.min(8, Math.abs(shape[part] - mean[part]) / deviation[part]) ** 2, 0) /
+      SHAPE_PARTS.length,
+  );
 }
