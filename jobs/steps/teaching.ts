@@ -1,7 +1,9 @@
 import { searchKeywords } from '../../src/adapt/keywords.js';
+import { stateOfPage } from '../../src/check/inspect.js';
 import { resolveLink } from '../../src/crawl/links.js';
 import { InputError } from '../../src/page/input-error.js';
 import type { Page } from '../../src/page/page.js';
+import { parsePage } from '../../src/page/parse.js';
 import { readPages } from '../../src/store/saved-pages.js';
 import { readStatus } from '../../src/store/site-status.js';
 import type { Wrapper } from '../../src/wrapper/wrapper.js';
@@ -39,9 +41,14 @@ async function sampleDetailPages(context: JobContext, site: Site, list: Site, al
 }
 
 /** Fresh pages of a site to learn from or adapt to: the start pages, those in `also`, and a few that they lead to. */
-export function teachingPages(context: JobContext, site: Site, also: string[] = []): Promise<Page[]> {
-  if (site.list) return sampleDetailPages(context, site, site.list, also);
-  return samplePages(site.config, { network: context.network, signal: context.stop, also });
+export async function teachingPages(context: JobContext, site: Site, also: string[] = []): Promise<Page[]> {
+  const pages = site.list
+    ? await sampleDetailPages(context, site, site.list, also)
+    : await samplePages(site.config, { network: context.network, signal: context.stop, also });
+  const states = pages.map((page) => stateOfPage(parsePage(page, site.settings.limits)));
+  const open = pages.filter((_, at) => states[at]?.state !== 'unavailable');
+  if (open.length === 0) throw new InputError('page-unavailable', states[0]!.reason.message);
+  return open;
 }
 
 /** `known`, and after them pages of the same layout with other records, which tell the layout from the data. */

@@ -103,3 +103,10 @@ test('an example that is not on the page is named, and the site starts once it i
   await rig.reload();
   expect([(await site.news()).length, await site.firing()]).toEqual([24, []]);
 });
+
+test('a robot check at the first visit is not blamed on the examples', async () => {
+  const site = await rig.addSite({}, { shop: { wall: 'robot-check' } });
+  expect(await site.alerts()).toEqual(['unavailable firing']);
+  site.shop.wall = undefined;
+  expect([(await site.harvest()).length, await site.firing()]).toEqual([24, []]);
+});
