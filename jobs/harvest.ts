@@ -37,7 +37,10 @@ async function crawl(
     memory: pageMemory(context.redis, site),
     // After anything but a healthy run every page is read again: a repair or a new normal needs them.
     reuse: last === 'healthy' ? digestOf([state.current, wrapper.fields, wrapper.key, wrapper.settings]) : undefined,
-    read: (page, parse) => inspect(wrapper, page, parse),
+    read(page, parse) {
+      const { records, summary } = inspect(wrapper, page, parse);
+      return { records: records.map(({ data }) => ({ data })), summary };
+    },
     onPage: intake.add,
   });
   return { crawled, gathered: intake.finish() };

@@ -1,19 +1,20 @@
 import { without } from '../../src/changes/changed-fields.js';
 import { digestOf, digestOfText } from '../../src/changes/digest.js';
 import { keyReader } from '../../src/changes/record-key.js';
-import type { inspect } from '../../src/check/inspect.js';
+import type { PageSummary } from '../../src/check/inspect.js';
 import { addSummary, emptyTally, type Tally } from '../../src/check/tally.js';
 import type { Warning } from '../../src/lifecycle/run.js';
 import type { Page } from '../../src/page/page.js';
 import { stagePage, type KeptPage } from '../../src/store/held-pages.js';
 import { clearStaging, stage, type Staged } from '../../src/store/staging.js';
 import type { RecordData } from '../../src/values/fields.js';
+import type { Extracted } from '../../src/wrapper/extract.js';
 import type { Wrapper } from '../../src/wrapper/wrapper.js';
 import { obsoleteFields } from '../site.js';
 import type { Turn } from '../turn.js';
 
 export interface ReadPage {
-  reading: ReturnType<typeof inspect>;
+  reading: { records: Pick<Extracted, 'data'>[]; summary: PageSummary };
   url: string;
   fetchedAt: string;
   /** Absent if the server said that it has not changed. */

@@ -125,6 +125,6 @@ export function inspect(
     return without(page.url, 'unavailable', { code: error.code, message: error.message });
   }
   // A string cut out of a page keeps the whole page in memory; a copy does not.
-  inspection.summary = structuredClone(inspection.summary);
+  inspection.summary = JSON.parse(JSON.stringify(inspection.summary)) as PageSummary;
   return inspection;
 }

@@ -57,15 +57,30 @@ if fence[1] ~= ARGV[1] then return 0 end
 if fence[2] == ARGV[2] then return 1 end
 if tonumber(fence[2]) + 1 ~= tonumber(ARGV[2]) then return 0 end
 redis.call('HSET', KEYS[1], 'sequence', ARGV[2])
-local at, lastEntry = 3, nil
-while at <= #ARGV do
-  local command, key, count = ARGV[at], KEYS[tonumber(ARGV[at + 1])], tonumber(ARGV[at + 2])
-  local reply = redis.call(command, key, unpack(ARGV, at + 3, at + 2 + count))
-  if command == 'XADD' and string.sub(key, -8) == ':records' then lastEntry = reply end
-  at = at + 3 + count
+local lastEntry
+for _, write in ipairs(cjson.decode(ARGV[3])) do
+  write[2] = KEYS[write[2]]
+  for at = 3, #write do
+    if type(write[at]) == 'number' then write[at] = ARGV[3 + write[at]] end
+  end
+  local reply = redis.call(unpack(write))
+  if write[1] == 'XADD' and string.sub(write[2], -8) == ':records' then lastEntry = reply end
 end
 if lastEntry then redis.call('HSET', KEYS[1], 'lastEntry', lastEntry) end
 return 1`;
+
+/**
+ * The writes as one JSON argument, as the client is slow with thousands. In it a number stands for one of `keys`, or for
+ * one of the buffers that follow. Lua's JSON reader refuses half a surrogate pair.
+ */
+function encodeWrites(writes: Write[], keys: string[]): (string | Buffer)[] {
+  const buffers: Buffer[] = [];
+  const encode = (part: Write[number], at: number): string | number => {
+    if (at === 1) return keys.indexOf(part as string) + 1;
+    return typeof part === 'object' ? buffers.push(part) : String(part).toWellFormed();
+  };
+  return [JSON.stringify(writes.map((write) => write.map(encode))), ...buffers];
+}
 
 /** Takes a site's lease, or tells what its holder is doing. */
 export async function takeLease(
@@ -92,8 +107,8 @@ export async function takeLease(
   let sequence = 0;
   let lastWrite = Promise.resolve();
   async function send(writes: Write[]): Promise<void> {
-    const keys = [...new Set([status, ...writes.map(([, key]) => key)])];
-    const args = writes.flatMap(([command, key, ...rest]) => [command, keys.indexOf(key) + 1, rest.length, ...rest]);
+    const keys = [...new Set([status, ...writes.map((write) => write[1])])];
+    const args = encodeWrites(writes, keys);
     if (await redis.call('EVAL', [WRITE, keys.length, ...keys, token, ++sequence, ...args])) return;
     loss.abort(new LeaseLost(site.name));
     throw loss.signal.reason;

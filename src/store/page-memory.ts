@@ -1,6 +1,7 @@
 import type { PageMemory, RememberedPage } from '../crawl/page-memory.js';
 import type { RedisClient } from './connect.js';
 import { siteKey, type SiteId } from './keys.js';
+import { pack, unpack } from './packed.js';
 
 /** Deletes some fields of a hash, a few at a time. */
 export async function dropFields(
@@ -19,10 +20,10 @@ export function pageMemory(redis: RedisClient, site: SiteId): PageMemory {
   const key = siteKey(site, 'list-pages');
   return {
     async get(url) {
-      const json = await redis.hget(key, url);
-      return json ? (JSON.parse(json) as RememberedPage) : undefined;
+      const packed = await redis.hgetBuffer(key, url);
+      return packed ? unpack<RememberedPage>(packed) : undefined;
     },
-    set: async (url, page) => void (await redis.hset(key, url, JSON.stringify(page))),
+    set: async (url, page) => void (await redis.hset(key, url, await pack(page))),
     async trim(urls, slack) {
       if ((await redis.hlen(key)) > urls.size + slack) await dropFields(redis, key, (url) => !urls.has(url));
     },
