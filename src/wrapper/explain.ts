@@ -1,8 +1,10 @@
-import type { Pattern } from '../page/semantic-classes.js';
+import { isClassName, type Pattern } from '../page/semantic-classes.js';
+import { isGroup, type Field, type Fields, type GroupField } from '../values/fields.js';
 import { describeCondition } from './conditions.js';
 import type { Cut } from './cut.js';
 import type { Reading } from './reading.js';
 import type { Scope } from './scopes.js';
+import type { Override } from './settings.js';
 import {
   lackedFields,
   type FieldRules,
@@ -23,11 +25,42 @@ const SCOPE_WORDS: Record<Scope, string> = {
 };
 
 const indent = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
-const listPatterns = (patterns: Pattern[]): string => patterns.map((pattern) => `"${pattern.join(' ')}"`).join(' or ');
+const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
+
+const CLASS_WORDS: Record<string, string> = {
+  START: 'the start',
+  END: 'the end',
+  SPACE: 'a space',
+  FLOAT: 'a decimal number',
+  DIGIT: 'a whole number',
+  NUMBER: 'a number',
+  CODE: 'a code',
+  CAPITALIZED: 'a capitalised word',
+  WORD: 'a word',
+  CURRENCY: 'a currency sign',
+  BREAK: 'a bracket or bar',
+  STOP: 'a full stop',
+  PUNCT: 'a punctuation mark',
+};
+
+/** Puts the names of classes into words: `<DIGIT>`, `<HTML_HEADING>`, or a topic's own `<BRAND>`. */
+const inWords = (text: string): string =>
+  text.replace(/<(HTML_)?([A-Z][A-Z_]*)>/g, (_, ofTags, name: string) =>
+    ofTags ? `a tag of the kind "${name.toLowerCase()}"` : (CLASS_WORDS[name] ?? `a word of the class ${name}`),
+  );
+
+const describePattern = (pattern: Pattern): string =>
+  pattern
+    .map((item) => (isClassName(item) ? inWords(item) : `"${item}"`))
+    .join(' then ')
+    .replaceAll('" then "', ' ');
+const listPatterns = (patterns: Pattern[]): string => patterns.map(describePattern).join(' or ');
 
 function describeRule({ tag, conditions }: Rule): string {
   const subject = tag === '#text' ? 'a text' : `an element <${tag}>`;
-  return conditions.length ? `${subject} where ${conditions.map(describeCondition).join(', and ')}` : subject;
+  const claims = conditions.filter(({ test, up, value }) => !(test === 'is' && up === 0 && value === tag));
+  if (!claims.length) return subject.replace(/^an? /, 'any ');
+  return `${subject} where ${inWords(claims.map(describeCondition).join(', and '))}`;
 }
 
 function describeVoters(voters: RuleSet[]): string[] {
@@ -35,24 +68,28 @@ function describeVoters(voters: RuleSet[]): string[] {
   return [voters.length > 1 ? `found by a vote of ${voters.length} rules:` : 'found by one rule:', ...lines];
 }
 
-function describeCut({ left, right, nth, separators, dropRemarks }: Cut): string[] {
+function describeCut({ left, right, target, nth, separators, roles, names, dropRemarks }: Cut, type: string): string[] {
+  const place = nth === undefined ? '' : nth < 0 ? 'last' : ['first', 'second', 'third'][nth];
   return [
     dropRemarks ? 'without remarks in brackets' : '',
     left ? `after ${listPatterns(left)}` : '',
     right?.length ? `up to ${listPatterns(right)}` : '',
-    nth === undefined ? '' : nth < 0 ? 'the last value of its type' : `value ${nth + 1} of its type`,
+    target ? `taking ${describePattern(target)}` : '',
+    place && `taking the ${place} ${type}`,
     separators?.length ? `split at ${listPatterns(separators)}` : '',
+    names ? 'split between full names' : '',
+    roles ? `without roles such as "${roles[0]}"` : '',
   ].filter(Boolean);
 }
 
-function describeReading({ source, drop, cut = {} }: Reading): string {
+function describeReading({ source, drop, cut = {} }: Reading, type: string): string {
   const sources: Record<string, string> = { text: 'its text', own: 'its own text', line: 'the line that it starts' };
   const from = sources[source] ?? `its attribute ${source.slice(1)}`;
-  return `read from ${[from, ...(drop?.length ? [`without ${drop.join(', ')}`] : []), ...describeCut(cut)].join(', ')}`;
+  return `read from ${[from, ...(drop?.length ? [`without ${drop.join(', ')}`] : []), ...describeCut(cut, type)].join(', ')}`;
 }
 
-function describeField(rules: FieldRules): string[] {
-  if ('records' in rules) return describeRecords(rules.records, 'member');
+function describeField(rules: FieldRules, field: Field): string[] {
+  if ('records' in rules) return describeRecords(rules.records, (field as GroupField).fields, 'member');
   if ('signs' in rules) {
     const signs = rules.signs.map(({ rule, value }) => `"${value}" if there is ${describeRule(rule)}`);
     return rules.otherwise === undefined ? signs : [...signs, `otherwise "${rules.otherwise}"`];
@@ -60,24 +97,32 @@ function describeField(rules: FieldRules): string[] {
   return rules.ways.flatMap(({ voters, reading }, index) => [
     ...(index ? ['failing that,'] : []),
     ...describeVoters(voters),
-    describeReading(reading),
+    describeReading(reading, isGroup(field) ? 'value' : field.type),
   ]);
 }
 
-function describeRecords({ anchor, fields }: RecordRules, noun: string): string[] {
+function describeRecords({ anchor, fields }: RecordRules, stated: Fields, noun: string): string[] {
   return [
     ...(anchor
-      ? [`Each ${noun} lies up to ${anchor.rise} levels around a node`, ...indent(describeVoters(anchor.voters))]
+      ? [
+          `Each ${noun} is ${anchor.rise ? `the element up to ${counted(anchor.rise, 'level')} above ` : ''}a node`,
+          ...indent(describeVoters(anchor.voters)),
+        ]
       : [`There is one ${noun}.`]),
     ...Object.entries(fields).flatMap(([name, rules]) => [
       `${name}: ${SCOPE_WORDS[rules.scope]}`,
-      ...indent(describeField(rules)),
+      ...indent(describeField(rules, stated[name] ?? { type: 'text' })),
     ]),
   ];
 }
 
 function describeStructure({ label, repeated, children = [] }: StructureNode): string[] {
   return [repeated ? `${label} (repeats)` : label, ...indent(children.flatMap(describeStructure))];
+}
+
+function describeOverride(name: string, { css, attr, pattern }: Override): string {
+  const from = `${attr ? `the attribute ${attr}` : 'the text'} of ${css ?? 'the record'}`;
+  return `${name} is set by hand, in place of any rule: ${from}${pattern ? `, cut by /${pattern}/` : ''}.`;
 }
 
 /** The record structure and the rules in plain words. */
@@ -87,11 +132,11 @@ export function explain(wrapper: Wrapper): string {
     const which = layouts.length > 1 ? ` of layout ${index + 1}` : '';
     return [
       [`Record structure${which}`, ...indent(describeStructure(structure))],
-      [`Rules${which}`, ...indent(describeRecords(records, 'record'))],
+      [`Rules${which}`, ...indent(describeRecords(records, wrapper.fields, 'record'))],
     ];
   });
   const remarks = [
-    ...Object.entries(settings.overrides ?? {}).map(([name, rule]) => `${name} is set by hand: ${JSON.stringify(rule)}`),
+    ...Object.entries(settings.overrides ?? {}).map(([name, rule]) => describeOverride(name, rule)),
     ...lackedFields(wrapper).map((name) => `${name} has no rule: the site lacks it.`),
     ...notes.map(({ message }) => message),
   ];
