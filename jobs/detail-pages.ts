@@ -1,7 +1,7 @@
 import { crawl, type CrawlContext, type Visit } from '../src/crawl/crawler.js';
 import { resolveLink } from '../src/crawl/links.js';
 import { conditionsOf } from '../src/crawl/page-memory.js';
-import type { CrawlSettings } from '../src/crawl/settings.js';
+import { forDetailPages, type CrawlSettings } from '../src/crawl/settings.js';
 import { InputError } from '../src/page/input-error.js';
 import type { Page } from '../src/page/page.js';
 import type { DetailStore, DetailValues, StoredDetail } from '../src/store/details.js';
@@ -93,6 +93,8 @@ export async function crawlDetails<Reading>(
   const batch: (Task & ReadDetail<Reading>)[] = [];
   let judging = Promise.resolve();
   let isBroken = false;
+  // Shops send visitors there from the page of a product that is gone, and those pages show other products' values.
+  const fronts = new Set(site.start.flatMap((url) => [resolveLink('', url), resolveLink('/', url)]));
 
   /** Without `values`, the page failed. */
   function outcome(
@@ -122,6 +124,7 @@ export async function crawlDetails<Reading>(
     const { stored, url } = task;
     const headers = stored?.tag === tag && !stored.failed ? stored.conditions : undefined;
     const answer = await tools.request({ url, headers });
+    if (answer.url !== url && fronts.has(answer.url)) return settle(task);
     if (answer.status === 304) return settle(task, stored?.values, headers);
     const { page } = await tools.open(answer);
     try {
@@ -135,8 +138,7 @@ export async function crawlDetails<Reading>(
   }
 
   const tasks = options.due.map((each) => ({ ...each, url: resolveLink(each.link, site.start[0]) ?? each.link }));
-  // A button that loads more records belongs to the lists, and so does what a list waits for.
-  await crawl<Task>({ ...site, render: Boolean(site.render) }, options, {
+  await crawl<Task>(forDetailPages(site), options, {
     first: tasks,
     visit,
     failed: (task) => settle(task),

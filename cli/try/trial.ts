@@ -5,6 +5,7 @@ import { check } from '../../src/check/check.js';
 import { inspect } from '../../src/check/inspect.js';
 import type { Verdict } from '../../src/check/verdict.js';
 import type { CrawlContext } from '../../src/crawl/crawler.js';
+import { forDetailPages } from '../../src/crawl/settings.js';
 import type { Page } from '../../src/page/page.js';
 import { extract, type Extracted } from '../../src/wrapper/extract.js';
 import type { Taught, Teacher } from './wrappers.js';
@@ -74,7 +75,7 @@ export async function tryDetails(lists: Trial, context: TrialContext): Promise<T
   const fetched = new Map<string, Page>();
   const failures: string[] = [];
   for (const url of links.filter((_, at) => at % stride === 0)) {
-    const { pages, errors } = await fetchPages(site.config, context, [{ url }]);
+    const { pages, errors } = await fetchPages(forDetailPages(site.config), context, [{ url }]);
     if (pages[0]) fetched.set(url, pages[0]);
     failures.push(...errors.map(({ message }) => message));
     context.onPage();

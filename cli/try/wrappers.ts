@@ -5,6 +5,7 @@ import { searchKeywords } from '../../src/adapt/keywords.js';
 import { toExamples } from '../../src/config/examples.js';
 import type { CrawlContext } from '../../src/crawl/crawler.js';
 import { FetchError } from '../../src/crawl/fetch-error.js';
+import { forDetailPages } from '../../src/crawl/settings.js';
 import { learn } from '../../src/learn/learn.js';
 import { placeExamples } from '../../src/learn/place-examples.js';
 import { InputError } from '../../src/page/input-error.js';
@@ -36,7 +37,7 @@ async function learnSite(site: Site, context: CrawlContext): Promise<Wrapper> {
   const also = examples.flatMap(({ page }) => (page ? new URL(page, site.config.start[0]).href : []));
   const { pages, errors } = site.list
     ? await fetchPages(
-        site.config,
+        forDetailPages(site.config),
         context,
         [...new Set(also)].map((url) => ({ url })),
       )

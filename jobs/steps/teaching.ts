@@ -1,6 +1,7 @@
 import { searchKeywords } from '../../src/adapt/keywords.js';
 import { stateOfPage } from '../../src/check/inspect.js';
 import { resolveLink } from '../../src/crawl/links.js';
+import { forDetailPages } from '../../src/crawl/settings.js';
 import { InputError } from '../../src/page/input-error.js';
 import type { Page } from '../../src/page/page.js';
 import { parsePage } from '../../src/page/parse.js';
@@ -15,7 +16,6 @@ import { recordsOn } from './install-version.js';
 const KEYWORDS = 3;
 const DETAIL_PAGES = 8;
 
-/** What a list waits for, and its button for more, are not on its records' own pages. */
 export function fetchDetailPages(
   { network, stop }: JobContext,
   { config }: Site,
@@ -24,7 +24,7 @@ export function fetchDetailPages(
   const requests = [...new Set(links.flatMap((link) => resolveLink(link, config.start[0]) ?? []))].map((url) => ({
     url,
   }));
-  return fetchPages({ ...config, render: Boolean(config.render) }, { network, signal: stop }, requests);
+  return fetchPages(forDetailPages(config), { network, signal: stop }, requests);
 }
 
 /** The pages in `also`, and those of the first records on the site's saved lists. */

@@ -6,6 +6,8 @@ import { FetchError } from './fetch-error.js';
 const PROGRAMS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
 const MACOS_CHROME = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
 const IDLE_MS = 60_000;
+/** Each open page is a process of some 100 MB. */
+const MAX_OPEN_PAGES = 8;
 
 /** The browser gets no network of its own: all that a page asks for is fetched for it, through the address guard. */
 const NO_NETWORK = [
@@ -44,6 +46,7 @@ export interface SharedBrowser {
 export function sharedBrowser(): SharedBrowser {
   let running: Promise<Browser> | undefined;
   let users = 0;
+  const waiting: (() => void)[] = [];
   let idleTimer: NodeJS.Timeout | undefined;
 
   function start(url: string): Promise<Browser> {
@@ -66,11 +69,12 @@ export function sharedBrowser(): SharedBrowser {
   return {
     close,
     async use(url, work) {
-      users++;
       clearTimeout(idleTimer);
+      if (++users > MAX_OPEN_PAGES) await new Promise<void>((resolve) => waiting.push(resolve));
       try {
         return await work(await (running ??= start(url)));
       } finally {
+        waiting.shift()?.();
         if (--users === 0) idleTimer = setTimeout(close, IDLE_MS).unref();
       }
     },

@@ -18,7 +18,7 @@ const DOUBLE_ARROW = /^(?:»|>>|››)$/;
 
 const PAGE_NUMBER =
   /[?&;/_-](?:p|pg|pn|paged?|page_?(?:no|num|number|index)|seite|pagina|strona)[=/_-]?(\d+)(?![\da-z])/i;
-const POSITION = /[?&;](?:\w*(?:start|offset|from|skip|cursor|after|page)\w*)=/i;
+const POSITION = /[?&;]\w{0,20}(?:start|offset|from|skip|cursor|after|page)\w{0,20}=/i;
 
 export const isTemplate = (pagination: string): boolean => pagination.includes('{page}');
 

@@ -82,6 +82,7 @@ export function render(
   const maxBytes = limitOf(client.settings, 'maxPageBytes');
 
   return browser.use(url, async (chromium) => {
+    client.signal?.throwIfAborted();
     const context = await chromium.newContext({
       userAgent: client.userAgent,
       serviceWorkers: 'block',

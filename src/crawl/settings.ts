@@ -67,6 +67,9 @@ export const DEFAULT_DELAY_MS = 1000;
 export const DEFAULT_CONCURRENCY = 4;
 export const DEFAULT_FOLLOW_DEPTH = 3;
 
+/** What a list waits for, and its button for more, are not on its records' own pages. */
+export const forDetailPages = (site: CrawlSettings): CrawlSettings => ({ ...site, render: Boolean(site.render) });
+
 export function limitOf(settings: FetchSettings, name: keyof CrawlLimits): number {
   return settings.limits?.[name] ?? DEFAULT_CRAWL_LIMITS[name];
 }

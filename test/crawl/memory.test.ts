@@ -135,6 +135,14 @@ describe('detail pages', () => {
     expect(await storedOf(shop, 1)).toMatchObject({ failed: false });
   });
 
+  test("one that redirects to the shop's front gives no values", async () => {
+    const shop = await open(startShop({ products: makeProducts(1) }));
+    const front = '<span class="sku">OF-THE-DAY</span>';
+    shop.intercept = ({ path }) => (path === '/' ? front : { status: 302, headers: { location: '/' } });
+    await run(shop);
+    expect(await storedOf(shop, 1)).toMatchObject({ failed: true });
+  });
+
   test('a crawl that is cut off resumes after its last batch', async () => {
     const shop = await open(startShop({ products: makeProducts(40) }));
     const stop = new AbortController();

@@ -1,5 +1,7 @@
+import { openClient } from '../../src/crawl/client.js';
 import { fetchPage } from '../../src/crawl/fetch-page.js';
 import { openNetwork } from '../../src/crawl/network.js';
+import { render } from '../../src/crawl/render.js';
 import { serve } from '../support/shop-server.js';
 import { startShop } from '../support/shop.js';
 import { closedAfterEach, crawlIds, listOf, LOOPBACK, upTo } from './support.js';
@@ -8,10 +10,10 @@ const open = closedAfterEach();
 const network = openNetwork();
 afterAll(() => network.close());
 
-async function crawlApp(mode: string, render: object | boolean, prepare = (_shop: any) => {}) {
+async function crawlApp(mode: string, settings: object | boolean, prepare = (_shop: any) => {}) {
   const shop = await open(startShop({ pageSize: 8 }));
   prepare(shop);
-  return crawlIds({ start: [`${shop.origin}/app/${mode}`], render }, { network });
+  return crawlIds({ start: [`${shop.origin}/app/${mode}`], render: settings }, { network });
 }
 
 test('a page shows its records only when rendered', async () => {
@@ -22,8 +24,8 @@ test('a page shows its records only when rendered', async () => {
 test.each([
   ['button', { loadMore: '#more', maxSteps: 2 }],
   ['scroll', { scroll: true }],
-])('all records are loaded by %s', async (mode, render) => {
-  expect(await crawlApp(mode, render)).toMatchObject({ complete: true, ids: upTo(24) });
+])('all records are loaded by %s', async (mode, settings) => {
+  expect(await crawlApp(mode, settings)).toMatchObject({ complete: true, ids: upTo(24) });
 });
 
 test('a list that was not loaded to its end makes the run incomplete', async () => {
@@ -69,6 +71,24 @@ test("the browser reaches the network only through the site's client, and takes 
     expect(headers['user-agent']).toMatch(/^Rewrap\//);
     expect(headers).not.toHaveProperty('x-key');
   }
+});
+
+test('without leave, nothing in a page reaches a private address', async () => {
+  const [site, inner] = [await open(serve({})), await open(serve(() => 'Secret'))];
+  let connections = 0;
+  inner.server.on('connection', () => connections++);
+  const html = `<link rel="preconnect" href="${inner.origin}"><link rel="prefetch" href="${inner.origin}/a">
+    <link rel="stylesheet" href="${inner.origin}/b"><iframe src="${inner.origin}/c"></iframe>
+    <script src="${inner.origin}/d"></script>
+    <script>
+      window.open('${inner.origin}/e');
+      const worker = new Worker(URL.createObjectURL(new Blob(["fetch('${inner.origin}/f').catch(() => postMessage(1))"])));
+      worker.onmessage = () => fetch('${inner.origin}/g').catch(() => (document.body.id = 'refused'));
+    </script>`;
+  const client = openClient({ render: { waitFor: '#refused' } }, [site.origin]);
+  const { page } = await render({ url: `${site.origin}/`, html }, network.browser, client);
+  expect(page.html).toContain('id="refused"');
+  expect(connections).toBe(0);
 });
 
 test('a script that never ends is a failure that names the limit', async () => {
