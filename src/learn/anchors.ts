@@ -1,5 +1,5 @@
 import { nodeText } from '../page/text.js';
-import type { Place } from '../page/tree.js';
+import type { Place, Tree } from '../page/tree.js';
 import type { Fields, ValueField } from '../values/fields.js';
 import { leavesOf, occurrencesOf, textsOf, valueFields, type Example } from './example.js';
 import { roughLikeness } from './likeness.js';
@@ -33,21 +33,29 @@ interface Option extends Anchored {
   cost: number;
 }
 
+/** Whether a value is part of a longer name, as a surname is. It is then likelier another record's. */
+function isInPhrase(tree: Tree, node: number, value: string): boolean {
+  const text = tree.isText(node) ? nodeText(tree, node) : '';
+  const at = text.indexOf(value);
+  return at >= 0 && (/\p{Lu}\p{L}* $/u.test(text.slice(0, at)) || /^ \p{Lu}/u.test(text.slice(at + value.length)));
+}
+
 function optionsFor(example: Example, fields: Fields, lead: string): Option[] {
   const { tree, range } = example.region;
   const field = fields[lead] as ValueField;
   const [value] = textsOf(example.text, lead);
   const others = Object.entries(fields)
     .filter(([name]) => name !== lead)
-    .flatMap(([name, other]) => leavesOf(example.text, name, other).slice(0, 1).map((leaf) => occurrencesOf(example, name, leaf.field, leaf.value)))
+    .flatMap(([name, other]) => leavesOf(example.text, name, other).slice(0, 1).map(({ field: other, value: text }) => occurrencesOf(example, name, other, text).map(({ first }) => ({ first, inPhrase: isInPhrase(tree, first, text) }))))
     .filter((occurrences) => occurrences.length);
   const placed = occurrencesOf(example, lead, field, value).map((occurrence) => {
     const distance = (node: number): number => {
       const common = tree.commonAncestor(occurrence.first, node);
       return 0.7 * Math.log1p(Math.abs(node - occurrence.first)) + 0.3 * Math.log(tree.end[common] - common);
     };
-    const neighbours = others.map((occurrences) => best(occurrences, ({ first }) => -distance(first))?.first as number);
-    return { occurrence, neighbours, distance: mean(neighbours.map(distance)) };
+    const remoteness = ({ first, inPhrase }: (typeof others)[number][number]): number => distance(first) + (inPhrase ? 0.8 : 0);
+    const nearest = others.flatMap((occurrences) => best(occurrences, (other) => -remoteness(other)) ?? []);
+    return { occurrence, neighbours: nearest.map(({ first }) => first), distance: mean(nearest.map(remoteness)) };
   });
   const options = placed
     .sort((one, other) => one.distance - other.distance)

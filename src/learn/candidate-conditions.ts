@@ -46,7 +46,7 @@ function markCost(mark: string): number {
 const textCost = (text: string): number => (/\p{L} ?[:：]$/u.test(text) ? 0 : /0/.test(text) || !/\p{L}/u.test(text) ? 1.6 : 0.7);
 
 /** Whether a condition may be turned round. A text that one wrong match has says nothing of the next. */
-export const isNegatable = ({ test, cost }: Candidate): boolean => (OF_MARKS.has(test) || test === 'nth' || test === 'link' ? cost < 1.8 : cost < 0.9);
+export const isNegatable = ({ test, value, cost }: Candidate): boolean => (OF_MARKS.has(test) || test === 'link' || (test === 'nth' && value === '1') ? cost < 1.8 : cost < 0.9);
 
 function costOf(test: TestName, up: number, value: string): number {
   const ofText = test === 'label' || test === 'opens' || test === 'left';

@@ -92,7 +92,7 @@ export function sequentialCovering(instances: Instances, banned: Set<string> = n
 
 /** What a condition rests on. Two rules that share a ground fail together. */
 const groundOf = ({ test, up, value }: Candidate): string =>
-  /^[.#[]./.test(value) && value !== '#text' ? value : test === 'path' ? test : `${test} ${up} ${value}`;
+  test === 'path' || ((test === 'is' || test === 'within') && /^[\w<]/.test(value)) ? 'tags' : /^[.#[]./.test(value) && value !== '#text' ? value : `${test} ${up} ${value}`;
 
 function fMeasure(rules: ScoredRule[], { positive, negative }: Instances): number {
   if (!rules.length) return 0;

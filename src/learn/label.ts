@@ -2,7 +2,7 @@ import { hides } from '../page/cues.js';
 import { markTest, signatureOf } from '../page/marks.js';
 import type { Classes } from '../page/semantic-classes.js';
 import { nodeText } from '../page/text.js';
-import { nearestShape, shapeOf } from '../page/text-shape.js';
+import { nearestShape, shapeOf, skeletonOf } from '../page/text-shape.js';
 import type { Place } from '../page/tree.js';
 import type { ValueField } from '../values/fields.js';
 import { parseValue } from '../values/parse-value.js';
@@ -123,6 +123,9 @@ export function labelAreas(proposed: View, pool: Pool, { field, givens, lacking,
     read(index).length > 0 &&
     !labels.get(area)?.some(({ member, texts }) => member === index || texts[0] === read(index)[0]);
   const distinct = distinctness(pool, traits, likely.filter(isRival).map(({ index }) => index), likeness);
+  const foreign = new Set(likely.filter((member) => lacking.has(member.area) && isRival(member)).map(({ index }) => skeletonOf(read(index)[0])));
+  if (inList) foreign.clear();
+  for (const label of known) foreign.delete(skeletonOf(label.texts[0] ?? ''));
   const kindAt = (member: number): string => kindOf(pool.members[member]);
   const hasValue = (member: number): boolean => read(member).some((text) => fitsField(field, text));
   // Examples that all take the first of several like values mean the first, whatever else they happen to share.
@@ -138,6 +141,7 @@ export function labelAreas(proposed: View, pool: Pool, { field, givens, lacking,
     const candidates = (field.many ? ranked : ranked.slice(0, 3 * CANDIDATES_PER_AREA)).flatMap(({ node, index }) => {
       const values = read(index).filter((text) => fitsField(field, text));
       if (!values.length || (distinct[index] < 0.3 && (field.many || likeness[index] < 0.75))) return [];
+      if (foreign.has(skeletonOf(values[0]))) return [];
       const content = nearestShape(shapeOf(values[0]), shapes);
       const confidence = (0.75 * likeness[index] + 0.25 * distinct[index]) * (0.6 + 0.4 * content);
       return confidence >= (lacking.has(area) ? 0.9 : MIN_CONFIDENCE) ? [{ node, member: index, texts: values, confidence, content }] : [];

@@ -92,7 +92,7 @@ function readList(lesson: Lesson, lead: string, anchors: Anchored[], found: Repe
     ground.territories.map((territory, area) => {
       const { likeness } = repeatAt(territory);
       const held = local.flatMap(([name, field]) => {
-        const usual = lesson.examples.every(({ text, partial }) => partial || textsOf(text, name).length);
+        const usual = field.labellings[0].byArea.size > 0.3 * ground.territories.length && lesson.examples.every(({ text, partial }) => partial || textsOf(text, name).length);
         return confidenceIn(field, area) ?? (usual ? LIKENESS_OF_A_GAP : []);
       });
       const score = held.length ? 0.6 * likeness + 0.4 * mean(held) : likeness;
@@ -121,7 +121,7 @@ function readBestList(lesson: Lesson, lead: string): ListReading | undefined {
   for (const outer of [lifted(anchors), widened(anchors)]) {
     const found = outer && repeatsOf(outer);
     const reading = outer && found && found.repeats.length > top.repeats.length ? readList(lesson, lead, outer, found) : top;
-    if (reading.repeats.length > top.repeats.length && reading.merit > 0.9 * top.merit) top = reading;
+    if (reading.repeats.length > top.repeats.length && reading.merit > top.merit) top = reading;
   }
   return top;
 }

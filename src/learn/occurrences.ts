@@ -67,7 +67,7 @@ export function meaningsOf(field: ValueField, text: string): string[] {
   return formats.flatMap((format) => {
     const parsed = parseValue({ type: field.type }, text, format);
     if (!('value' in parsed)) return [];
-    return String(typeof parsed.value === 'object' ? parsed.value.amount : parsed.value);
+    return typeof parsed.value === 'object' ? `${parsed.value.amount} ${parsed.value.max}` : String(parsed.value);
   });
 }
 

@@ -1,4 +1,4 @@
-import { positionOf } from '../page/siblings.js';
+import { nodeText } from '../page/text.js';
 import { NONE, type Range, type Tree } from '../page/tree.js';
 
 /**
@@ -24,6 +24,7 @@ export interface Territory {
 }
 
 const MAX_ROWS = 8;
+const MAX_ROW_NODES = 1000;
 
 export function wholeRegion(tree: Tree, region: Range): Territory {
   return { tree, anchor: region.from, element: region, free: region, region, anchors: [region.from], span: 0 };
@@ -72,13 +73,17 @@ function cellsInLine({ tree, element, anchor, anchors }: Territory, forward: boo
   // A record alone in its row has risen past its cell.
   const alone = element.from !== anchor && tree.tag[element.from].name === 'tr';
   const cell = alone ? tree.childToward(element.from, anchor) : element.from;
-  const position = positionOf(tree, cell);
+  const cellsOf = (row: number): number[] => tree.children(row).filter((child) => tree.tag[child].name === tree.tag[cell].name);
+  const own = tree.end[tree.parent[cell]] - tree.parent[cell] < MAX_ROW_NODES ? cellsOf(tree.parent[cell]) : [];
+  const hasText = (node: number): boolean => nodeText(tree, node) !== '';
   const cells: Range[] = [];
   let row = tree.parent[cell];
-  for (let count = 0; count < MAX_ROWS && row > 0; count++) {
+  for (let count = 0; count < MAX_ROWS && row > 0 && own.length; count++) {
     row = forward ? tree.nextSibling(row) : tree.previousSibling(row);
     if (row === NONE || holdsAny(anchors, tree.rangeOf(row))) break;
-    const same = tree.children(row).filter((child) => tree.tag[child].name === tree.tag[cell].name)[position - 1];
+    const others = cellsOf(row);
+    // Dividers that span several rows stand only in the first, so rows of unequal length are matched by their content.
+    const same = others.length === own.length ? others[own.indexOf(cell)] : others.filter(hasText)[own.filter(hasText).indexOf(cell)];
     if (same !== undefined) cells.push(tree.rangeOf(same));
   }
   return cells;

@@ -1,0 +1,45 @@
+// A labelled corpus is a folder of TOPIC/SITE/site.json, each { fields, pages: [{ file, url, charset? }], redesignOf? }.
+// Beside every NN.html stands NN.json, with its records as the page shows them.
+import { decodeBuffer } from 'encoding-sniffer';
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename, dirname, join, sep } from 'node:path';
+
+const EXAMPLES = 3;
+const load = (...path) => JSON.parse(readFileSync(join(...path), 'utf8'));
+
+export function readCorpus(root) {
+  const manifests = readdirSync(root, { recursive: true }).filter((path) => basename(path) === 'site.json');
+  return manifests.sort().map((manifest) => {
+    const folder = join(root, dirname(manifest));
+    const [topic, name] = manifest.split(sep);
+    const { fields, pages, redesignOf } = load(root, manifest);
+    const read = ({ file, url, charset = 'utf-8' }) => ({
+      url,
+      html: decodeBuffer(readFileSync(join(folder, file)), { userEncoding: charset }),
+      records: load(folder, file.replace(/html$/, 'json')),
+    });
+    return { topic, name, fields, redesignOf, pages: pages.map(read) };
+  });
+}
+
+/** The site's pages, the first of them carrying the fullest record of each third of theirs. */
+export function withExamples({ pages }) {
+  const records = pages[0].records.length > 1 ? pages[0].records : pages.slice(0, EXAMPLES).flatMap((page) => page.records);
+  const size = (record) => Object.values(record).flat().length;
+  const third = Math.ceil(records.length / EXAMPLES);
+  const chosen = [0, third, 2 * third].flatMap((from) => records.slice(from, from + third).sort((a, b) => size(b) - size(a)).slice(0, 1));
+  return pages.map(({ url, html, records: own }) => ({ url, html, examples: own.filter((record) => chosen.includes(record)) }));
+}
+
+/** Editions of one site carry a year in their names. */
+const publisherOf = ({ name }) => name.split(/-\d{4}/)[0];
+
+/** What a site can be adapted from: each other publisher of its topic, all of them together, and its own other editions. */
+export function sourceGroups(target, sites) {
+  const ofTopic = sites.filter((site) => site.topic === target.topic && site !== target);
+  const strangers = ofTopic.filter((site) => publisherOf(site) !== publisherOf(target));
+  const editions = ofTopic.filter((site) => site.redesignOf === target.name || target.redesignOf === site.name);
+  const start = strangers.findIndex((site) => site.name > target.name);
+  const nearest = [...strangers.slice(start), ...strangers.slice(0, start)].slice(0, 2);
+  return { many: strangers.length ? [strangers] : [], one: nearest.map((site) => [site]), editions: editions.map((site) => [site]) };
+}

@@ -1,0 +1,62 @@
+// A contest is one field's candidate columns on one site: their signals, and how right each is.
+import { comparable, fMeasure } from '../../bench/corpus/accuracy.mjs';
+import { sourceGroups, withExamples } from '../../bench/corpus/read-corpus.mjs';
+import { assignColumns } from '../../dist/src/adapt/assign.js';
+import { gatherKnowledge } from '../../dist/src/adapt/knowledge.js';
+import { DEFAULT_TUNING } from '../../dist/src/adapt/rank.js';
+import { regionsOf, usablePages } from '../../dist/src/adapt/sample.js';
+import { learn } from '../../dist/src/index.js';
+
+const textsOf = (entries) => entries.map(({ text }) => text);
+
+/** The answer that each of an observation's records stands for, going by its lead. */
+function answersFor({ territories, lead, knowledge }) {
+  const taken = new Set();
+  return territories.map(({ tree }, index) => {
+    if (knowledge.single) return tree.page.records[0];
+    const { name, field } = knowledge.lead;
+    const [shown] = comparable(field, textsOf(lead[index]));
+    const matches = (record) => comparable(field, record[name]).some((value) => value.includes(shown.slice(0, 30).replace(/\.+$/, '')) || shown.includes(value));
+    const same = tree.page.records.filter(matches);
+    const answer = same.find((record) => !taken.has(record)) ?? same[0];
+    taken.add(answer);
+    return answer;
+  });
+}
+
+function accuracyOf({ candidate, known: { name, field }, trees }, answers) {
+  if (answers) {
+    return fMeasure(answers.flatMap((answer, index) => (answer ? [[comparable(field, textsOf(candidate.entries[index])), comparable(field, answer[name])]] : [])));
+  }
+  const all = candidate.entries.flat();
+  return fMeasure(trees.map((tree) => [comparable(field, textsOf(all.filter(({ cell }) => cell.tree === tree))), tree.page.records.flatMap((record) => comparable(field, record[name]))]));
+}
+
+function contestOf(ranked) {
+  const [{ observation, roles }] = ranked;
+  const answers = observation.lead || observation.knowledge.single ? answersFor(observation) : undefined;
+  // Among the wrong records no column is right or wrong.
+  if (answers && answers.filter(Boolean).length < 0.6 * answers.length) return undefined;
+  return {
+    field: observation.known.name,
+    roles,
+    signals: ranked.map(({ signals }) => Float32Array.from(signals)),
+    accuracies: ranked.map((each) => accuracyOf(each.observation, answers)),
+    samples: ranked.map((each) => each.observation.sample[0].text),
+  };
+}
+
+export function collectContests(sites, wrapperOf = (site) => learn({ fields: site.fields, pages: withExamples(site) }), targets = sites) {
+  const wrappers = new Map(sites.map((site) => [site, wrapperOf(site)]));
+  return targets.flatMap((site) => {
+    const regions = regionsOf(usablePages(site.pages.slice(0, Math.max(2, Math.ceil(site.pages.length / 2)))));
+    const contests = [];
+    for (const group of Object.values(sourceGroups(site, sites)).flat()) {
+      const sources = group.map((source) => wrappers.get(source));
+      const fields = Object.assign({}, ...sources.map((source) => source.fields));
+      const onRanked = (ranked) => ranked.length && contests.push(contestOf(ranked));
+      assignColumns(gatherKnowledge(sources, fields, sources[0].key), regions, { ...DEFAULT_TUNING, onRanked });
+    }
+    return contests.filter(Boolean).map((contest) => ({ ...contest, topic: site.topic, site: site.name }));
+  });
+}
