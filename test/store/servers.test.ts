@@ -86,6 +86,7 @@ test('a full Redis is reported, and loses nothing', async () => {
   expect([readiness.status, await readiness.text()]).toEqual([503, expect.stringContaining('Redis is full')]);
 
   await redis.client.config('SET', 'maxmemory', '0');
+  await fetch(`${daemon.url}/api/v1/sites/shop/run`, { method: 'POST' });
   expect(replay(await entries(redis.client, 25)).size).toBe(25);
 });
 
