@@ -22,7 +22,7 @@ import { Teach } from './views/teach/teach.js';
 function View({ route: [section = 'sites', name, ...rest] }: { route: string[] }): VNode {
   if (section === 'sites') return name ? <SiteView key={name} name={name} route={rest} /> : <Sites />;
   if (section === 'reviews') return name ? <Review key={name} name={name} /> : <Reviews />;
-  if (section === 'teach') return <Teach />;
+  if (section === 'teach') return <Teach key={name} name={name} />;
   if (section === 'alerts') return <Alerts />;
   if (section === 'queues') return <Queues />;
   return <NotFound>The dashboard has no view at this address.</NotFound>;

@@ -31,7 +31,11 @@ export async function pressAndConfirm(page: Page, name: string) {
   await press(page.getByRole('dialog'), name);
 }
 
-export const framed = (page: Page, title: string) => page.frameLocator(`iframe[title="${title}"]`);
+/** A harvested page, once it takes clicks. */
+export async function shownFrame(page: Page, title: string) {
+  await page.getByRole('region', { name: title }).locator('.page-viewport:not(:has(.skeleton))').waitFor();
+  return page.frameLocator(`iframe[title="${title}"]`);
+}
 
 /** The texts that are lit up on a framed page for its nth field. */
 export const highlighted = (page: Page, title: string, field: number): Promise<string[]> =>
@@ -51,8 +55,7 @@ export async function openToTeach(page: Page, url: string, topic: string) {
   await page.getByLabel('Address of a list page').fill(url);
   await page.getByRole('combobox', { name: 'Topic' }).selectOption(topic);
   await press(page, 'Open');
-  await page.locator('.page-viewport:not(:has(.skeleton))').waitFor();
-  return framed(page, 'The page to teach');
+  return shownFrame(page, 'The page to teach');
 }
 
 /** The preview's rows, once it answers the last click. */

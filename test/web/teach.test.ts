@@ -7,6 +7,8 @@ import {
   highlighted,
   openToTeach,
   press,
+  pressAndConfirm,
+  shownFrame,
   previewed,
   rowsOf,
   saveSite,
@@ -73,6 +75,34 @@ test('a topic with sites offers its proposal before the first click', async () =
   expect(await served.records('proposed')).toEqual(byTitle(shop.records()));
 });
 
+test('a site whose examples failed is taught anew, changed and removed', async () => {
+  const shop = await kept(startShop());
+  const examples = [{ title: 'Not on the page' }];
+  await served.call('POST', '/sites', {
+    name: 'failed',
+    topic: 'products',
+    start: [`${shop.origin}/products`],
+    examples,
+  });
+  const page = await browser.open(`${served.url}/#/sites/failed`);
+  await page.getByRole('link', { name: 'Teach it anew' }).click();
+  await press(page, 'Open');
+  const frame = await shownFrame(page, 'The page to teach');
+  for (const part of ['.name a', '.brand', '.price', '.name a']) await frame.locator(part).first().click();
+  await press(page, 'Save the site');
+  await press(page, 'Save and run');
+  await page.getByText('24 added').waitFor();
+  expect(await served.records('failed')).toEqual(byTitle(shop.records()));
+
+  await press(page, 'Settings');
+  await page.getByRole('combobox', { name: 'After a redesign' }).selectOption('review');
+  await press(page, 'Save');
+  await served.siteWhen('failed', ({ repair }) => repair === 'review');
+  await pressAndConfirm(page, 'Remove');
+  await page.getByRole('table', { name: 'Sites' }).waitFor();
+  expect((await served.call('GET', '/sites/failed')).status).toBe(404);
+});
+
 test('the keyboard alone teaches, and corrects a cell of the preview', async () => {
   const products = makeProducts(6);
   // Nothing in the first record tells that, where there is a trade price, it is the one wanted.
@@ -100,7 +130,7 @@ test('the keyboard alone teaches, and corrects a cell of the preview', async () 
 test('a click takes the value that is meant, and a value that is not on the page is explained', async () => {
   const card = (title: string, dollars: number) =>
     `<div class="card"><h3><a href="/p/${dollars}" title="${title}">${title.slice(0, 9)}...</a></h3>
-     <p>Now only <span class="p"><i>$</i><b>${dollars}</b><sup>.50</sup></span></p></div>`;
+     <p>Now only <span class="p"><i>$</i><b>${dollars}</b><sup>50</sup></span></p></div>`;
   const cover = '<style>.card { position: relative } a::after { content: ""; position: absolute; inset: 0 }</style>';
   const cards = makeProducts(5).map(({ title }, index) => card(title, 11 + index));
   const site = await kept(serve({ '/': cover + cards.join('') }));

@@ -2,7 +2,7 @@ import { byTitle, startServed, TOPICS, type Served } from '../server/served.js';
 import { until } from '../support/daemon.js';
 import { priceText } from '../support/shop-products.js';
 import { startShop, type Shop } from '../support/shop.js';
-import { framed, highlighted, press, pressAndConfirm, rowsOf, startBrowser, type TestBrowser } from './browser.js';
+import { shownFrame, highlighted, press, pressAndConfirm, rowsOf, startBrowser, type TestBrowser } from './browser.js';
 
 const SETTINGS = {
   healing: {},
@@ -86,7 +86,7 @@ test('a review shows both pages, is corrected by a click, and publishes only onc
   expect((await rowsOf(page, 'What would be published'))[0]).toEqual(expect.arrayContaining(['Changed', '$4.56']));
 
   await press(page, 'brand');
-  await framed(page, 'The new page').locator('.x-label').first().click();
+  await (await shownFrame(page, 'The new page')).locator('.x-label').first().click();
   await page.getByText(`A person gave "${shop.products[0].brand}"`).waitFor();
   expect(await served.records('asking')).toEqual(published);
 
@@ -109,7 +109,7 @@ test('a field is fixed by a click, after a preview', async () => {
   const shop = shops.mistaught;
   const page = await browser.open(`${served.url}/#/sites/mistaught/fix`);
   await press(page, 'brand');
-  await framed(page, 'The saved page').locator('.brand').nth(3).click();
+  await (await shownFrame(page, 'The saved page')).locator('.brand').nth(3).click();
   await page.getByRole('table', { name: 'What would change' }).waitFor();
   const [{ title, brand }] = shop.products;
   expect((await rowsOf(page, 'What would change'))[0]).toEqual(

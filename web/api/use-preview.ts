@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { post, type ApiError } from './client.js';
 
 export interface Previewed<Answer> {
@@ -9,18 +9,21 @@ export interface Previewed<Answer> {
   busy: boolean;
 }
 
-/** Asks a question that changes nothing, again whenever it changes. A late answer to an earlier one is dropped. */
+/** Asks a question that changes nothing, again whenever it changes. Quick clicks cost one further request, not one each. */
 export function usePreview<Answer>(question?: { path: string[]; body: object }): Previewed<Answer> {
   const asked = JSON.stringify(question);
   const [state, setState] = useState<{ asked?: string; data?: Answer; error?: ApiError }>({});
+  const underWay = useRef<Promise<unknown>>(Promise.resolve());
 
   useEffect(() => {
     if (!question) return setState({});
     let current = true;
-    post<Answer>(question.path, question.body).then(
-      (data) => current && setState({ asked, data }),
-      (error: ApiError) => current && setState(({ data }) => ({ asked, data, error })),
-    );
+    const ask = (): Promise<unknown> =>
+      post<Answer>(question.path, question.body).then(
+        (data) => current && setState({ asked, data }),
+        (error: ApiError) => current && setState(({ data }) => ({ asked, data, error })),
+      );
+    underWay.current = underWay.current.then(() => current && ask());
     return () => void (current = false);
   }, [asked]);
 

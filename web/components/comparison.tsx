@@ -32,11 +32,13 @@ export function Comparison({ title, pairs, fields }: { title: string; pairs: Pai
   const summary = counts.map((group) => `${formatCount(group.pairs.length)} ${group.effect}`).join(' · ');
   return (
     <Card title={title} tools={<span class="muted">{summary || 'No records'}</span>}>
-      <Table
-        label={title}
-        rows={groups.flatMap((group) => group.pairs).slice(0, MAX_ROWS)}
-        columns={[{ head: 'Effect', cell: (pair) => <Badge word={effectOf(pair)} /> }, ...fields.map(fieldColumn)]}
-      />
+      <div class="comparison">
+        <Table
+          label={title}
+          rows={groups.flatMap((group) => group.pairs).slice(0, MAX_ROWS)}
+          columns={[{ head: 'Effect', cell: (pair) => <Badge word={effectOf(pair)} /> }, ...fields.map(fieldColumn)]}
+        />
+      </div>
       {pairs.length > MAX_ROWS && <p class="card-foot">The first {MAX_ROWS} are shown.</p>}
     </Card>
   );

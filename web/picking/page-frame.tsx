@@ -113,7 +113,6 @@ export function PageFrame(props: PageFrameProps): VNode {
         </span>
         {page.otherHosts.length > 0 && (
           <Button
-            kind="quiet"
             icon={Images}
             pressed={hosts === 'all'}
             onClick={() => assetHosts.set(hosts === 'all' ? 'own' : 'all')}

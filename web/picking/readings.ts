@@ -1,5 +1,5 @@
 import { findTyped } from '../../src/values/find.js';
-import { collapsed, linesOf, textOf, textOfLine } from './page-text.js';
+import { collapsed, linesOf, textNodesOf, textOf, textOfLine } from './page-text.js';
 import type { Slot } from './slots.js';
 import type { Spot } from './spot.js';
 
@@ -7,6 +7,8 @@ const MAX_READINGS = 4;
 const MAX_LENGTH = 2000;
 const ELLIPSIS = /\s*(…|\.\.\.)$/;
 const LABEL = /^[^:]{1,24}:\s+/;
+const SEPARATOR = /[,;|·•，、]|\s[-–—/]\s/;
+const RAISED_CENTS = /^(\D{0,4}\d+(?:[.,\s]\d{3})*)\|(\d\d\D{0,4})$/;
 const NAMES_AN_IMAGE = /image|img|photo|picture|thumb|cover/i;
 
 type Reading = string | null | undefined;
@@ -28,6 +30,15 @@ function addresses({ element }: Spot, slot: Slot): Reading[] {
   return NAMES_AN_IMAGE.test(slot.path) ? [nearest('img'), nearest('a')] : [nearest('a'), nearest('img')];
 }
 
+/** A price whose cents are set apart with no decimal mark, as in `18<sup>07</sup>`. */
+function withRaisedCents(element: Element): Reading {
+  const parts = textNodesOf(element)
+    .map((node) => node.data.trim())
+    .filter(Boolean);
+  const [, units, cents] = RAISED_CENTS.exec(parts.join('|')) ?? [];
+  return units && `${units}${units.includes('.') ? ',' : '.'}${cents}`.replaceAll('|', '');
+}
+
 function typedValues({ element, text, offset = 0 }: Spot, type: 'price' | 'number' | 'date'): Reading[] {
   const spansIn = (running: string): { value: string; distance: number; marked: boolean }[] =>
     findTyped(type, running).map(({ start, end, marked }) => ({
@@ -41,10 +52,16 @@ function typedValues({ element, text, offset = 0 }: Spot, type: 'price' | 'numbe
   const pointedAt = spansIn(text?.data ?? '').sort((a, b) => a.distance - b.distance || +b.marked - +a.marked);
   const nearby = around.map(spansIn).find((spans) => spans.length > 0) ?? [];
   const completed = nearby.find(({ value }) => pointedAt[0] && value.includes(pointedAt[0].value));
-  return [whole, ...[completed, ...pointedAt, ...nearby].map((span) => span?.value)];
+  const split = type === 'price' ? outwardFrom(element, 2).map(withRaisedCents) : [];
+  return [...split, whole, ...[completed, ...pointedAt, ...nearby].map((span) => span?.value)];
 }
 
-function texts({ element, text }: Spot): Reading[] {
+/** The part of a running text that the pointer is on: one name of several, say. */
+function partAt(running: string, offset: number): string {
+  return running.slice(0, offset).split(SEPARATOR).at(-1) + running.slice(offset).split(SEPARATOR)[0];
+}
+
+function texts({ element, text, offset = 0 }: Spot): Reading[] {
   if (!text) return [element.getAttribute('alt'), element.getAttribute('title')];
   // A search marks its keyword inside a title: the link or heading around it is meant.
   const titled = element.closest('a, h1, h2, h3, h4, h5, h6');
@@ -56,7 +73,17 @@ function texts({ element, text }: Spot): Reading[] {
   const uncut = ELLIPSIS.test(line) && title?.startsWith(line.replace(ELLIPSIS, '')) ? title : undefined;
   const afterLabel = before.endsWith(':') ? line.slice(before.length) : undefined;
   const parent = holder.parentElement;
-  return [uncut, afterLabel, line, line.replace(LABEL, ''), text.data, textOf(holder), title, parent && textOf(parent)];
+  return [
+    uncut,
+    afterLabel,
+    line,
+    line.replace(LABEL, ''),
+    partAt(text.data, offset),
+    text.data,
+    textOf(holder),
+    title,
+    parent && textOf(parent),
+  ];
 }
 
 /** What a click may mean for a field, the likeliest first. */

@@ -13,8 +13,9 @@ import { Notice } from '../../components/notice.js';
 import { Empty, Loaded } from '../../components/states.js';
 import { Time } from '../../components/time.js';
 import { formatCount, formatShare, plural } from '../../format.js';
-import { hrefOfReview } from '../../route.js';
+import { href, hrefOfReview } from '../../route.js';
 import { Runs } from './runs.js';
+import { isEditable } from './settings.js';
 
 const CHARTED_RUNS = 200;
 
@@ -35,6 +36,7 @@ function Notices({ site }: { site: Site }): VNode {
       Review it
     </Button>
   );
+  const teach = isEditable(site) && <Button href={href('teach', site.name)}>Teach it anew</Button>;
   return (
     <>
       {condition === 'review' && (
@@ -47,13 +49,14 @@ function Notices({ site }: { site: Site }): VNode {
         <Notice
           tone={condition === 'broken' || condition === 'unavailable' ? 'bad' : 'warn'}
           title={HEADLINES[condition]}
+          actions={condition === 'broken' && teach}
         >
           {reasons}
           {held}
         </Notice>
       )}
       {problem && (
-        <Notice tone="bad" title="Rewrap could not learn this site">
+        <Notice tone="bad" title="Rewrap could not learn this site" actions={teach}>
           {problem}
         </Notice>
       )}

@@ -17,6 +17,9 @@ const REPAIR_MODES: [Site['repair'], string][] = [
   ['off', 'Only hold and alert'],
 ];
 
+/** The file's sites are changed in the file, and detail pages with their site. */
+export const isEditable = ({ source, name }: Site): boolean => source === 'api' && !name.endsWith('.detail');
+
 function SettingsDialog({ site, onClose }: { site: Site; onClose(): void }): VNode {
   const [schedule, setSchedule] = useState(site.schedule);
   const [repair, setRepair] = useState(site.repair);

@@ -15,7 +15,7 @@ import { Fix } from './fix.js';
 import { Health } from './health.js';
 import { RecordHistory } from './record-history.js';
 import { Records } from './records.js';
-import { Settings } from './settings.js';
+import { isEditable, Settings } from './settings.js';
 import { Versions } from './versions.js';
 
 const TABS = [
@@ -41,7 +41,7 @@ function SiteHeader({ site }: { site: Site }): VNode {
   );
   return (
     <Header title={name} trail={[['Sites', href()]]} badges={badges} about={about}>
-      {site.source === 'api' && !name.endsWith('.detail') && <Settings site={site} />}
+      {isEditable(site) && <Settings site={site} />}
       {site.version !== undefined && (
         <Button icon={Crosshair} href={href('sites', name, 'fix')}>
           Fix a field

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { post } from '../../api/client.js';
+import { apiUrl, post, request } from '../../api/client.js';
 import { Dialog } from '../../components/dialog.js';
 import { Labelled, Select } from '../../components/inputs.js';
 import { HOURLY, ScheduleInput } from '../../components/schedule.js';
@@ -21,7 +21,23 @@ const nameFromAddress = (url: string): string =>
     .replace(/^-|-$/g, '')
     .slice(0, 64);
 
-export function SaveDialog({ subject, lesson, onClose }: { subject: Subject; lesson: Lesson; onClose(): void }): VNode {
+interface SavingProps {
+  subject: Subject;
+  lesson: Lesson;
+  onClose(): void;
+}
+
+export function RelearnDialog({ subject: { site = '' }, lesson: { examples }, onClose }: SavingProps): VNode {
+  const save = (): Promise<void> =>
+    request('PATCH', apiUrl(['sites', site]), { examples }).then(() => go('sites', site));
+  return (
+    <Dialog title={`Teach ${site} anew?`} confirm="Save and run" onConfirm={save} onClose={onClose}>
+      <p class="muted">Its next version is learned from these examples. Its records and settings stay.</p>
+    </Dialog>
+  );
+}
+
+export function SaveDialog({ subject, lesson, onClose }: SavingProps): VNode {
   const { url, page, render, topic } = subject;
   const taught = Object.keys(lesson.taught);
   const [name, setName] = useState(nameFromAddress(url));

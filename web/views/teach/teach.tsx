@@ -3,6 +3,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { Paged } from '../../../src/operations/operations.js';
 import type { ShownPage } from '../../../src/server/schemas/pages.js';
+import type { Site } from '../../../src/server/schemas/sites.js';
 import type { Topic } from '../../../src/server/schemas/topics.js';
 import { apiUrl, post } from '../../api/client.js';
 import { useResource } from '../../api/use-resource.js';
@@ -27,9 +28,16 @@ const STEPS = [
 /** People paste addresses without their scheme. */
 const withScheme = (typed: string): string => (/^[a-z][\w+.-]*:\/\//i.test(typed) ? typed : `https://${typed}`);
 
-function OpenPage({ topics, onOpen }: { topics: Topic[]; onOpen(subject: Subject): void }): VNode {
-  const [typed, setTyped] = useState('');
-  const [topicName, setTopicName] = useState(topics.length === 1 ? topics[0].name : NEW_TOPIC);
+interface OpenPageProps {
+  topics: Topic[];
+  /** One that is taught anew keeps its address and its topic. */
+  site?: Site;
+  onOpen(subject: Subject): void;
+}
+
+function OpenPage({ topics, site, onOpen }: OpenPageProps): VNode {
+  const [typed, setTyped] = useState(site?.start[0] ?? '');
+  const [topicName, setTopicName] = useState(site?.topic ?? (topics.length === 1 ? topics[0].name : NEW_TOPIC));
   const [render, setRender] = useState(false);
   const { busy, error, submit } = useSubmit();
   const address = useRef<HTMLInputElement>(null);
@@ -38,7 +46,7 @@ function OpenPage({ topics, onOpen }: { topics: Topic[]; onOpen(subject: Subject
   async function open(): Promise<void> {
     const url = withScheme(typed.trim());
     const page = await post<ShownPage>(['pages'], { url, render });
-    onOpen({ url, page, render, topic: topics.find(({ name }) => name === topicName) });
+    onOpen({ url, page, render, site: site?.name, topic: topics.find(({ name }) => name === topicName) });
   }
   const options = topics.map(({ name, sites }): [string, string] => [name, `${name} (${plural(sites, 'site')})`]);
 
@@ -56,6 +64,7 @@ function OpenPage({ topics, onOpen }: { topics: Topic[]; onOpen(subject: Subject
             <input
               ref={address}
               required
+              readOnly={Boolean(site)}
               inputMode="url"
               placeholder="https://shop.example/books"
               value={typed}
@@ -65,7 +74,7 @@ function OpenPage({ topics, onOpen }: { topics: Topic[]; onOpen(subject: Subject
           <Labelled label="Topic">
             <Select
               label="Topic"
-              options={[...options, [NEW_TOPIC, 'A new topic']]}
+              options={site ? [[site.topic, site.topic]] : [...options, [NEW_TOPIC, 'A new topic']]}
               value={topicName}
               onChoose={setTopicName}
             />
@@ -92,14 +101,27 @@ function OpenPage({ topics, onOpen }: { topics: Topic[]; onOpen(subject: Subject
   );
 }
 
-export function Teach(): VNode {
+function OpenSite({ name, ...props }: OpenPageProps & { name: string }): VNode {
+  const site = useResource<Site>(apiUrl(['sites', name]), { live: false });
+  return <Loaded from={site}>{(loaded) => <OpenPage {...props} site={loaded} />}</Loaded>;
+}
+
+export function Teach({ name }: { name?: string }): VNode {
   const topics = useResource<Paged<Topic>>(apiUrl(['topics'], { limit: 500 }), { live: false });
   const [subject, setSubject] = useState<Subject | undefined>(undefined);
   if (subject) return <Workbench subject={subject} onLeave={() => setSubject(undefined)} />;
   return (
     <>
       <Header title="Teach a site" about="No selectors. In a topic that already has sites, often not even a click." />
-      <Loaded from={topics}>{({ items }) => <OpenPage topics={items} onOpen={setSubject} />}</Loaded>
+      <Loaded from={topics}>
+        {({ items }) =>
+          name ? (
+            <OpenSite name={name} topics={items} onOpen={setSubject} />
+          ) : (
+            <OpenPage topics={items} onOpen={setSubject} />
+          )
+        }
+      </Loaded>
     </>
   );
 }

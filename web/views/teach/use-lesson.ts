@@ -12,6 +12,8 @@ export interface Subject {
   page: ShownPage;
   render: boolean;
   topic?: Topic;
+  /** The site that is taught anew. */
+  site?: string;
 }
 
 interface State {
@@ -59,7 +61,7 @@ function indexOfExample(examples: RecordText[], row: RecordText, slots: Slot[]):
   });
 }
 
-export function useLesson({ page, topic }: Subject): Lesson {
+export function useLesson({ page, topic, site }: Subject): Lesson {
   const [state, setState] = useState<State>(() => {
     const fields = topic?.fields ?? USUAL_FIELDS;
     return { fields, examples: [], current: 0, draft: {}, active: slotsOf(fields)[0].path };
@@ -70,7 +72,7 @@ export function useLesson({ page, topic }: Subject): Lesson {
   const record = examples[current] ?? state.draft;
   const taught = only(fields, (name) => examples.some((example) => Object.hasOwn(example, name)));
 
-  const proposed = examples.length === 0 && Boolean(topic?.sites);
+  const proposed = examples.length === 0 && Boolean(topic?.sites) && !site;
   const learning =
     examples.length > 0 ? { path: ['pages', page.id, 'learn'], body: { fields: taught, examples } } : undefined;
   const preview = usePreview<Preview>(

@@ -1,38 +1,41 @@
 import { ArrowLeft, Check, MousePointerClick } from 'lucide-preact';
-import type { VNode } from 'preact';
+import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { PageRecord } from '../../../src/server/schemas/pages.js';
 import { Working } from '../../components/badge.js';
 import { Button } from '../../components/button.js';
 import { Header } from '../../components/layout.js';
 import { PageFrame } from '../../picking/page-frame.js';
+import { hasValues } from '../../picking/slots.js';
 import { ExamplePanel } from './example-panel.js';
 import { PreviewTable } from './preview-table.js';
-import { SaveDialog } from './save-dialog.js';
+import { RelearnDialog, SaveDialog } from './save-dialog.js';
 import { useLesson, type Lesson, type Subject } from './use-lesson.js';
 
 const NO_RECORDS: PageRecord[] = [];
 
-function Guidance({ lesson: { active, preview, proposed, examples, draft } }: { lesson: Lesson }): VNode {
-  if (proposed && preview.busy) return <Working on="looking for records like those of the topic's other sites" />;
-  const offered = proposed && preview.data?.records.length && Object.keys(draft).length === 0;
+function adviceOn({ active, preview, proposed, record }: Lesson): ComponentChildren {
+  if (proposed && preview.data?.records.length && !hasValues(record)) {
+    return preview.data.evidence.every(({ supports }) => supports)
+      ? "Adapted from the topic's other sites. Check the preview, then save, or click a wrong cell to correct it."
+      : "Adapted from the topic's other sites, with doubts. Check the preview closely, and click a wrong cell to correct it.";
+  }
+  if (!active)
+    return 'Check the preview, then save. To correct a value, click its cell and then the right value on the page.';
+  return (
+    <>
+      Click the <strong>{active}</strong> of {hasValues(record) ? 'this' : 'a'} record on the page.
+    </>
+  );
+}
+
+function Guidance({ lesson }: { lesson: Lesson }): VNode {
+  if (lesson.proposed && lesson.preview.busy)
+    return <Working on="looking for records like those of the topic's other sites" />;
   return (
     <span class="guidance" role="status">
       <MousePointerClick aria-hidden />
-      {offered ? (
-        <span>
-          Adapted from the topic's other sites. Check the preview, then save, or click a wrong cell to correct it.
-        </span>
-      ) : active ? (
-        <span>
-          Click the <strong>{active}</strong> of {examples.length > 0 || proposed ? 'this' : 'any one'} record on the
-          page.
-        </span>
-      ) : (
-        <span>
-          Check the preview, then save. To correct a value, click its cell and then the right value on the page.
-        </span>
-      )}
+      <span>{adviceOn(lesson)}</span>
     </span>
   );
 }
@@ -42,6 +45,7 @@ export function Workbench({ subject, onLeave }: { subject: Subject; onLeave(): v
   const { slots, preview, active, pick } = lesson;
   const [saving, setSaving] = useState(false);
   const [corrected, setCorrected] = useState<PageRecord | undefined>(undefined);
+  const Saving = subject.site ? RelearnDialog : SaveDialog;
   const records = preview.data?.records ?? NO_RECORDS;
 
   function correct(row: PageRecord, path: string): void {
@@ -79,7 +83,7 @@ export function Workbench({ subject, onLeave }: { subject: Subject; onLeave(): v
         <ExamplePanel lesson={lesson} topic={subject.topic?.name} />
         <PreviewTable lesson={lesson} onCorrect={correct} />
       </div>
-      {saving && <SaveDialog subject={subject} lesson={lesson} onClose={() => setSaving(false)} />}
+      {saving && <Saving subject={subject} lesson={lesson} onClose={() => setSaving(false)} />}
     </>
   );
 }
