@@ -1,4 +1,4 @@
-import { Worker } from 'bullmq';
+import { Worker, type Job } from 'bullmq';
 import { QUEUE_PREFIX } from '../src/store/keys.js';
 import { LeaseLost } from '../src/store/lease.js';
 import { JOB_KINDS, type JobKind, type SiteJob } from '../src/store/queues.js';
@@ -37,13 +37,18 @@ async function work(context: JobContext, kind: JobKind, job: SiteJob): Promise<v
   }
 }
 
+/** A dead worker's lease may outlast its job's lock. Taken for a slot, the job would be skipped as one under way. */
+const requestOf = ({ data, stalledCounter }: Job<SiteJob>): SiteJob =>
+  stalledCounter > 0 ? { site: data.site } : data;
+
 export function startWorkers(context: JobContext): Worker<SiteJob>[] {
   return JOB_KINDS.map((kind) =>
-    new Worker<SiteJob>(kind, ({ data }) => work(context, kind, data), {
+    new Worker<SiteJob>(kind, (job) => work(context, kind, requestOf(job)), {
       connection: context.redis,
       prefix: QUEUE_PREFIX,
       concurrency: kind === 'harvest' ? context.config().concurrency : TEACHING_CONCURRENCY,
-      stalledInterval: 10_000,
+      lockDuration: 15_000,
+      stalledInterval: 5000,
       maxStalledCount: 3,
       runRetryDelay: 2000,
     }).on('error', (error) => {
