@@ -7,7 +7,7 @@
 services:
   redis:
     image: redis:7.4-alpine
-    command: [redis-server, --appendonly, "yes", --maxmemory-policy, noeviction]
+    command: [redis-server, --appendonly, 'yes', --maxmemory-policy, noeviction]
     restart: unless-stopped
     volumes:
       - redis:/data
@@ -15,7 +15,7 @@ services:
     ports:
       - 127.0.0.1:6379:6379
     healthcheck:
-      test: [CMD-SHELL, "redis-cli ping | grep -q PONG"]
+      test: [CMD-SHELL, 'redis-cli ping | grep -q PONG']
       interval: 5s
       retries: 20
 

@@ -78,7 +78,10 @@ async function measure(size) {
     limits: { maxPages: 10_000 },
   };
   const config = { redis: redis.url, listen: '127.0.0.1:0', logLevel: 'error', allowPrivateNetwork: true };
-  writeFileSync(join(folder, 'rewrap.yaml'), JSON.stringify({ ...config, topics: { items: { fields: FIELDS } }, sites: { site } }));
+  writeFileSync(
+    join(folder, 'rewrap.yaml'),
+    JSON.stringify({ ...config, topics: { items: { fields: FIELDS } }, sites: { site } }),
+  );
   const options = { cwd: folder, stdio: ['ignore', 'ignore', 'inherit', 'ipc'] };
   const daemon = spawn(process.execPath, ['--import', REPORTER, MAIN, 'start'], options);
   const usage = async () => (daemon.send('usage'), (await once(daemon, 'message'))[0]);
@@ -92,7 +95,11 @@ async function measure(size) {
       if (index > 0) await once(spawn(process.execPath, [MAIN, 'run', 'site', '--no-wait'], { cwd: folder }), 'exit');
       const { added, changed, removed, verdict, complete } = await runEntry(redis.client, daemon, index + 1);
       const found = { added: Number(added), changed: Number(changed), removed: Number(removed), complete };
-      assert.deepEqual(found, { added: 0, changed: 0, removed: 0, ...phase.expected, complete: 'true' }, `${phase.name}: ${verdict}`);
+      assert.deepEqual(
+        found,
+        { added: 0, changed: 0, removed: 0, ...phase.expected, complete: 'true' },
+        `${phase.name}: ${verdict}`,
+      );
       microseconds[phase.name] = Math.round((cpuOf(await usage()) - before) / size);
     }
     const slow = await redis.client.slowlog('GET', 10_000);

@@ -5,7 +5,7 @@ include: sites/*.yaml
 
 defaults:
   topic: laptops
-  schedule: "15 */6 * * *"
+  schedule: '15 */6 * * *'
   timezone: Europe/Berlin
   delayMs: 2000
 

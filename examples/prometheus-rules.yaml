@@ -15,13 +15,13 @@ groups:
         for: 2m
         labels: { severity: critical }
         annotations:
-          summary: "{{ $labels.instance }} cannot write to Redis. Its /readyz says why."
+          summary: '{{ $labels.instance }} cannot write to Redis. Its /readyz says why.'
       - alert: RewrapBacklog
         expr: max by (queue) (rewrap_queue_jobs{state="waiting"}) > 0
         for: 30m
         labels: { severity: warning }
         annotations:
-          summary: "The {{ $labels.queue }} queue has not been empty for 30 minutes. Raise concurrency, or add a daemon."
+          summary: 'The {{ $labels.queue }} queue has not been empty for 30 minutes. Raise concurrency, or add a daemon.'
 
   # Leave these out if an `alertmanager` channel sends the sites' alerts already.
   - name: rewrap-sites
@@ -31,10 +31,10 @@ groups:
         for: 15m
         labels: { severity: warning }
         annotations:
-          summary: "{{ $labels.site }} has the alert {{ $labels.kind }}. See `rewrap status {{ $labels.site }}`."
+          summary: '{{ $labels.site }} has the alert {{ $labels.kind }}. See `rewrap status {{ $labels.site }}`.'
       - alert: RewrapSiteStale
         # Make this longer than your slowest schedule.
         expr: time() - max by (site, topic) (rewrap_site_last_published_timestamp_seconds) > 2 * 24 * 3600
         labels: { severity: warning }
         annotations:
-          summary: "{{ $labels.site }} has not published for {{ $value | humanizeDuration }}."
+          summary: '{{ $labels.site }} has not published for {{ $value | humanizeDuration }}.'

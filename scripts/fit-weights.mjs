@@ -14,7 +14,8 @@ const [corpus] = process.argv.slice(2);
 if (!corpus) throw new Error('Name the folder of a labelled corpus.');
 const contests = collectContests(readCorpus(corpus));
 const names = Object.keys(SIGNALS);
-const tableOf = (weights) => Object.fromEntries(names.map((name, signal) => [name, weights.map((ofRole) => Number(ofRole[signal].toFixed(2)))]));
+const tableOf = (weights) =>
+  Object.fromEntries(names.map((name, signal) => [name, weights.map((ofRole) => Number(ofRole[signal].toFixed(2)))]));
 
 const weights = fitSoftmax(contests, ROLES.length, names.length);
 const rows = Object.entries(tableOf(weights)).map(([name, row]) => `  ${name}: [${row.join(', ')}],`);
@@ -29,7 +30,16 @@ console.log(`${contests.length} contests; the best column wins ${winRate(contest
 const folder = new URL('../.cache/weights/', import.meta.url);
 mkdirSync(folder, { recursive: true });
 for (const topic of new Set(contests.map((contest) => contest.topic))) {
-  const blind = fitSoftmax(contests.filter((contest) => contest.topic !== topic), ROLES.length, names.length);
+  const blind = fitSoftmax(
+    contests.filter((contest) => contest.topic !== topic),
+    ROLES.length,
+    names.length,
+  );
   writeFileSync(new URL(`${topic}.json`, folder), JSON.stringify(tableOf(blind)));
-  console.log(`without ${topic}: ${winRate(contests.filter((contest) => contest.topic === topic), blind).toFixed(3)} of its own`);
+  console.log(
+    `without ${topic}: ${winRate(
+      contests.filter((contest) => contest.topic === topic),
+      blind,
+    ).toFixed(3)} of its own`,
+  );
 }

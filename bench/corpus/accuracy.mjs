@@ -2,7 +2,12 @@ import { parsePrice } from '../../dist/src/index.js';
 
 /** A field's values in the form in which they are compared. */
 export function comparable({ type }, values) {
-  const plain = (text) => (type === 'price' ? String(parsePrice(text)?.amount) : type === 'url' ? (URL.parse(text)?.href ?? text) : text.normalize('NFKC').replace(/\s/g, ''));
+  const plain = (text) =>
+    type === 'price'
+      ? String(parsePrice(text)?.amount)
+      : type === 'url'
+        ? (URL.parse(text)?.href ?? text)
+        : text.normalize('NFKC').replace(/\s/g, '');
   return [values ?? []].flat().map(plain);
 }
 

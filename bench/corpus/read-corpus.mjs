@@ -24,11 +24,21 @@ export function readCorpus(root) {
 
 /** The site's pages, the first of them carrying the fullest record of each third of theirs. */
 export function withExamples({ pages }) {
-  const records = pages[0].records.length > 1 ? pages[0].records : pages.slice(0, EXAMPLES).flatMap((page) => page.records);
+  const records =
+    pages[0].records.length > 1 ? pages[0].records : pages.slice(0, EXAMPLES).flatMap((page) => page.records);
   const size = (record) => Object.values(record).flat().length;
   const third = Math.ceil(records.length / EXAMPLES);
-  const chosen = [0, third, 2 * third].flatMap((from) => records.slice(from, from + third).sort((a, b) => size(b) - size(a)).slice(0, 1));
-  return pages.map(({ url, html, records: own }) => ({ url, html, examples: own.filter((record) => chosen.includes(record)) }));
+  const chosen = [0, third, 2 * third].flatMap((from) =>
+    records
+      .slice(from, from + third)
+      .sort((a, b) => size(b) - size(a))
+      .slice(0, 1),
+  );
+  return pages.map(({ url, html, records: own }) => ({
+    url,
+    html,
+    examples: own.filter((record) => chosen.includes(record)),
+  }));
 }
 
 /** Editions of one site carry a year in their names. */
@@ -41,5 +51,9 @@ export function sourceGroups(target, sites) {
   const editions = ofTopic.filter((site) => site.redesignOf === target.name || target.redesignOf === site.name);
   const start = strangers.findIndex((site) => site.name > target.name);
   const nearest = [...strangers.slice(start), ...strangers.slice(0, start)].slice(0, 2);
-  return { many: strangers.length ? [strangers] : [], one: nearest.map((site) => [site]), editions: editions.map((site) => [site]) };
+  return {
+    many: strangers.length ? [strangers] : [],
+    one: nearest.map((site) => [site]),
+    editions: editions.map((site) => [site]),
+  };
 }

@@ -7,7 +7,7 @@ currency: EUR
 # Every category under the start page, also those that are added later.
 follow:
   include: [/notebooks/*]
-  exclude: ["*?sort=*"]
+  exclude: ['*?sort=*']
 
 choices:
   stock: { lieferbar: in, ausverkauft: out }

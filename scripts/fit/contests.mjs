@@ -16,7 +16,10 @@ function answersFor({ territories, lead, knowledge }) {
     if (knowledge.single) return tree.page.records[0];
     const { name, field } = knowledge.lead;
     const [shown] = comparable(field, textsOf(lead[index]));
-    const matches = (record) => comparable(field, record[name]).some((value) => value.includes(shown.slice(0, 30).replace(/\.+$/, '')) || shown.includes(value));
+    const matches = (record) =>
+      comparable(field, record[name]).some(
+        (value) => value.includes(shown.slice(0, 30).replace(/\.+$/, '')) || shown.includes(value),
+      );
     const same = tree.page.records.filter(matches);
     const answer = same.find((record) => !taken.has(record)) ?? same[0];
     taken.add(answer);
@@ -26,10 +29,19 @@ function answersFor({ territories, lead, knowledge }) {
 
 function accuracyOf({ candidate, known: { name, field }, trees }, answers) {
   if (answers) {
-    return fMeasure(answers.flatMap((answer, index) => (answer ? [[comparable(field, textsOf(candidate.entries[index])), comparable(field, answer[name])]] : [])));
+    return fMeasure(
+      answers.flatMap((answer, index) =>
+        answer ? [[comparable(field, textsOf(candidate.entries[index])), comparable(field, answer[name])]] : [],
+      ),
+    );
   }
   const all = candidate.entries.flat();
-  return fMeasure(trees.map((tree) => [comparable(field, textsOf(all.filter(({ cell }) => cell.tree === tree))), tree.page.records.flatMap((record) => comparable(field, record[name]))]));
+  return fMeasure(
+    trees.map((tree) => [
+      comparable(field, textsOf(all.filter(({ cell }) => cell.tree === tree))),
+      tree.page.records.flatMap((record) => comparable(field, record[name])),
+    ]),
+  );
 }
 
 function contestOf(ranked) {
@@ -46,7 +58,11 @@ function contestOf(ranked) {
   };
 }
 
-export function collectContests(sites, wrapperOf = (site) => learn({ fields: site.fields, pages: withExamples(site) }), targets = sites) {
+export function collectContests(
+  sites,
+  wrapperOf = (site) => learn({ fields: site.fields, pages: withExamples(site) }),
+  targets = sites,
+) {
   const wrappers = new Map(sites.map((site) => [site, wrapperOf(site)]));
   return targets.flatMap((site) => {
     const regions = regionsOf(usablePages(site.pages.slice(0, Math.max(2, Math.ceil(site.pages.length / 2)))));

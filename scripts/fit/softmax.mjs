@@ -29,9 +29,11 @@ function addGradient(gradient, contest, weights, importance) {
   const slope = new Float64Array(weights[0].length);
   contest.signals.forEach((values, index) => {
     const error = odds[index] / all - (isWinner(contest, index) ? (claim * odds[index]) / winning : 0);
-    if (Math.abs(error) > 1e-5) for (let signal = 0; signal < values.length; signal++) slope[signal] += error * values[signal];
+    if (Math.abs(error) > 1e-5)
+      for (let signal = 0; signal < values.length; signal++) slope[signal] += error * values[signal];
   });
-  for (const role of contest.roles) for (let signal = 0; signal < slope.length; signal++) gradient[role][signal] += importance * slope[signal];
+  for (const role of contest.roles)
+    for (let signal = 0; signal < slope.length; signal++) gradient[role][signal] += importance * slope[signal];
 }
 
 export function fitSoftmax(contests, roleCount, signalCount, penalty = PENALTY) {
@@ -42,13 +44,16 @@ export function fitSoftmax(contests, roleCount, signalCount, penalty = PENALTY) 
   const tries = new Map();
   for (const contest of contests) tries.set(keyOf(contest), (tries.get(keyOf(contest)) ?? 0) + 1);
   for (let step = 1; step <= STEPS; step++) {
-    const gradient = weights.map((ofRole, role) => ofRole.map((weight) => weight * (role ? penalty.ofRole : penalty.shared)));
+    const gradient = weights.map((ofRole, role) =>
+      ofRole.map((weight) => weight * (role ? penalty.ofRole : penalty.shared)),
+    );
     for (const contest of contests) addGradient(gradient, contest, weights, 1 / tries.get(keyOf(contest)));
     gradient.forEach((ofRole, role) =>
       ofRole.forEach((slope, signal) => {
         momentum[role][signal] = 0.9 * momentum[role][signal] + 0.1 * slope;
         spread[role][signal] = 0.99 * spread[role][signal] + 0.01 * slope ** 2;
-        const direction = momentum[role][signal] / (1 - 0.9 ** step) / (Math.sqrt(spread[role][signal] / (1 - 0.99 ** step)) + 1e-8);
+        const direction =
+          momentum[role][signal] / (1 - 0.9 ** step) / (Math.sqrt(spread[role][signal] / (1 - 0.99 ** step)) + 1e-8);
         weights[role][signal] -= RATE * Math.min(1, (2 * (STEPS - step)) / STEPS) * direction;
       }),
     );

@@ -17,10 +17,20 @@ export interface AdaptOptions extends Settings {
   key?: string[];
 }
 
-export function adaptTuned(tuning: Tuning, wrappers: Wrapper[], pages: Iterable<Page>, options: AdaptOptions = {}): Proposal {
+export function adaptTuned(
+  tuning: Tuning,
+  wrappers: Wrapper[],
+  pages: Iterable<Page>,
+  options: AdaptOptions = {},
+): Proposal {
   wrappers.forEach(checkFormat);
-  if (!wrappers.length) return noProposal('no-sources', 'There is no wrapper of this topic to adapt from. Learn one site from examples first.');
-  const fields: Fields = options.fields ?? Object.assign({}, wrappers[0].fields, ...wrappers.toReversed().map((source) => source.fields));
+  if (!wrappers.length)
+    return noProposal(
+      'no-sources',
+      'There is no wrapper of this topic to adapt from. Learn one site from examples first.',
+    );
+  const fields: Fields =
+    options.fields ?? Object.assign({}, wrappers[0].fields, ...wrappers.toReversed().map((source) => source.fields));
   checkFields(fields);
   const key = checkedKey(fields, options.key ?? (options.fields ? undefined : wrappers[0].key));
   const settings = checkedSettings(fields, { classes: wrappers[0].settings.classes, ...options });
@@ -28,10 +38,15 @@ export function adaptTuned(tuning: Tuning, wrappers: Wrapper[], pages: Iterable<
   if (!trees.length) return NO_USABLE_PAGE;
   const knowledge = gatherKnowledge(wrappers, fields, key);
   const derived = knowledge && deriveFromColumns({ fields, key, settings }, knowledge, regionsOf(trees), tuning);
-  if (!knowledge || !derived) return noProposal('no-records', 'Nothing on these pages looks like the records of this topic.');
+  if (!knowledge || !derived)
+    return noProposal('no-records', 'Nothing on these pages looks like the records of this topic.');
   const wrapper = newWrapper({ fields, key, settings, layouts: [derived.layout] }, [], trees);
   const tally = tallyTrees(wrapper, trees);
-  return propose(wrapper, [...coverage(tally), ...filling(wrapper, tally, knowledge), ...columnEvidence(wrapper, derived, trees, tuning.minChance)]);
+  return propose(wrapper, [
+    ...coverage(tally),
+    ...filling(wrapper, tally, knowledge),
+    ...columnEvidence(wrapper, derived, trees, tuning.minChance),
+  ]);
 }
 
 /** A wrapper for an unseen site, from the wrappers of other sites of its topic. Each page is auxiliary to the others. */

@@ -49,7 +49,12 @@ const textsOf = (entries: Entry[] = []): string => fold(entries.map(({ text }) =
 function agreement(one: Candidate, other: Candidate): number {
   const [ones, others] = [one, other].map(({ entries }) => entries.map(textsOf).filter(Boolean));
   if (one.entries.length === other.entries.length) {
-    return (2 * one.entries.filter((entries, record) => entries.length && textsOf(entries) === textsOf(other.entries[record])).length) / (ones.length + others.length);
+    return (
+      (2 *
+        one.entries.filter((entries, record) => entries.length && textsOf(entries) === textsOf(other.entries[record]))
+          .length) /
+      (ones.length + others.length)
+    );
   }
   const known = new Set(others);
   return (2 * Math.min(others.length, ones.filter((text) => known.has(text)).length)) / (ones.length + others.length);
@@ -59,47 +64,83 @@ function choose(ranked: Ranked[], top: Ranked): Choice {
   const agrees = (other: Ranked): boolean => agreement(top.observation.candidate, other.observation.candidate) >= 0.93;
   const close = ranked.filter(({ score }) => score > top.score - 8);
   const odds = (some: Ranked[]): number => sum(some.map(({ score }) => Math.exp(score - top.score)));
-  return { ranked: top, chance: odds(close.filter(agrees)) / (odds(close) + Math.exp(-top.score)), rival: close.find((other) => !agrees(other)) };
+  return {
+    ranked: top,
+    chance: odds(close.filter(agrees)) / (odds(close) + Math.exp(-top.score)),
+    rival: close.find((other) => !agrees(other)),
+  };
 }
 
 function nameBonus({ entries }: Candidate, known: FieldKnowledge): number {
   const [{ cell, text }] = entries.flat();
   const words = [...markupNames(cell.tree, cell.node, 2), ...labelNames(cell.tree, cell.node, text)];
   const isNamed = words.some((word) => known.nameWords.some((name) => word.startsWith(name.slice(0, 5))));
-  return (isNamed ? 0.4 : 0) + 0.25 * Math.max(0, ...words.map((word) => known.aliases.get(word) ?? 0)) + (known.folded.has(fold(text)) ? 0.3 : 0);
+  return (
+    (isNamed ? 0.4 : 0) +
+    0.25 * Math.max(0, ...words.map((word) => known.aliases.get(word) ?? 0)) +
+    (known.folded.has(fold(text)) ? 0.3 : 0)
+  );
 }
 
-function rankField(search: Search, known: FieldKnowledge, slots: Slot[], territories: Territory[], lead?: Entry[][]): Ranked[] {
+function rankField(
+  search: Search,
+  known: FieldKnowledge,
+  slots: Slot[],
+  territories: Territory[],
+  lead?: Entry[][],
+): Ranked[] {
   const { knowledge, trees, tuning } = search;
   const all = slots.flatMap((slot) => candidatesIn(slot, known, territories));
   const bonus = (candidate: Candidate): number => {
     const record = candidate.entries.findIndex((entries) => entries.length);
     const [{ cell, text }] = candidate.entries[record];
-    if (!lead) return nameBonus(candidate, known) + (fold(pageTitle(cell.tree)).includes(fold(text).slice(0, 15)) ? 0.5 : 0);
-    return nameBonus(candidate, known) - 0.05 * Math.log1p(Math.abs(cell.node - (lead[record][0]?.cell.node ?? cell.node)));
+    if (!lead)
+      return nameBonus(candidate, known) + (fold(pageTitle(cell.tree)).includes(fold(text).slice(0, 15)) ? 0.5 : 0);
+    return (
+      nameBonus(candidate, known) - 0.05 * Math.log1p(Math.abs(cell.node - (lead[record][0]?.cell.node ?? cell.node)))
+    );
   };
   const rivals = shortlist(all, known, knowledge.single ? SHORTLIST.single : SHORTLIST.field, bonus);
-  return rank(rivals.map((candidate) => observe({ candidate, known, knowledge, trees, territories, lead, rivals })), tuning);
+  return rank(
+    rivals.map((candidate) => observe({ candidate, known, knowledge, trees, territories, lead, rivals })),
+    tuning,
+  );
 }
 
 /** Whether two columns claim the same text of the same cells. */
 function clash({ observation: one }: Ranked, { observation: other }: Ranked): boolean {
   if ((one.known.field.type === 'url') !== (other.known.field.type === 'url')) return false;
   const overlaps = (entry: Entry, rival: Entry): boolean =>
-    entry.cell.node < rival.cell.to && rival.cell.node < entry.cell.to && (entry.text.includes(rival.text) || rival.text.includes(entry.text));
-  return share(one.sample, (entry) => other.candidate.entries[entry.record]?.some((rival) => overlaps(entry, rival))) > 0.6;
+    entry.cell.node < rival.cell.to &&
+    rival.cell.node < entry.cell.to &&
+    (entry.text.includes(rival.text) || rival.text.includes(entry.text));
+  return (
+    share(one.sample, (entry) => other.candidate.entries[entry.record]?.some((rival) => overlaps(entry, rival))) > 0.6
+  );
 }
 
 /** Assigns the fields jointly, the surest first, so that no two take the same values. */
-function assignFields(search: Search, lead: Choice, slots: Slot[], territories: Territory[], records: Territory[]): Assignment {
+function assignFields(
+  search: Search,
+  lead: Choice,
+  slots: Slot[],
+  territories: Territory[],
+  records: Territory[],
+): Assignment {
   const { knowledge } = search;
   const choices = new Map([[knowledge.lead.name, lead]]);
   const open = new Map(
-    knowledge.fields.filter((known) => known !== knowledge.lead).map((known) => [known, rankField(search, known, slots, territories, lead.ranked.observation.candidate.entries)]),
+    knowledge.fields
+      .filter((known) => known !== knowledge.lead)
+      .map((known) => [known, rankField(search, known, slots, territories, lead.ranked.observation.candidate.entries)]),
   );
   let score = lead.ranked.score;
   while (open.size) {
-    for (const [known, ranked] of open) open.set(known, ranked.filter((each) => ![...choices.values()].some((taken) => clash(each, taken.ranked))));
+    for (const [known, ranked] of open)
+      open.set(
+        known,
+        ranked.filter((each) => ![...choices.values()].some((taken) => clash(each, taken.ranked))),
+      );
     const [known, ranked] = best(open, ([, [top]]) => top?.score ?? MIN_SCORE) as [FieldKnowledge, Ranked[]];
     open.delete(known);
     if (!ranked.length || ranked[0].score < MIN_SCORE) continue;
@@ -119,14 +160,22 @@ function assignSingles(search: Search): Assignment[] {
 function rankLeads({ knowledge, regions, trees, tuning }: Search): Ranked[] {
   const known = knowledge.lead;
   const all = repeatedCells(trees, (cell) => isAddress(cell) === (known.field.type === 'url')).flatMap((group) => {
-    const cells = group.filter((cell, index) => !index || cell.tree !== group[index - 1].tree || cell.node >= group[index - 1].to);
+    const cells = group.filter(
+      (cell, index) => !index || cell.tree !== group[index - 1].tree || cell.node >= group[index - 1].to,
+    );
     if (new Set(cells.map(({ text }) => text)).size < Math.max(2, cells.length / 8)) return [];
-    return candidatesIn({ scope: 'inside', cells: cells.map((cell) => [cell]) }, known, []).map((candidate) => ({ ...candidate, entries: candidate.entries.filter((entries) => entries.length) }));
+    return candidatesIn({ scope: 'inside', cells: cells.map((cell) => [cell]) }, known, []).map((candidate) => ({
+      ...candidate,
+      entries: candidate.entries.filter((entries) => entries.length),
+    }));
   });
   const bonus = ({ entries }: Candidate): number => 0.15 * Math.log(Math.min(25, entries.length / trees.length));
   const observations = shortlist(all, known, SHORTLIST.lead, bonus).map((candidate, _, rivals): Observation => {
     const byTree = groupBy(candidate.entries, ([{ cell }]) => cell.tree);
-    const { territories } = groupByRepeats(regions, trees.map((tree) => byTree.get(tree)?.map(([{ cell }]) => cell.node) ?? []));
+    const { territories } = groupByRepeats(
+      regions,
+      trees.map((tree) => byTree.get(tree)?.map(([{ cell }]) => cell.node) ?? []),
+    );
     const anchors = groupBy(territories, ({ tree }) => tree);
     const kept = new Map([...anchors].map(([tree, onPage]) => [tree, new Set(onPage.map(({ anchor }) => anchor))]));
     const entries = candidate.entries.filter(([{ cell }]) => kept.get(cell.tree)?.has(cell.node));
@@ -148,14 +197,19 @@ function assignLists(search: Search): Assignment[] {
   const hypotheses: Ranked[] = [];
   for (const each of ranked) {
     if (hypotheses.length === MAX_HYPOTHESES || each.score < ranked[0].score - HYPOTHESIS_REACH) break;
-    if (!hypotheses.some((taken) => agreement(taken.observation.candidate, each.observation.candidate) > 0.98)) hypotheses.push(each);
+    if (!hypotheses.some((taken) => agreement(taken.observation.candidate, each.observation.candidate) > 0.98))
+      hypotheses.push(each);
   }
   const withHeadings = search.knowledge.fields.some(({ field, inHeadings }) => inHeadings || field.type === 'date');
   return hypotheses.map((top) => {
     const { territories: records, candidate } = top.observation;
     const indices = sampleOfRecords(records.length);
     const territories = indices.map((index) => records[index]);
-    const sampled = observe({ ...top.observation, territories, candidate: { ...candidate, entries: indices.map((index) => candidate.entries[index]) } });
+    const sampled = observe({
+      ...top.observation,
+      territories,
+      candidate: { ...candidate, entries: indices.map((index) => candidate.entries[index]) },
+    });
     const lead = { ...choose(ranked, top), ranked: { ...top, observation: sampled } };
     return assignFields(search, lead, slotsOf(territories, false, withHeadings), territories, records);
   });

@@ -20,11 +20,14 @@ function lineStartingAt(tree: Tree, node: number): Cell | undefined {
   const before = tree.previousSibling(node);
   if (tree.tag[node].block || (before !== NONE && !tree.tag[before].block)) return undefined;
   let last = node;
-  while (tree.nextSibling(last) !== NONE && !tree.tag[tree.nextSibling(last)].block && last - node < MAX_CELL_NODES) last = tree.nextSibling(last);
+  while (tree.nextSibling(last) !== NONE && !tree.tag[tree.nextSibling(last)].block && last - node < MAX_CELL_NODES)
+    last = tree.nextSibling(last);
   if (last === node || tree.end[last] - node > MAX_CELL_NODES) return undefined;
   const text = textOf(tree, { from: node, to: tree.end[last] });
   const isWholeParent = before === NONE && tree.nextSibling(last) === NONE;
-  const isOnePart = tree.children(tree.parent[node]).length < MAX_CELL_NODES && [node, last].some((part) => nodeText(tree, part) === text);
+  const isOnePart =
+    tree.children(tree.parent[node]).length < MAX_CELL_NODES &&
+    [node, last].some((part) => nodeText(tree, part) === text);
   return isWholeParent || isOnePart ? undefined : { tree, node, to: tree.end[last], kind: 'line', text };
 }
 
@@ -34,7 +37,8 @@ function cellsAt(tree: Tree, node: number): Cell[] {
   const add = (kind: Cell['kind'], text: string): unknown => text && cells.push({ tree, node, to, kind, text });
   if (tree.isText(node)) {
     const parent = tree.parent[node];
-    if (parent === 0 || tree.end[parent] - parent > MAX_CELL_NODES || nodeText(tree, parent) !== nodeText(tree, node)) add('text', nodeText(tree, node));
+    if (parent === 0 || tree.end[parent] - parent > MAX_CELL_NODES || nodeText(tree, parent) !== nodeText(tree, node))
+      add('text', nodeText(tree, node));
   } else {
     if (to - node <= MAX_CELL_NODES) {
       const text = nodeText(tree, node);
@@ -43,10 +47,13 @@ function cellsAt(tree: Tree, node: number): Cell[] {
     }
     for (const name of TEXT_ATTRIBUTES) add(`@${name}`, collapse(tree.attribute(node, name) ?? ''));
     if (tree.tag[node].name === 'a') add('@href', tree.attribute(node, 'href') ?? '');
-    if (tree.tag[node].name === 'img') add('@src', tree.attribute(node, 'src') ?? tree.attribute(node, 'data-src') ?? '');
+    if (tree.tag[node].name === 'img')
+      add('@src', tree.attribute(node, 'src') ?? tree.attribute(node, 'data-src') ?? '');
   }
   const line = lineStartingAt(tree, node);
-  return [...cells, ...(line ? [line] : [])].filter(({ kind, text }) => text && (text.length <= MAX_CELL_TEXT || kind === '@href'));
+  return [...cells, ...(line ? [line] : [])].filter(
+    ({ kind, text }) => text && (text.length <= MAX_CELL_TEXT || kind === '@href'),
+  );
 }
 
 function listCells(tree: Tree): Cell[][] {

@@ -33,22 +33,44 @@ const MAX_FRAGMENTED_LENGTH = 300;
 
 const filledCount = (entries: Entry[][]): number => entries.filter((ofRecord) => ofRecord.length).length;
 const rewritten = (entries: Entry[][], rewrite: (entry: Entry) => string[]): Entry[][] =>
-  entries.map((ofRecord) => ofRecord.flatMap((entry) => rewrite(entry).filter(Boolean).map((text) => ({ cell: entry.cell, text }))));
+  entries.map((ofRecord) =>
+    ofRecord.flatMap((entry) =>
+      rewrite(entry)
+        .filter(Boolean)
+        .map((text) => ({ cell: entry.cell, text })),
+    ),
+  );
 
 function typedVariants(entries: Entry[][], { field }: FieldKnowledge): Variant[] {
   const { type } = field;
   if (!isScannable(type) || !entries.some(([entry]) => entry && /\d/.test(entry.text))) return [];
   const read = compileSource({ source: 'text' }, field);
-  const textIn = ({ cell, text }: Entry): string => (type === 'price' && (cell.kind === 'element' || cell.kind === 'text') ? read(cell.tree, cell.node) : text);
-  const found = new Map(entries.flat().map((entry) => [entry, entry.text.length > MAX_FRAGMENTED_LENGTH ? [] : typedTexts(type, textIn(entry))]));
+  const textIn = ({ cell, text }: Entry): string =>
+    type === 'price' && (cell.kind === 'element' || cell.kind === 'text') ? read(cell.tree, cell.node) : text;
+  const found = new Map(
+    entries
+      .flat()
+      .map((entry) => [entry, entry.text.length > MAX_FRAGMENTED_LENGTH ? [] : typedTexts(type, textIn(entry))]),
+  );
   const most = Math.max(...[...found.values()].map((texts) => texts.length));
   const picks = field.many ? [undefined] : most > 2 ? [0, 1, -1] : most > 1 ? [0, -1] : [0];
   const variants = picks.map((nth): Variant => {
-    const picked = rewritten(entries, (entry) => (nth === undefined ? (found.get(entry) ?? []) : [found.get(entry)?.at(nth) ?? '']));
-    return { entries: picked, cut: share(picked.flat(), ({ cell, text }) => cell.text.length <= text.length + 1) > 0.7 ? 'whole' : 'typed' };
+    const picked = rewritten(entries, (entry) =>
+      nth === undefined ? (found.get(entry) ?? []) : [found.get(entry)?.at(nth) ?? ''],
+    );
+    return {
+      entries: picked,
+      cut: share(picked.flat(), ({ cell, text }) => cell.text.length <= text.length + 1) > 0.7 ? 'whole' : 'typed',
+    };
   });
   // A date is shown with its weekday.
-  const isWhole = type === 'date' && share(spread(entries.flat(), 8), ({ text }) => text.length < 40 && !text.includes(':') && fitsField(field, text) && /^\p{L}+,? \S+ \S+ \d{4}$/u.test(text)) > 0.7;
+  const isWhole =
+    type === 'date' &&
+    share(
+      spread(entries.flat(), 8),
+      ({ text }) =>
+        text.length < 40 && !text.includes(':') && fitsField(field, text) && /^\p{L}+,? \S+ \S+ \d{4}$/u.test(text),
+    ) > 0.7;
   return isWhole ? [{ entries, cut: 'whole' }] : variants;
 }
 
@@ -64,29 +86,47 @@ function fragmentVariants(entries: Entry[][], { targetPattern }: FieldKnowledge)
   const [needsDigit, needsWord] = [/NUMBER|CODE/, /WORD/].map((kind) => targetPattern.some((name) => kind.test(name)));
   const isSeed = (segment: string): boolean => (needsDigit ? /\d/ : needsWord ? /\p{L}/u : /\S/).test(segment);
   const pieces = entries.flatMap(([entry], record) =>
-    entry && entry.text.length <= MAX_FRAGMENTED_LENGTH ? fragmentsOf(entry.text, isSeed).map(([place, text]) => ({ place, record, entry: { ...entry, text } })) : [],
+    entry && entry.text.length <= MAX_FRAGMENTED_LENGTH
+      ? fragmentsOf(entry.text, isSeed).map(([place, text]) => ({ place, record, entry: { ...entry, text } }))
+      : [],
   );
   return [...groupBy(pieces, ({ place }) => place).values()]
     .filter((same) => same.length >= 0.75 * filledCount(entries))
     .map((same) => {
       const byRecord = new Map(same.map(({ record, entry }) => [record, entry]));
       const opensText = same[0].place.endsWith(' 0');
-      return { cut: 'fragment', entries: entries.map((whole, record) => (byRecord.has(record) ? [byRecord.get(record) as Entry] : opensText ? whole : [])) };
+      return {
+        cut: 'fragment',
+        entries: entries.map((whole, record) =>
+          byRecord.has(record) ? [byRecord.get(record) as Entry] : opensText ? whole : [],
+        ),
+      };
     });
 }
 
 function textVariants(entries: Entry[][], knowledge: FieldKnowledge): Variant[] {
   const whole: Variant = { entries, cut: 'whole' };
-  if (new Set(entries.flat().map(({ text }) => text)).size === 1 && !entries.flat()[0].text.includes(':')) return [whole];
+  if (new Set(entries.flat().map(({ text }) => text)).size === 1 && !entries.flat()[0].text.includes(':'))
+    return [whole];
   const withTrimmed = (variant: Variant): Variant[] => {
     const shorter = trimmed(variant.entries);
-    return shorter ? [variant, { entries: shorter, cut: variant.cut === 'whole' ? 'trimmed' : variant.cut }] : [variant];
+    return shorter
+      ? [variant, { entries: shorter, cut: variant.cut === 'whole' ? 'trimmed' : variant.cut }]
+      : [variant];
   };
   const lone = entries.every((ofRecord) => ofRecord.length <= 1) && !isAttribute(entries.flat()[0].cell);
   const variants = [whole, ...(lone ? fragmentVariants(entries, knowledge) : [])].flatMap(withTrimmed);
   if (!knowledge.field.many || !lone) return variants;
   const split = variants.flatMap((variant) =>
-    SEPARATORS.map((separator): Variant => ({ cut: variant.cut === 'fragment' ? 'fragment' : 'split', entries: rewritten(variant.entries, ({ text }) => text.replace(REMARKS, '').split(separator).map((part) => part.trim())) })),
+    SEPARATORS.map((separator): Variant => ({
+      cut: variant.cut === 'fragment' ? 'fragment' : 'split',
+      entries: rewritten(variant.entries, ({ text }) =>
+        text
+          .replace(REMARKS, '')
+          .split(separator)
+          .map((part) => part.trim()),
+      ),
+    })),
   );
   return [...variants, ...split];
 }
@@ -94,30 +134,56 @@ function textVariants(entries: Entry[][], knowledge: FieldKnowledge): Variant[] 
 function variantsOf(cells: Cell[][], knowledge: FieldKnowledge): Variant[] {
   const { field } = knowledge;
   const entries = cells.map((ofRecord) => ofRecord.map((cell) => ({ cell, text: cell.text })));
-  if (field.type !== 'url') return isScannable(field.type) ? typedVariants(entries, knowledge) : textVariants(entries, knowledge);
-  const addressOf = ({ cell }: Entry): string => compileSource({ source: cell.kind as `@${string}` }, field)(cell.tree, cell.node);
-  return [{ cut: 'whole', entries: rewritten(entries, (entry) => [addressOf(entry) && resolveUrl(entry.cell.tree, addressOf(entry))]) }];
+  if (field.type !== 'url')
+    return isScannable(field.type) ? typedVariants(entries, knowledge) : textVariants(entries, knowledge);
+  const addressOf = ({ cell }: Entry): string =>
+    compileSource({ source: cell.kind as `@${string}` }, field)(cell.tree, cell.node);
+  return [
+    {
+      cut: 'whole',
+      entries: rewritten(entries, (entry) => [addressOf(entry) && resolveUrl(entry.cell.tree, addressOf(entry))]),
+    },
+  ];
 }
 
 /** Each record without a heading of its own takes the one before it. */
 function underHeadings(entries: Entry[][], records: { tree: unknown }[]): Entry[][] {
   let shared: Entry[] = [];
-  return entries.map((own, record) => (shared = own.length || records[record].tree !== records[record - 1]?.tree ? own : shared));
+  return entries.map(
+    (own, record) => (shared = own.length || records[record].tree !== records[record - 1]?.tree ? own : shared),
+  );
 }
 
 /** Every way in which a slot could hold a field. A column whose values do not parse as the field's type is none. */
-export function candidatesIn({ scope, cells }: Slot, knowledge: FieldKnowledge, records: { tree: unknown }[]): Candidate[] {
+export function candidatesIn(
+  { scope, cells }: Slot,
+  knowledge: FieldKnowledge,
+  records: { tree: unknown }[],
+): Candidate[] {
   const { field } = knowledge;
   const filled = cells.filter((ofRecord) => ofRecord.length);
   if (isAddress(filled[0][0]) !== (field.type === 'url')) return [];
   if (scope === 'heading' && field.type !== 'date' && !knowledge.inHeadings) return [];
   const crowding = share(filled, (ofRecord) => ofRecord.length > 1);
   const pick = (last: boolean): Cell[][] => cells.map((ofRecord) => (last ? ofRecord.slice(-1) : ofRecord.slice(0, 1)));
-  const lasts = field.many || scope === 'heading' ? [scope === 'heading'] : crowding > 0 && field.type === 'price' ? [false, true] : [false];
+  const lasts =
+    field.many || scope === 'heading'
+      ? [scope === 'heading']
+      : crowding > 0 && field.type === 'price'
+        ? [false, true]
+        : [false];
   return lasts.flatMap((last) =>
     variantsOf(field.many ? cells : pick(last), knowledge)
-      .filter(({ entries }) => filledCount(entries) >= Math.max(1, (field.type === 'text' ? 0.5 : 0.25) * filled.length))
+      .filter(
+        ({ entries }) => filledCount(entries) >= Math.max(1, (field.type === 'text' ? 0.5 : 0.25) * filled.length),
+      )
       .filter(({ entries }) => share(spread(entries.flat(), 5), ({ text }) => fitsField(field, text)) >= 0.8)
-      .map(({ entries, cut }) => ({ scope, cut, crowding, last, entries: scope === 'heading' ? underHeadings(entries, records) : entries })),
+      .map(({ entries, cut }) => ({
+        scope,
+        cut,
+        crowding,
+        last,
+        entries: scope === 'heading' ? underHeadings(entries, records) : entries,
+      })),
   );
 }

@@ -27,7 +27,11 @@ export function outputOf(rules: Rules, tree: Tree): Output[] {
 }
 
 /** Pairs records with those in the same place of the same page. Both lists are in page order. */
-export function pairByPlace<T>(ones: Territory[], others: T[], territoryOf: (other: T) => Territory): (T | undefined)[] {
+export function pairByPlace<T>(
+  ones: Territory[],
+  others: T[],
+  territoryOf: (other: T) => Territory,
+): (T | undefined)[] {
   let next = 0;
   return ones.map(({ element }) => {
     while (next < others.length && territoryOf(others[next]).element.to <= element.from) next++;
@@ -36,21 +40,33 @@ export function pairByPlace<T>(ones: Territory[], others: T[], territoryOf: (oth
 }
 
 export function compareOutputs(one: Rules, other: Rules, trees: Tree[]): Difference {
-  const difference: Difference = { counts: [0, 0], common: 0, fields: new Map(Object.keys(one.fields).map((name) => [name, []])) };
+  const difference: Difference = {
+    counts: [0, 0],
+    common: 0,
+    fields: new Map(Object.keys(one.fields).map((name) => [name, []])),
+  };
   for (const tree of trees) {
     const [ones, others] = [outputOf(one, tree), outputOf(other, tree)];
     difference.counts = [difference.counts[0] + ones.length, difference.counts[1] + others.length];
-    pairByPlace(ones.map(({ found }) => found.territory), others, ({ found }) => found.territory).forEach((partner, index) => {
+    pairByPlace(
+      ones.map(({ found }) => found.territory),
+      others,
+      ({ found }) => found.territory,
+    ).forEach((partner, index) => {
       if (!partner) return;
       difference.common++;
       for (const [name, field] of Object.entries(one.fields)) {
-        const [here, there] = [ones[index], partner].map(({ text }) => (isGroup(field) ? [JSON.stringify(text[name] ?? [])] : textsOf(text, name)));
-        if (!sameValues(isGroup(field) ? { type: 'text' } : field, here, there)) difference.fields.get(name)?.push([here.join(', '), there.join(', ')]);
+        const [here, there] = [ones[index], partner].map(({ text }) =>
+          isGroup(field) ? [JSON.stringify(text[name] ?? [])] : textsOf(text, name),
+        );
+        if (!sameValues(isGroup(field) ? { type: 'text' } : field, here, there))
+          difference.fields.get(name)?.push([here.join(', '), there.join(', ')]);
       }
     });
   }
   return difference;
 }
 
-export const differingFields = ({ fields }: Difference): string[] => [...fields].filter(([, pairs]) => pairs.length).map(([name]) => name);
+export const differingFields = ({ fields }: Difference): string[] =>
+  [...fields].filter(([, pairs]) => pairs.length).map(([name]) => name);
 export const sameRecords = ({ counts, common }: Difference): boolean => counts.every((count) => count === common);

@@ -17,15 +17,30 @@ export type Signals = Record<string, (observation: Observation) => number>;
 const LEXICON_SAMPLE = 3;
 
 export const amountOf = (text: string): number => parsePrice(text)?.amount ?? 0;
-const shapeFit = ({ sample }: Observation, { shapes }: Pick<FieldKnowledge, 'shapes'>): number => mean(sample.map(({ text }) => nearestShape(shapeOf(text), shapes)));
-const distances = ({ column, known }: Observation): number[] => known.columns.map((usual) => Math.min(5, shapeDistance(meanShape(column), usual)) / 5);
-const lengthGap = ({ column, known }: Observation): number => 3 * (meanShape(column)[0] - mean(known.columns.map((usual) => meanShape(usual)[0])));
-const otherFields = ({ knowledge, known }: Observation): FieldKnowledge[] => knowledge.fields.filter((other) => other !== known && other.field.type !== 'url');
-const wordShare = ({ sample }: Observation, holds: (word: string) => boolean): number => mean(sample.map(({ text }) => share(vocabularyOf(text), holds)));
+const shapeFit = ({ sample }: Observation, { shapes }: Pick<FieldKnowledge, 'shapes'>): number =>
+  mean(sample.map(({ text }) => nearestShape(shapeOf(text), shapes)));
+const distances = ({ column, known }: Observation): number[] =>
+  known.columns.map((usual) => Math.min(5, shapeDistance(meanShape(column), usual)) / 5);
+const lengthGap = ({ column, known }: Observation): number =>
+  3 * (meanShape(column)[0] - mean(known.columns.map((usual) => meanShape(usual)[0])));
+const otherFields = ({ knowledge, known }: Observation): FieldKnowledge[] =>
+  knowledge.fields.filter((other) => other !== known && other.field.type !== 'url');
+const wordShare = ({ sample }: Observation, holds: (word: string) => boolean): number =>
+  mean(sample.map(({ text }) => share(vocabularyOf(text), holds)));
 const isText = ({ known }: Observation): boolean => known.field.type === 'text';
 
-const f1 = (observation: Observation): number => (isText(observation) ? mean(observation.sample.map(({ text, cell }) => observation.known.contentModel(text, Math.min(3, Math.max(0, cell.to - cell.node - 2))))) : 0);
-const f2 = ({ sample, known }: Observation): number => (known.field.type === 'url' ? 0 : mean(spread(sample, LEXICON_SAMPLE).map(({ text }) => lexiconMatch(text, known.entries))));
+const f1 = (observation: Observation): number =>
+  isText(observation)
+    ? mean(
+        observation.sample.map(({ text, cell }) =>
+          observation.known.contentModel(text, Math.min(3, Math.max(0, cell.to - cell.node - 2))),
+        ),
+      )
+    : 0;
+const f2 = ({ sample, known }: Observation): number =>
+  known.field.type === 'url'
+    ? 0
+    : mean(spread(sample, LEXICON_SAMPLE).map(({ text }) => lexiconMatch(text, known.entries)));
 
 /** What the values themselves say. */
 export const CONTENT_SIGNALS: Signals = {
@@ -35,28 +50,62 @@ export const CONTENT_SIGNALS: Signals = {
   foreignWords: (observation) => {
     const { known, knowledge } = observation;
     const lists = [knowledge.others, ...otherFields(observation)];
-    return wordShare(observation, (word) => !known.vocabulary.has(word) && lists.some(({ vocabulary }) => vocabulary.has(word)));
+    return wordShare(
+      observation,
+      (word) => !known.vocabulary.has(word) && lists.some(({ vocabulary }) => vocabulary.has(word)),
+    );
   },
   shape: (observation) => shapeFit(observation, observation.known),
-  shapeOfOtherField: (observation) => Math.max(0, ...otherFields(observation).map((other) => shapeFit(observation, other) - shapeFit(observation, observation.known))),
+  shapeOfOtherField: (observation) =>
+    Math.max(
+      0,
+      ...otherFields(observation).map(
+        (other) => shapeFit(observation, other) - shapeFit(observation, observation.known),
+      ),
+    ),
   shapeOfOtherText: (observation) => shapeFit(observation, observation.knowledge.others),
   nearestProfile: (observation) => Math.min(...distances(observation)),
   meanProfile: (observation) => mean(distances(observation)),
-  skeleton: ({ column, known }) => Math.max(...known.columns.map(({ skeletons }) => sharedPart(column.skeletons, skeletons))),
+  skeleton: ({ column, known }) =>
+    Math.max(...known.columns.map(({ skeletons }) => sharedPart(column.skeletons, skeletons))),
   longer: (observation) => Math.max(0, lengthGap(observation)),
   shorter: (observation) => Math.max(0, -lengthGap(observation)),
-  digitGap: ({ column, known }) => Math.min(...known.columns.map((usual) => Math.abs(meanShape(column)[2] - meanShape(usual)[2]))),
-  targetPattern: ({ sample, known }) => mean(spread(sample, 3).map(({ text }) => (known.targetPattern.length ? share(known.targetPattern, ((held) => (name: string) => held.includes(name))(classesIn(text.slice(0, 60)))) : 1))),
+  digitGap: ({ column, known }) =>
+    Math.min(...known.columns.map((usual) => Math.abs(meanShape(column)[2] - meanShape(usual)[2]))),
+  targetPattern: ({ sample, known }) =>
+    mean(
+      spread(sample, 3).map(({ text }) =>
+        known.targetPattern.length
+          ? share(
+              known.targetPattern,
+              (
+                (held) => (name: string) =>
+                  held.includes(name)
+              )(classesIn(text.slice(0, 60))),
+            )
+          : 1,
+      ),
+    ),
   cutShort: ({ all }) => share(all, ({ text }) => isCutShort(text)),
-  looseEnds: ({ sample }) => share(sample, ({ text }) => /^[,:;|/)\]\-–.]|[,:;|/([\-–]$/.test(text) || text.includes('(') !== text.includes(')')),
+  looseEnds: ({ sample }) =>
+    share(
+      sample,
+      ({ text }) => /^[,:;|/)\]\-–.]|[,:;|/([\-–]$/.test(text) || text.includes('(') !== text.includes(')'),
+    ),
   labelInside: ({ sample }) => share(sample, ({ text }) => /^(?:[\p{L}\d .-]{2,22}:|by )/iu.test(text)),
-  holdsPrice: (observation) => (isText(observation) ? share(observation.sample, ({ text }) => /\p{Sc} ?\d|\d ?\p{Sc}/u.test(text)) : 0),
-  marked: ({ sample, known: { field } }) => share(sample, ({ text }) => isScannable(field.type) && findTyped(field.type, text)[0]?.marked),
+  holdsPrice: (observation) =>
+    isText(observation) ? share(observation.sample, ({ text }) => /\p{Sc} ?\d|\d ?\p{Sc}/u.test(text)) : 0,
+  marked: ({ sample, known: { field } }) =>
+    share(sample, ({ text }) => isScannable(field.type) && findTyped(field.type, text)[0]?.marked),
   magnitudeGap: ({ sample, known }) => {
     if (known.field.type !== 'price' && known.field.type !== 'number') return 0;
     const magnitude = mean(sample.map(({ text }) => Math.log1p(amountOf(text))));
-    return Math.min(3, ...known.columns.map((usual) => Math.abs(magnitude - ratio(usual, 'magnitude', 'described')))) / 3;
+    return (
+      Math.min(3, ...known.columns.map((usual) => Math.abs(magnitude - ratio(usual, 'magnitude', 'described')))) / 3
+    );
   },
   structured: ({ sample, known }) =>
-    share(sample, ({ cell, text }) => cell.tree.memo(structuredValues).has(known.field.type === 'price' ? String(amountOf(text)) : fold(text))),
+    share(sample, ({ cell, text }) =>
+      cell.tree.memo(structuredValues).has(known.field.type === 'price' ? String(amountOf(text)) : fold(text)),
+    ),
 };

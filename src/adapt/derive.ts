@@ -23,12 +23,20 @@ export function knownOn(old: Wrapper, trees: Tree[]): Example[] {
 }
 
 /** Derives a site's wrapper afresh, with no use of its old rules: from known records if it can, else from columns. */
-export function deriveAfresh(old: Wrapper, trees: Tree[], tuning: Tuning, known: Example[] = knownOn(old, trees)): Proposal {
+export function deriveAfresh(
+  old: Wrapper,
+  trees: Tree[],
+  tuning: Tuning,
+  known: Example[] = knownOn(old, trees),
+): Proposal {
   const lacked = lackedFields(old);
   const fields = Object.fromEntries(Object.entries(old.fields).filter(([name]) => !lacked.includes(name)));
   const knowledge = gatherKnowledge([old], fields, old.key);
-  if (!knowledge) return noProposal('no-records', 'The wrapper has never harvested a record, so nothing tells what to look for.');
-  const regions = regionsOf(trees).map((region) => known.find((example) => example.region.tree === region.tree)?.region ?? region);
+  if (!knowledge)
+    return noProposal('no-records', 'The wrapper has never harvested a record, so nothing tells what to look for.');
+  const regions = regionsOf(trees).map(
+    (region) => known.find((example) => example.region.tree === region.tree)?.region ?? region,
+  );
   const judge = (layout: Layout, own: (wrapper: Wrapper) => Evidence[]): Proposal => {
     const wrapper = newWrapper({ ...old, layouts: [layout] }, [], trees, old.lexicon);
     const tally = tallyTrees(wrapper, trees);
@@ -39,7 +47,15 @@ export function deriveAfresh(old: Wrapper, trees: Tree[], tuning: Tuning, known:
   const first = fromKnown && judge(fromKnown, (wrapper) => knownEvidence(old, wrapper, known));
   if (first?.trusted) return first;
   const derived = deriveFromColumns({ ...old, fields }, knowledge, regions, tuning);
-  const second = derived && judge(derived.layout, (wrapper) => [...(known.length ? knownEvidence(old, wrapper, known) : []), ...columnEvidence(wrapper, derived, trees, tuning.minChance)]);
+  const second =
+    derived &&
+    judge(derived.layout, (wrapper) => [
+      ...(known.length ? knownEvidence(old, wrapper, known) : []),
+      ...columnEvidence(wrapper, derived, trees, tuning.minChance),
+    ]);
   const doubts = ({ evidence }: Proposal): number => evidence.filter(({ supports }) => !supports).length;
-  return best([first ?? [], second ?? []].flat(), (proposal) => -doubts(proposal)) ?? noProposal('no-records', 'Nothing on these pages looks like the records harvested before.');
+  return (
+    best([first ?? [], second ?? []].flat(), (proposal) => -doubts(proposal)) ??
+    noProposal('no-records', 'Nothing on these pages looks like the records harvested before.')
+  );
 }

@@ -24,13 +24,25 @@ export function usefulFragments(segments: string[], isSeed: (segment: string) =>
   segments.forEach((segment, seed) => {
     if (!isSeed(segment)) return;
     for (let first = seed; first >= Math.max(0, seed - WIDENING + 1); first--) {
-      for (let last = seed; last < Math.min(segments.length, seed + WIDENING); last++) fragments.set(`${first} ${last}`, { first, last });
+      for (let last = seed; last < Math.min(segments.length, seed + WIDENING); last++)
+        fragments.set(`${first} ${last}`, { first, last });
     }
   });
   return [...fragments.values()];
 }
 
-const DELIMITERS = [/ [-–—] /g, /\. /g, /: /g, / ?[|•·] ?/g, /; /g, /, /g, / ?\/ ?/g, / ?[([]|[)\]] ?/g, / by /g, / #/g];
+const DELIMITERS = [
+  / [-–—] /g,
+  /\. /g,
+  /: /g,
+  / ?[|•·] ?/g,
+  /; /g,
+  /, /g,
+  / ?\/ ?/g,
+  / ?[([]|[)\]] ?/g,
+  / by /g,
+  / #/g,
+];
 const MAX_SEGMENTS = 6;
 
 /** A text's useful fragments, each under a name that says where in the text it lies. */
@@ -58,8 +70,13 @@ export function withoutSharedEdges(texts: string[]): string[] {
   const sharedFrom = (tokenAt: (tokens: (typeof lists)[number], index: number) => string | undefined): number[] => {
     const counts = lists.map(() => 0);
     for (let index = 0; index < MAX_LAYOUT_TOKENS; index++) {
-      const tokens = lists.map((list, at) => (counts[at] === index && list.length > index + 1 ? tokenAt(list, index) : undefined));
-      const [common] = [...tallyOf(tokens)].find(([token, count]) => token && count >= Math.max(2, COMMON_PATTERN_SHARE * texts.length)) ?? [];
+      const tokens = lists.map((list, at) =>
+        counts[at] === index && list.length > index + 1 ? tokenAt(list, index) : undefined,
+      );
+      const [common] =
+        [...tallyOf(tokens)].find(
+          ([token, count]) => token && count >= Math.max(2, COMMON_PATTERN_SHARE * texts.length),
+        ) ?? [];
       if (!common) break;
       tokens.forEach((token, at) => (counts[at] += Number(token === common)));
     }

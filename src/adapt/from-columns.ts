@@ -14,7 +14,12 @@ const FURTHER_EXAMPLES = 11;
 /** Machine-annotated examples: the records of an assignment, with the place of each value. */
 export function examplesOf({ territories, choices }: Assignment, regions: Region[]): Example[] {
   return territories.map(({ tree }, record) => {
-    const example: Example = { region: regions.find((region) => region.tree === tree) as Region, text: {}, at: {}, partial: true };
+    const example: Example = {
+      region: regions.find((region) => region.tree === tree) as Region,
+      text: {},
+      at: {},
+      partial: true,
+    };
     for (const [name, { ranked }] of choices) {
       const entries = ranked.observation.candidate.entries[record];
       if (!entries.length) continue;
@@ -31,7 +36,11 @@ export function selectExamples(examples: Example[], { lead }: Pick<Knowledge, 'l
   const merit = new Map(
     led.map((example) => {
       const value = String(example.text[lead.name]);
-      return [example, Object.values(example.text).flat().length + fragmentScore(lead.contentModel(value), lexiconMatch(value, lead.entries))];
+      return [
+        example,
+        Object.values(example.text).flat().length +
+          fragmentScore(lead.contentModel(value), lexiconMatch(value, lead.entries)),
+      ];
     }),
   );
   const ranked = led.toSorted((one, other) => (merit.get(other) ?? 0) - (merit.get(one) ?? 0));
@@ -46,11 +55,23 @@ export interface ColumnDerivation {
 }
 
 /** Finds the fields as columns of the pages' repeats, and hands their positions to induction. */
-export function deriveFromColumns({ fields, settings }: Omit<Rules, 'layouts'>, knowledge: Knowledge, regions: Region[], tuning: Tuning): ColumnDerivation | undefined {
+export function deriveFromColumns(
+  { fields, settings }: Omit<Rules, 'layouts'>,
+  knowledge: Knowledge,
+  regions: Region[],
+  tuning: Tuning,
+): ColumnDerivation | undefined {
   for (const assignment of assignColumns(knowledge, regions, tuning)) {
     const examples = examplesOf(assignment, regions);
     const { single, lead } = knowledge;
-    const learned = learnLayout({ fields, key: [lead.name], regions, examples: selectExamples(examples, knowledge), classes: settings.classes, single });
+    const learned = learnLayout({
+      fields,
+      key: [lead.name],
+      regions,
+      examples: selectExamples(examples, knowledge),
+      classes: settings.classes,
+      single,
+    });
     if (learned) return { layout: learned.layout, assignment, examples };
   }
   return undefined;

@@ -23,8 +23,12 @@ function asShown({ fields, layouts }: Wrapper, record: RecordText, region: Regio
   const places = findOccurrences(tree, range, fields[lead] as ValueField, textsOf(record, lead)[0]).slice(0, 6);
   const shownAt = places.map(({ first }) =>
     Object.keys(record).filter((name) => {
-      const near = anchor && rules[name]?.scope !== 'heading' ? { from: Math.max(0, first - NEARBY), to: Math.min(range.to, first + NEARBY) } : range;
-      const isShown = ({ field, value }: { field: ValueField; value: string }): boolean => field.type === 'choice' || findOccurrences(tree, near, field, value).length > 0;
+      const near =
+        anchor && rules[name]?.scope !== 'heading'
+          ? { from: Math.max(0, first - NEARBY), to: Math.min(range.to, first + NEARBY) }
+          : range;
+      const isShown = ({ field, value }: { field: ValueField; value: string }): boolean =>
+        field.type === 'choice' || findOccurrences(tree, near, field, value).length > 0;
       return Object.hasOwn(fields, name) && leavesOf(record, name, fields[name]).every(isShown);
     }),
   );
@@ -45,7 +49,9 @@ export function findKnownRecords(wrapper: Wrapper, regions: Region[]): Example[]
     const whole = shown.filter(({ partial }) => !partial);
     if (!anchor) return whole.length === 1 ? whole : shown.length === 1 ? shown : [];
     const namesakes = groupBy(shown, ({ text }) => identityOf(text, [lead]));
-    return [...namesakes.values()].flatMap((same) => (same.some(({ partial }) => !partial) ? same.filter(({ partial }) => !partial) : same.slice(0, 1)));
+    return [...namesakes.values()].flatMap((same) =>
+      same.some(({ partial }) => !partial) ? same.filter(({ partial }) => !partial) : same.slice(0, 1),
+    );
   });
 }
 
@@ -56,15 +62,24 @@ export function unmatched(wrapper: Wrapper, layout: Layout, known: Example[]): E
   return [...groupBy(known, ({ region }) => region.tree)].flatMap(([tree, onPage]) => {
     const extracted = groupBy(readTree(rules, tree).records, ({ text }) => identityOf(text, [layout.records.lead]));
     const matches = ({ text: expected, partial }: Example, found: RecordText): boolean =>
-      compared.every(([name, field]) => (partial && !(name in expected)) || sameValues(field, textsOf(found, name), textsOf(expected, name)));
-    return onPage.filter((example) => !extracted.get(identityOf(example.text, [layout.records.lead]))?.some(({ text }) => matches(example, text)));
+      compared.every(
+        ([name, field]) =>
+          (partial && !(name in expected)) || sameValues(field, textsOf(found, name), textsOf(expected, name)),
+      );
+    return onPage.filter(
+      (example) =>
+        !extracted.get(identityOf(example.text, [layout.records.lead]))?.some(({ text }) => matches(example, text)),
+    );
   });
 }
 
 function firstExamples(known: Example[]): Example[] {
   const whole = known.filter(({ partial }) => !partial);
   const pool = whole.length >= Math.min(3, known.length) ? whole : known;
-  const traitsOf = ({ text }: Example): string => Object.entries(text).map(([name, value]) => `${name}${[value].flat().length > 1}`).join();
+  const traitsOf = ({ text }: Example): string =>
+    Object.entries(text)
+      .map(([name, value]) => `${name}${[value].flat().length > 1}`)
+      .join();
   const chosen = new Set([...spread(pool, FIRST_EXAMPLES), ...uniqueBy(pool, traitsOf).slice(0, ADDED_EXAMPLES)]);
   return known.filter((example) => chosen.has(example));
 }
@@ -76,10 +91,20 @@ export function deriveFromKnown(wrapper: Wrapper, known: Example[], regions: Reg
   let examples = firstExamples(known);
   let top: { layout: Layout; wrong: Example[] } | undefined;
   for (let round = 0; round < ROUNDS && examples.length; round++) {
-    const layout = learnLayout({ fields, key: [lead], regions, examples, classes: settings.classes, single: !anchor })?.layout;
+    const layout = learnLayout({
+      fields,
+      key: [lead],
+      regions,
+      examples,
+      classes: settings.classes,
+      single: !anchor,
+    })?.layout;
     const wrong = layout ? unmatched(wrapper, layout, known) : known;
     if (layout && (!top || wrong.length < top.wrong.length)) top = { layout, wrong };
-    const added = spread(wrong.filter((example) => !example.partial && !examples.includes(example)), ADDED_EXAMPLES);
+    const added = spread(
+      wrong.filter((example) => !example.partial && !examples.includes(example)),
+      ADDED_EXAMPLES,
+    );
     if (!added.length || wrong.length < 0.03 * known.length) break;
     examples = known.filter((example) => examples.includes(example) || added.includes(example));
   }

@@ -10,11 +10,16 @@ const EXAMPLES = 12;
 
 function exampleOf({ found: { territory, values }, text }: Output, names: string[]): Example {
   const { tree, region } = territory;
-  const placed = names.filter((name) => values[name]).map((name) => {
-    const [first, last] = [values[name][0].node, values[name].at(-1)?.node ?? 0];
-    // A value may be a line that runs on over its node's siblings.
-    return [name, { from: first, to: tree.end[tree.isText(last) || !tree.tag[last].block ? tree.parent[last] : last] }];
-  });
+  const placed = names
+    .filter((name) => values[name])
+    .map((name) => {
+      const [first, last] = [values[name][0].node, values[name].at(-1)?.node ?? 0];
+      // A value may be a line that runs on over its node's siblings.
+      return [
+        name,
+        { from: first, to: tree.end[tree.isText(last) || !tree.tag[last].block ? tree.parent[last] : last] },
+      ];
+    });
   return { region: { tree, range: region }, text, at: Object.fromEntries(placed) };
 }
 
@@ -29,7 +34,14 @@ export function graftFields(teacher: Rules, layout: Layout, names: string[], tre
       if (output) taught.push([onPage[index], output]);
     });
   }
-  const showing = names.flatMap((name) => spread(taught.filter(([, { text }]) => text[name]), 3));
-  const examples = new Map([...spread(taught, EXAMPLES), ...showing].map(([territory, output]) => [territory, exampleOf(output, names)]));
+  const showing = names.flatMap((name) =>
+    spread(
+      taught.filter(([, { text }]) => text[name]),
+      3,
+    ),
+  );
+  const examples = new Map(
+    [...spread(taught, EXAMPLES), ...showing].map(([territory, output]) => [territory, exampleOf(output, names)]),
+  );
   return relearnFields(teacher, layout, names, territories, (territory) => examples.get(territory));
 }

@@ -4,7 +4,20 @@ import type { Wrapper } from '../wrapper/wrapper.js';
 
 /** A word in more of the records than this finds the same page again. */
 const MAX_SHARE = 0.5;
-const FUNCTION_WORDS = new Set(['with', 'from', 'your', 'that', 'this', 'about', 'into', 'avec', 'pour', 'para', 'eine', 'oder']);
+const FUNCTION_WORDS = new Set([
+  'with',
+  'from',
+  'your',
+  'that',
+  'this',
+  'about',
+  'into',
+  'avec',
+  'pour',
+  'para',
+  'eine',
+  'oder',
+]);
 
 /** Words from the lexicon for a site's search: each should bring a page of records, and other ones than the rest. */
 export function searchKeywords(wrappers: Wrapper[], count: number): string[] {
@@ -14,7 +27,9 @@ export function searchKeywords(wrappers: Wrapper[], count: number): string[] {
   const limit = Math.max(1, MAX_SHARE * titles.length);
   const keywords: string[] = [];
   while (keywords.length < count) {
-    const usable = [...tallyOf(titles.flatMap((words) => [...words]))].filter(([word, uses]) => uses <= limit && !FUNCTION_WORDS.has(word));
+    const usable = [...tallyOf(titles.flatMap((words) => [...words]))].filter(
+      ([word, uses]) => uses <= limit && !FUNCTION_WORDS.has(word),
+    );
     const [keyword] = usable.sort((one, other) => other[1] - one[1])[0] ?? [];
     if (!keyword) break;
     keywords.push(keyword);

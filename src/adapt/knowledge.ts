@@ -47,17 +47,23 @@ export interface Knowledge {
 const MAX_SOURCES = 24;
 const VALUES_IN_ALL = 400;
 
-export const vocabularyOf = (text: string): string[] => text.slice(0, 200).toLowerCase().match(/[\p{L}]{2,}|\p{Sc}/gu) ?? [];
+export const vocabularyOf = (text: string): string[] =>
+  text
+    .slice(0, 200)
+    .toLowerCase()
+    .match(/[\p{L}]{2,}|\p{Sc}/gu) ?? [];
 
 function aliasesOf(name: string, sources: Wrapper[]): Map<string, number> {
   const aliases = new Map<string, number>();
   for (const { profile, fields } of sources) {
     // A link shares its markup with the text that it wraps.
     const isLink = (other: string): boolean => (fields[other] as ValueField | undefined)?.type === 'url';
-    const rate = (column: Column, word: string): number => countOf(column.names, word) / Math.max(1, countOf(column.counts, 'described'));
+    const rate = (column: Column, word: string): number =>
+      countOf(column.names, word) / Math.max(1, countOf(column.counts, 'described'));
     const rivals = Object.entries(profile.columns).filter(([other]) => other !== name && !isLink(other));
     for (const word of Object.keys(columnOf(profile, name).names)) {
-      const weight = rate(columnOf(profile, name), word) - 0.6 * Math.max(0, ...rivals.map(([, column]) => rate(column, word)));
+      const weight =
+        rate(columnOf(profile, name), word) - 0.6 * Math.max(0, ...rivals.map(([, column]) => rate(column, word)));
       if (weight > 0.3) aliases.set(word, Math.min(1, (aliases.get(word) ?? 0) + weight / Math.sqrt(sources.length)));
     }
   }
@@ -69,7 +75,10 @@ function knowField(name: string, field: ValueField, all: Wrapper[], otherTexts: 
   const valuesOf = (wanted: (other: string) => boolean, limit: number): string[] =>
     all.flatMap(({ lexicon, fields }) => {
       const names = Object.keys(fields).filter(wanted);
-      return spread(lexicon.records.flatMap((record) => names.flatMap((other) => textsOf(record, other))), Math.ceil(limit / all.length));
+      return spread(
+        lexicon.records.flatMap((record) => names.flatMap((other) => textsOf(record, other))),
+        Math.ceil(limit / all.length),
+      );
     });
   const values = [...valuesOf((other) => other === name, VALUES_IN_ALL), ...(field.values ?? [])];
   let model: ContentModel | undefined;
@@ -87,7 +96,8 @@ function knowField(name: string, field: ValueField, all: Wrapper[], otherTexts: 
     nameWords: nameWords(name),
     aliases: aliasesOf(name, sources),
     targetPattern: findCommonPattern(spread(values, 20), all[0].settings.classes),
-    contentModel: (text, tags) => (model ??= trainContentModel(values, [...otherTexts, ...valuesOf((other) => other !== name, 30)]))(text, tags),
+    contentModel: (text, tags) =>
+      (model ??= trainContentModel(values, [...otherTexts, ...valuesOf((other) => other !== name, 30)]))(text, tags),
     inHeadings: sources.some(({ layouts }) => layouts[0].records.fields[name]?.scope === 'heading'),
   };
 }
@@ -95,7 +105,10 @@ function knowField(name: string, field: ValueField, all: Wrapper[], otherTexts: 
 /** Pools what some wrappers have harvested. Gives undefined if none of them has any of the fields. */
 export function gatherKnowledge(wrappers: Wrapper[], fields: Fields, key: string[]): Knowledge | undefined {
   const sources = spread(wrappers, MAX_SOURCES);
-  const otherTexts = spread(sources.flatMap(({ lexicon }) => lexicon.others), 200);
+  const otherTexts = spread(
+    sources.flatMap(({ lexicon }) => lexicon.others),
+    200,
+  );
   const known = valueFields(fields)
     .map(([name, field]) => knowField(name, field, sources, otherTexts))
     .filter(({ columns }) => columns.length);

@@ -10,18 +10,21 @@ import type { Observation } from './observations.js';
 
 const NAMING_WORDS = ['title', 'name', 'heading', 'headline'];
 const IN_FORCE_WORDS = ['sale', 'our', 'your', 'now', 'current', 'special', 'final', 'actual'];
-const ASIDE_WORDS = /^(?:list|old|was|retail|regular|rrp|save|savings?|shipping|used|related|similar|recommend\w*|also|carousel|sidebar|breadcrumbs?|crumb|nav\w*|menu|footer|ratings?|reviews?|filter|facet|sponsored|ads?|more|compare|cart|unit|month\w*)$/;
+const ASIDE_WORDS =
+  /^(?:list|old|was|retail|regular|rrp|save|savings?|shipping|used|related|similar|recommend\w*|also|carousel|sidebar|breadcrumbs?|crumb|nav\w*|menu|footer|ratings?|reviews?|filter|facet|sponsored|ads?|more|compare|cart|unit|month\w*)$/;
 const CARRIED_CUES: Cue[] = ['heading', 'link', 'bold', 'inTitle', 'listItem'];
 
 const cueRate = ({ sample }: Observation, cue: Cue): number => share(sample, ({ cues }) => cues.includes(cue));
-const sameWord = (word: string, name: string): boolean => word === name || (name.length > 3 && word.length > 3 && (word.includes(name.slice(0, 6)) || name.startsWith(word)));
+const sameWord = (word: string, name: string): boolean =>
+  word === name || (name.length > 3 && word.length > 3 && (word.includes(name.slice(0, 6)) || name.startsWith(word)));
 
 /** How many of the words that tell this field's name from the other fields' are among `words`. */
 function named({ nameWords }: FieldKnowledge, words: string[]): number {
   return share(nameWords, (name) => words.some((word) => sameWord(word, name)));
 }
 
-const aliased = ({ aliases }: FieldKnowledge, words: string[]): number => Math.max(0, ...words.map((word) => aliases.get(word) ?? 0));
+const aliased = ({ aliases }: FieldKnowledge, words: string[]): number =>
+  Math.max(0, ...words.map((word) => aliases.get(word) ?? 0));
 
 function blocksInside({ tree, node, to }: Cell): number {
   let blocks = 0;
@@ -39,7 +42,11 @@ function textsInside({ tree, node, to }: Cell): number {
 function runsOn({ tree, node, kind }: Cell): boolean {
   if (kind === 'line' || kind[0] === '@' || tree.tag[node].block) return false;
   return [tree.previousSibling(node), tree.nextSibling(node)].some(
-    (sibling) => sibling !== NONE && !tree.tag[sibling].block && tree.end[sibling] - sibling < 6 && /\p{L}{2}.*[^:]$/u.test(nodeText(tree, sibling)),
+    (sibling) =>
+      sibling !== NONE &&
+      !tree.tag[sibling].block &&
+      tree.end[sibling] - sibling < 6 &&
+      /\p{L}{2}.*[^:]$/u.test(nodeText(tree, sibling)),
   );
 }
 
@@ -49,12 +56,17 @@ export const MARKUP_SIGNALS: Signals = {
   ...Object.fromEntries(
     CARRIED_CUES.map((cue) => [
       `${cue}AsBefore`,
-      (observation: Observation) => cueRate(observation, cue) * mean(observation.known.columns.map((usual) => ratio(usual, cue, 'sampled'))),
+      (observation: Observation) =>
+        cueRate(observation, cue) * mean(observation.known.columns.map((usual) => ratio(usual, cue, 'sampled'))),
     ]),
   ),
   attribute: ({ sample }) => Number(isAttribute(sample[0].cell)),
   altText: ({ sample }) => Number(sample[0].cell.kind === '@alt'),
-  imageAsBefore: ({ sample, known }) => Number((sample[0].cell.kind === '@src') === share(known.values, (value) => /\.(?:jpe?g|png|gif|webp|avif|svg)\b/i.test(value)) > 0.5),
+  imageAsBefore: ({ sample, known }) =>
+    Number(
+      (sample[0].cell.kind === '@src') ===
+        share(known.values, (value) => /\.(?:jpe?g|png|gif|webp|avif|svg)\b/i.test(value)) > 0.5,
+    ),
   looseText: ({ sample }) => Number(sample[0].cell.kind === 'text'),
   line: ({ sample }) => Number(sample[0].cell.kind === 'line'),
   trimmed: ({ candidate }) => Number(candidate.cut === 'trimmed'),
@@ -62,8 +74,10 @@ export const MARKUP_SIGNALS: Signals = {
   typedPart: ({ candidate }) => Number(candidate.cut === 'typed'),
   split: ({ candidate }) => Number(candidate.cut === 'split'),
   partOfCell: ({ sample }) => mean(sample.map(({ cell, text }) => Math.max(0, 1 - text.length / cell.text.length))),
-  blocksInside: ({ sample }) => mean(sample.map(({ cell }) => (isAttribute(cell) ? 0 : Math.min(1, blocksInside(cell) / 2)))),
-  textsInside: ({ sample }) => mean(sample.map(({ cell }) => (isAttribute(cell) ? 0 : Math.min(1, (textsInside(cell) - 1) / 4)))),
+  blocksInside: ({ sample }) =>
+    mean(sample.map(({ cell }) => (isAttribute(cell) ? 0 : Math.min(1, blocksInside(cell) / 2)))),
+  textsInside: ({ sample }) =>
+    mean(sample.map(({ cell }) => (isAttribute(cell) ? 0 : Math.min(1, (textsInside(cell) - 1) / 4)))),
   runsOn: ({ sample }) => share(sample, ({ cell }) => runsOn(cell)),
   namedByMarkup: ({ sample, known }) => mean(sample.map(({ markupWords }) => named(known, markupWords))),
   namedByElement: ({ sample, known }) => mean(sample.map(({ nearWords }) => named(known, nearWords))),
@@ -78,7 +92,14 @@ export const MARKUP_SIGNALS: Signals = {
         return Math.max(0, ...others.map((other) => named(other, words) - named(known, words)));
       }),
     ),
-  namedAsTitle: ({ sample }) => share(sample, ({ markupWords, labelWords }) => [...markupWords, ...labelWords].some((word) => NAMING_WORDS.includes(word))),
-  namedInForce: ({ sample }) => share(sample, ({ markupWords, labelWords }) => [...markupWords, ...labelWords].some((word) => IN_FORCE_WORDS.includes(word))),
-  namedAside: ({ sample }) => share(sample, ({ nearWords, labelWords }) => [...nearWords, ...labelWords].some((word) => ASIDE_WORDS.test(word))),
+  namedAsTitle: ({ sample }) =>
+    share(sample, ({ markupWords, labelWords }) =>
+      [...markupWords, ...labelWords].some((word) => NAMING_WORDS.includes(word)),
+    ),
+  namedInForce: ({ sample }) =>
+    share(sample, ({ markupWords, labelWords }) =>
+      [...markupWords, ...labelWords].some((word) => IN_FORCE_WORDS.includes(word)),
+    ),
+  namedAside: ({ sample }) =>
+    share(sample, ({ nearWords, labelWords }) => [...nearWords, ...labelWords].some((word) => ASIDE_WORDS.test(word))),
 };

@@ -18,7 +18,9 @@ export const similarity = (one: string, other: string): number => similarityOfTo
 /** How close each fragment's nearest neighbour on an auxiliary page is. */
 export function nearestNeighbours(fragments: string[], auxiliary: string[]): number[] {
   const neighbours = auxiliary.map(tokensOf);
-  return fragments.map(tokensOf).map((tokens) => Math.max(0, ...neighbours.map((other) => similarityOfTokens(tokens, other))));
+  return fragments
+    .map(tokensOf)
+    .map((tokens) => Math.max(0, ...neighbours.map((other) => similarityOfTokens(tokens, other))));
 }
 
 /** A fragment with a close neighbour on an auxiliary page belongs to the layout, not to the data. */

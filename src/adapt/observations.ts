@@ -60,7 +60,8 @@ export function structuredValues(tree: Tree): Map<string, { key: string }[]> {
   const visit = (key: string, value: unknown, depth: number): void => {
     if (value === null || depth > 12) return;
     if (typeof value !== 'object') found.push({ key, value: fold(String(value)) });
-    else for (const [name, member] of Object.entries(value)) visit(Array.isArray(value) ? key : name, member, depth + 1);
+    else
+      for (const [name, member] of Object.entries(value)) visit(Array.isArray(value) ? key : name, member, depth + 1);
   };
   visit('', linkedData(tree), 0);
   return groupBy(found, ({ value }) => value);

@@ -18,6 +18,14 @@ export interface Proposal {
   evidence: Evidence[];
 }
 
-export const propose = (wrapper: Wrapper, evidence: Evidence[]): Proposal => ({ wrapper, trusted: evidence.every(({ supports }) => supports), evidence });
+export const propose = (wrapper: Wrapper, evidence: Evidence[]): Proposal => ({
+  wrapper,
+  trusted: evidence.every(({ supports }) => supports),
+  evidence,
+});
 
-export const noProposal = (code: string, message: string): Proposal => ({ wrapper: null, trusted: false, evidence: [{ code, supports: false, message }] });
+export const noProposal = (code: string, message: string): Proposal => ({
+  wrapper: null,
+  trusted: false,
+  evidence: [{ code, supports: false, message }],
+});

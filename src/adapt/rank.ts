@@ -36,8 +36,19 @@ export interface Ranked {
 
 function rolesOf({ known, knowledge }: Observation): number[] {
   const { type, many } = known.field;
-  const kinds = { text: many ? 'many' : 'text', choice: 'text', price: 'price', number: 'figure', date: 'figure', url: 'url' } as const;
-  const roles: (typeof ROLES)[number][] = ['all', known === knowledge.lead ? 'lead' : kinds[type], ...(knowledge.single ? (['single'] as const) : [])];
+  const kinds = {
+    text: many ? 'many' : 'text',
+    choice: 'text',
+    price: 'price',
+    number: 'figure',
+    date: 'figure',
+    url: 'url',
+  } as const;
+  const roles: (typeof ROLES)[number][] = [
+    'all',
+    known === knowledge.lead ? 'lead' : kinds[type],
+    ...(knowledge.single ? (['single'] as const) : []),
+  ];
   return roles.map((role) => ROLES.indexOf(role));
 }
 
@@ -46,25 +57,47 @@ export function rank(observations: Observation[], { weights, onRanked }: Tuning)
   const ranked = observations.map((observation): Ranked => {
     const signals = named.map(([, signal]) => signal(observation));
     const roles = rolesOf(observation);
-    const score = named.reduce((total, [name], index) => total + signals[index] * roles.reduce((weight, role) => weight + (weights[name]?.[role] ?? 0), 0), 0);
+    const score = named.reduce(
+      (total, [name], index) =>
+        total + signals[index] * roles.reduce((weight, role) => weight + (weights[name]?.[role] ?? 0), 0),
+      0,
+    );
     return { observation, signals, roles, score };
   });
   onRanked?.(ranked);
   return ranked.sort((one, other) => other.score - one.score);
 }
 
-const CUT_DOUBT: Record<Candidate['cut'], number> = { whole: 0, typed: 0.05, trimmed: 0.03, split: 0.05, fragment: 0.15 };
+const CUT_DOUBT: Record<Candidate['cut'], number> = {
+  whole: 0,
+  typed: 0.05,
+  trimmed: 0.03,
+  split: 0.05,
+  fragment: 0.15,
+};
 
 /** The signals are too slow for thousands of candidates; this cheap guess picks those worth ranking. */
-export function shortlist<T extends Candidate>(candidates: T[], known: FieldKnowledge, limit: number, bonus: (candidate: T) => number): T[] {
+export function shortlist<T extends Candidate>(
+  candidates: T[],
+  known: FieldKnowledge,
+  limit: number,
+  bonus: (candidate: T) => number,
+): T[] {
   const guessed = candidates.map((candidate) => {
     const all = candidate.entries.flat();
     const shape = mean(spread(all, 4).map(({ text }) => nearestShape(shapeOf(text), known.shapes)));
     const distinct = new Set(all.map(({ text }) => text)).size / all.length;
-    const guess = shape + 0.4 * share(candidate.entries, (entries) => entries.length) + 0.4 * Math.sqrt(distinct) - CUT_DOUBT[candidate.cut];
+    const guess =
+      shape +
+      0.4 * share(candidate.entries, (entries) => entries.length) +
+      0.4 * Math.sqrt(distinct) -
+      CUT_DOUBT[candidate.cut];
     return { candidate, all, guess: guess + bonus(candidate) - (candidate.scope === 'inside' ? 0 : 0.1) };
   });
   guessed.sort((one, other) => other.guess - one.guess);
-  const distinct = uniqueBy(guessed.slice(0, 3 * limit), ({ all }) => `${all[0].cell.kind} ${all.map(({ cell, text }) => cell.node + text).join()}`);
+  const distinct = uniqueBy(
+    guessed.slice(0, 3 * limit),
+    ({ all }) => `${all[0].cell.kind} ${all.map(({ cell, text }) => cell.node + text).join()}`,
+  );
   return distinct.slice(0, limit).map(({ candidate }) => candidate);
 }

@@ -37,11 +37,16 @@ function mended(old: Wrapper, fresh: Wrapper, trees: Tree[]): { layout: Layout; 
 
 export function repairTuned(tuning: Tuning, old: Wrapper, pages: Iterable<Page>): Proposal {
   checkFormat(old);
-  const trees = usablePages(pages, old.settings.limits).filter((tree) => inspectTree(old, tree).summary.reason?.code !== 'no-results');
+  const trees = usablePages(pages, old.settings.limits).filter(
+    (tree) => inspectTree(old, tree).summary.reason?.code !== 'no-results',
+  );
   if (!trees.length) return NO_USABLE_PAGE;
   const failing = trees.filter((tree) => !stillServes(old, tree));
   // Pages that the old rules read in part have the same design as the others, not a second one.
-  const twoDesigns = failing.length > 0 && failing.length < trees.length && failing.some((tree) => inspectTree(old, tree).summary.state === 'missed');
+  const twoDesigns =
+    failing.length > 0 &&
+    failing.length < trees.length &&
+    failing.some((tree) => inspectTree(old, tree).summary.state === 'missed');
   const changed = twoDesigns ? failing : trees;
   const fresh = deriveAfresh(old, changed, tuning);
   if (!fresh.wrapper) return fresh;
@@ -50,13 +55,37 @@ export function repairTuned(tuning: Tuning, old: Wrapper, pages: Iterable<Page>)
   const [layout] = mend ? [mend.layout] : fresh.wrapper.layouts;
   // A site that is trying a design may go back, so an old layout stays for as long as it misreads no page.
   const harmless = (earlier: Layout): boolean =>
-    twoDesigns ? readsAlike(fresh.wrapper as Wrapper, [layout, earlier], changed) : !earlier.records.anchor ? false : changed.every((tree) => !applyLayout(old, earlier, tree).length);
-  const wrapper = newWrapper({ ...old, layouts: [layout, ...old.layouts.filter(harmless)].slice(0, MAX_LAYOUTS) }, [], trees, old.lexicon);
+    twoDesigns
+      ? readsAlike(fresh.wrapper as Wrapper, [layout, earlier], changed)
+      : !earlier.records.anchor
+        ? false
+        : changed.every((tree) => !applyLayout(old, earlier, tree).length);
+  const wrapper = newWrapper(
+    { ...old, layouts: [layout, ...old.layouts.filter(harmless)].slice(0, MAX_LAYOUTS) },
+    [],
+    trees,
+    old.lexicon,
+  );
   const evidence: Evidence[] = [...fresh.evidence];
-  if (mend) evidence.push({ code: 'rules-kept', supports: true, message: mend.fields.length ? `Only ${mend.fields.join(' and ')} got new rules.` : 'The old rules read the same values, and are kept.' });
+  if (mend)
+    evidence.push({
+      code: 'rules-kept',
+      supports: true,
+      message: mend.fields.length
+        ? `Only ${mend.fields.join(' and ')} got new rules.`
+        : 'The old rules read the same values, and are kept.',
+    });
   if (twoDesigns) {
-    const supports = readsAlike(old, wrapper.layouts, trees.filter((tree) => !failing.includes(tree)));
-    evidence.push({ code: 'two-layouts', supports, message: `${trees.length - failing.length} of ${trees.length} pages still have the old design, and are ${supports ? '' : 'no longer '}read as before.` });
+    const supports = readsAlike(
+      old,
+      wrapper.layouts,
+      trees.filter((tree) => !failing.includes(tree)),
+    );
+    evidence.push({
+      code: 'two-layouts',
+      supports,
+      message: `${trees.length - failing.length} of ${trees.length} pages still have the old design, and are ${supports ? '' : 'no longer '}read as before.`,
+    });
   }
   return propose(wrapper, evidence);
 }

@@ -9,11 +9,17 @@ import { noProposal, type Proposal } from './proposal.js';
 
 const MAX_PAGES = 12;
 
-export const NO_USABLE_PAGE: Proposal = noProposal('no-pages', 'There is no page to learn from: none was given, or each is a robot check or an error page.');
+export const NO_USABLE_PAGE: Proposal = noProposal(
+  'no-pages',
+  'There is no page to learn from: none was given, or each is a robot check or an error page.',
+);
 
 /** The pages that can be learned from: no robot check, error page or empty listing, and no page twice. */
 export function usablePages(pages: Iterable<Page>, limits?: Partial<PageLimits>): Tree[] {
-  return spread(uniqueBy([...pages], ({ html }) => html), MAX_PAGES).flatMap((page) => {
+  return spread(
+    uniqueBy([...pages], ({ html }) => html),
+    MAX_PAGES,
+  ).flatMap((page) => {
     try {
       const tree = parsePage(page, limits);
       return stateOfPage(tree)?.state === 'unavailable' ? [] : [tree];
@@ -24,4 +30,5 @@ export function usablePages(pages: Iterable<Page>, limits?: Partial<PageLimits>)
   });
 }
 
-export const regionsOf = (trees: Tree[]): Region[] => trees.map((tree) => ({ tree, range: { from: 0, to: tree.size } }));
+export const regionsOf = (trees: Tree[]): Region[] =>
+  trees.map((tree) => ({ tree, range: { from: 0, to: tree.size } }));

@@ -17,13 +17,21 @@ const TOLERANCE = 0.05;
  */
 export function secondOpinion(wrapper: Wrapper, sample: Page[], suspicions: Reason[]): Reason[] {
   const redesigned = suspicions.some(({ code }) => code === 'template-changed');
-  const trees = usablePages(sample, wrapper.settings.limits).filter((tree) => inspectTree(wrapper, tree).summary.state === 'records');
+  const trees = usablePages(sample, wrapper.settings.limits).filter(
+    (tree) => inspectTree(wrapper, tree).summary.state === 'records',
+  );
   const fresh = trees.length ? deriveAfresh(wrapper, trees, DEFAULT_TUNING, knownOn(wrapper, trees)) : undefined;
   if (!fresh?.wrapper) return redesigned ? [reasonFor('unconfirmed', undefined, 1, 0)] : [];
   if (!redesigned && !fresh.trusted) return [];
-  const { counts: [present, derived], common, fields } = compareOutputs(wrapper, fresh.wrapper, trees);
+  const {
+    counts: [present, derived],
+    common,
+    fields,
+  } = compareOutputs(wrapper, fresh.wrapper, trees);
   const reasons = [...fields]
     .filter(([, pairs]) => pairs.length > TOLERANCE * common)
     .map(([name, [[found, expected]]]) => reasonFor('values-differ', name, expected, found));
-  return common < (1 - TOLERANCE) * Math.max(present, derived) ? [reasonFor('records-differ', undefined, derived, present), ...reasons] : reasons;
+  return common < (1 - TOLERANCE) * Math.max(present, derived)
+    ? [reasonFor('records-differ', undefined, derived, present), ...reasons]
+    : reasons;
 }

@@ -32,15 +32,19 @@ function pathNumbers(trees: Tree[], stepOf: (tree: Tree, node: number) => string
 }
 
 const signatures = (tree: Tree): string[] => new Array(tree.size);
-const signatureAt = (tree: Tree, node: number): string => (node < 0 ? '' : (tree.memo(signatures)[node] ??= signatureOf(tree, node)));
+const signatureAt = (tree: Tree, node: number): string =>
+  node < 0 ? '' : (tree.memo(signatures)[node] ??= signatureOf(tree, node));
 const localKey = ({ tree, node, kind }: Cell, levels: number): string =>
   `${kind} ${Array.from({ length: levels }, (_, up) => signatureAt(tree, tree.ancestor(node, up))).join('<')}`;
-const fingerprint = (cells: Cell[]): string => `${cells[0].kind} ${cells.length} ${cells.reduce((hash, { node, to }) => (hash * 31 + node * 7 + to) | 0, 0)}`;
+const fingerprint = (cells: Cell[]): string =>
+  `${cells[0].kind} ${cells.length} ${cells.reduce((hash, { node, to }) => (hash * 31 + node * 7 + to) | 0, 0)}`;
 
 /** The cells that repeat on the pages, grouped in every way that markup suggests. Each group could be one field of a list. */
 export function repeatedCells(trees: Tree[], keep: (cell: Cell) => boolean): Cell[][] {
   const cells = trees.flatMap((tree) => cellsIn(tree, 1, tree.markupSize)).filter(keep);
-  const [byTags, bySignatures] = [(tree: Tree, node: number): string => tree.tag[node].name, signatureAt].map((stepOf) => pathNumbers(trees, stepOf));
+  const [byTags, bySignatures] = [(tree: Tree, node: number): string => tree.tag[node].name, signatureAt].map(
+    (stepOf) => pathNumbers(trees, stepOf),
+  );
   const keys: ((cell: Cell) => string)[] = [
     (cell) => `${cell.kind} ${bySignatures.get(cell.tree)?.[cell.node]}`,
     (cell) => `${localKey(cell, 2)} ${byTags.get(cell.tree)?.[cell.node]}`,
@@ -56,7 +60,10 @@ export function repeatedCells(trees: Tree[], keep: (cell: Cell) => boolean): Cel
     const large = parts.filter((part) => part.length >= 2 * trees.length);
     return [...(parts.length > 1 ? large : []), ...large.flatMap((part) => byPosition(part, up + 1))];
   };
-  const repeated = uniqueBy(groups.filter((group) => group.length >= 2), fingerprint);
+  const repeated = uniqueBy(
+    groups.filter((group) => group.length >= 2),
+    fingerprint,
+  );
   return uniqueBy([...repeated, ...repeated.flatMap((group) => byPosition(group, 0))], fingerprint);
 }
 
@@ -67,15 +74,25 @@ function placesOf(cell: Cell, { element }: Territory, scope: Scope): string[] {
   const [signed, counted]: string[][] = [[], []];
   const limit = element.from === 0 || scope === 'heading' ? 5 : 30;
   for (let at = node; at > 0 && at !== element.from && signed.length < limit; at = tree.parent[at]) {
-    const isTop = tree.parent[at] === parent || (scope.startsWith('cell') && tree.parent[tree.parent[at]] === tree.parent[parent]);
+    const isTop =
+      tree.parent[at] === parent || (scope.startsWith('cell') && tree.parent[tree.parent[at]] === tree.parent[parent]);
     const sameTag = tree.tag[at].name === tree.tag[element.from].name;
     signed.push(signatureAt(tree, at));
-    const position = !isTop ? positionOf(tree, at) : sameTag && tree.parent[at] === parent ? positionOf(tree, at) - positionOf(tree, element.from) : '';
+    const position = !isTop
+      ? positionOf(tree, at)
+      : sameTag && tree.parent[at] === parent
+        ? positionOf(tree, at) - positionOf(tree, element.from)
+        : '';
     counted.push(`${tree.tag[at].name}${scope === 'heading' && signed.length > 1 ? '' : position}`);
     if (isTop) break;
   }
   const holder = tree.isText(node) ? tree.parent[node] : node;
-  const role = [...classesOf(tree, holder), tree.attribute(holder, 'itemprop'), tree.attribute(holder, 'id'), tree.attribute(holder, 'property')].join('');
+  const role = [
+    ...classesOf(tree, holder),
+    tree.attribute(holder, 'itemprop'),
+    tree.attribute(holder, 'id'),
+    tree.attribute(holder, 'property'),
+  ].join('');
   const label = maskNumbers(labelBefore(tree, node));
   const opening = /^[^:\d]{2,25}:/.exec(cell.text)?.[0];
   return [
@@ -94,18 +111,30 @@ export function slotsOf(territories: Territory[], single: boolean, withHeadings:
     const slots = new Map<string, Cell[][]>();
     territories.forEach((territory, record) => {
       const { tree, element } = territory;
-      const isNew = ({ node }: Cell): boolean => scope === 'inside' || scope === 'heading' || node < element.from || node >= element.to;
+      const isNew = ({ node }: Cell): boolean =>
+        scope === 'inside' || scope === 'heading' || node < element.from || node >= element.to;
       const cells = rangesOf(territory, scope)
-        .flatMap(({ from, to }) => (scope === 'heading' || scope === 'before' ? cellsIn(tree, Math.max(from, to - MAX_SCOPE_NODES / 4), to) : cellsIn(tree, from, single ? to : Math.min(to, from + MAX_SCOPE_NODES))))
+        .flatMap(({ from, to }) =>
+          scope === 'heading' || scope === 'before'
+            ? cellsIn(tree, Math.max(from, to - MAX_SCOPE_NODES / 4), to)
+            : cellsIn(tree, from, single ? to : Math.min(to, from + MAX_SCOPE_NODES)),
+        )
         .filter(isNew);
       for (const cell of cells) {
         for (const place of placesOf(cell, territory, scope)) {
-          if (!slots.has(place)) slots.set(place, territories.map(() => []));
+          if (!slots.has(place))
+            slots.set(
+              place,
+              territories.map(() => []),
+            );
           slots.get(place)?.[record].push(cell);
         }
       }
     });
-    const least = scope === 'heading' ? 1 : Math.max(Math.min(2, territories.length), territories.length * (scope === 'inside' && !single ? 0.15 : 0.5));
+    const least =
+      scope === 'heading'
+        ? 1
+        : Math.max(Math.min(2, territories.length), territories.length * (scope === 'inside' && !single ? 0.15 : 0.5));
     const filled = [...slots.values()].filter((cells) => cells.filter((ofRecord) => ofRecord.length).length >= least);
     return uniqueBy(filled, (cells) => fingerprint(cells.flat())).map((cells) => ({ scope, cells }));
   });

@@ -23,6 +23,7 @@ type Signal = (comparison: Comparison) => Reason | false;
 
 /** Fewer values than this prove nothing. */
 const ENOUGH = 3;
+const WELL_KNOWN = 6;
 const has = ({ counts }: Column, what: string, least: number = ENOUGH): boolean => countOf(counts, what) >= least;
 
 const invalidValues: Signal = ({ name, now, usual }) => {
@@ -34,7 +35,7 @@ const invalidValues: Signal = ({ name, now, usual }) => {
   );
 };
 
-const swapped: Signal = ({ name, now, usual, wrapper: { fields, profile } }) => {
+const swapped: Signal = ({ name, now, usual, run, wrapper: { fields, profile } }) => {
   const traded = has(now, 'traded', 2) && ratio(now, 'traded', 'known') > 0.3;
   if (!has(now, 'sampled') || !has(usual, 'sampled')) return false;
   const distanceTo = (other: string): number => shapeDistance(meanShape(now), columnOf(profile, other));
@@ -43,7 +44,13 @@ const swapped: Signal = ({ name, now, usual, wrapper: { fields, profile } }) => 
     .filter((other) => other !== name && has(columnOf(profile, other), 'sampled'));
   const rival = best(rivals, (other) => -distanceTo(other));
   const fitsBetter = rival && distanceTo(name) > 1.5 && distanceTo(rival) < Math.min(1, distanceTo(name) / 2.5);
-  return Boolean(rival && (traded || fitsBetter)) && reasonFor('fields-swapped', name, name, rival as string);
+  // A few values say little of a field's shape. Then only two fields that have traded places count.
+  const isMutual = (other: string): boolean => {
+    const shape = meanShape(columnOf(run, other));
+    return shapeDistance(shape, usual) < shapeDistance(shape, columnOf(profile, other));
+  };
+  const byShape = fitsBetter && (has(usual, 'sampled', WELL_KNOWN) || isMutual(rival));
+  return Boolean(rival && (traded || byShape)) && reasonFor('fields-swapped', name, name, rival as string);
 };
 
 const turnedConstant: Signal = ({ name, field, now, usual, run }) => {

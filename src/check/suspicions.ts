@@ -1,5 +1,6 @@
 import { valueFields } from '../learn/example.js';
 import { sum } from '../learn/statistics.js';
+import type { ValueField } from '../values/fields.js';
 import type { Wrapper } from '../wrapper/wrapper.js';
 import { countOf } from './counter.js';
 import { fillBand, type Profile } from './profile.js';
@@ -9,7 +10,9 @@ import type { Reason } from './verdict.js';
 
 /* Signs that prove no break, but call for deriving the wrapper afresh and comparing the two. */
 
-const MIN_TEMPLATE_KEPT = 0.88;
+/** A profile of a few records takes their own quirks for the template. */
+const MIN_TEMPLATE_KEPT = { fewRecords: 0.8, many: 0.88 };
+const FEW_RECORDS = 3;
 const UNUSUAL_DISTANCE = 2;
 
 /** Of the markup that nearly all records had or now have, the share that the others have too. */
@@ -71,27 +74,45 @@ export function unusualValues({ fields, profile }: Wrapper, run: Totals): Reason
   });
 }
 
+function suspicionsOfField({ fields, profile }: Wrapper, run: Totals, name: string): Reason[] {
+  const [now, usual] = [columnOf(run, name), columnOf(profile, name)];
+  const shares = (part: string, whole: string): [expected: number, found: number] => [
+    ratio(usual, part, whole),
+    ratio(now, part, whole),
+  ];
+  const [disputed, fractional, changed] = [
+    shares('disputed', 'values'),
+    shares('fractional', 'described'),
+    shares('changed', 'known'),
+  ];
+  const lost = countOf(now.counts, 'missing') + countOf(now.counts, 'traded') > 0.05 * countOf(now.counts, 'known');
+  const thinned = fillOf(run, name) < fillBand(profile, name, countOf(run.counts, 'records')).low;
+  // A sale changes every price at once. Nothing so ordinary changes every date, count or link.
+  const isPrice = (fields[name] as ValueField | undefined)?.type === 'price';
+  return [
+    disputed[1] > disputed[0] + 0.5 && reasonFor('rules-disagree', name, ...disputed),
+    fractional[0] > 0.8 &&
+      fractional[1] === 0 &&
+      countOf(now.counts, 'described') >= 5 &&
+      reasonFor('cents-lost', name, ...fractional),
+    !isPrice &&
+      changed[1] > changed[0] + 0.6 &&
+      countOf(now.counts, 'changed') >= 3 &&
+      reasonFor('known-values-changed', name, ...changed),
+    (lost || thinned) && reasonFor('field-missing', name, fillOf(profile, name), fillOf(run, name)),
+  ].filter((reason) => reason !== false);
+}
+
 export function findSuspicions(wrapper: Wrapper, run: Totals): Reason[] {
   const { profile } = wrapper;
   const records = countOf(run.counts, 'records');
   if (!records || !countOf(profile.counts, 'records')) return [];
   const reasons = unusualValues(wrapper, run);
   const kept = templateKept(profile, run);
-  if (kept < MIN_TEMPLATE_KEPT) reasons.unshift(reasonFor('template-changed', undefined, 1, kept));
+  const least = MIN_TEMPLATE_KEPT[countOf(profile.counts, 'sampled') <= FEW_RECORDS ? 'fewRecords' : 'many'];
+  if (kept < least) reasons.unshift(reasonFor('template-changed', undefined, 1, kept));
   const leftOver = recordsLeftOver(profile, run);
   if (leftOver >= Math.max(2, 0.1 * records))
     reasons.push(reasonFor('records-left-over', undefined, Math.round(records + leftOver), records));
-  for (const name of Object.keys(run.columns)) {
-    const [now, usual] = [columnOf(run, name), columnOf(profile, name)];
-    const [expected, found] = [ratio(usual, 'disputed', 'values'), ratio(now, 'disputed', 'values')];
-    if (found > expected + 0.5) reasons.push(reasonFor('rules-disagree', name, expected, found));
-    const fractional = ratio(usual, 'fractional', 'described');
-    if (fractional > 0.8 && countOf(now.counts, 'described') >= 5 && !countOf(now.counts, 'fractional'))
-      reasons.push(reasonFor('cents-lost', name, fractional, 0));
-    const lost = countOf(now.counts, 'missing') + countOf(now.counts, 'traded') > 0.05 * countOf(now.counts, 'known');
-    if (lost || fillOf(run, name) < fillBand(profile, name, records).low) {
-      reasons.push(reasonFor('field-missing', name, fillOf(profile, name), fillOf(run, name)));
-    }
-  }
-  return reasons;
+  return [...reasons, ...Object.keys(run.columns).flatMap((name) => suspicionsOfField(wrapper, run, name))];
 }

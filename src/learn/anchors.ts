@@ -16,7 +16,14 @@ export interface Anchored extends Place {
 const MAX_OCCURRENCES = 12;
 const MAX_SEEDS = 10;
 const MAX_LIFT = 3;
-const LEAD_TYPES: Record<ValueField['type'], number> = { text: 1, url: 0.8, price: 0.4, number: 0.4, date: 0.2, choice: -2 };
+const LEAD_TYPES: Record<ValueField['type'], number> = {
+  text: 1,
+  url: 0.8,
+  price: 0.4,
+  number: 0.4,
+  date: 0.2,
+  choice: -2,
+};
 
 /** The field that best stands for a record: every example has it, and no two the same value. */
 export function chooseLead(fields: Fields, examples: Example[], key: string[]): string | undefined {
@@ -46,14 +53,24 @@ function optionsFor(example: Example, fields: Fields, lead: string): Option[] {
   const [value] = textsOf(example.text, lead);
   const others = Object.entries(fields)
     .filter(([name]) => name !== lead)
-    .flatMap(([name, other]) => leavesOf(example.text, name, other).slice(0, 1).map(({ field: other, value: text }) => occurrencesOf(example, name, other, text).map(({ first }) => ({ first, inPhrase: isInPhrase(tree, first, text) }))))
+    .flatMap(([name, other]) =>
+      leavesOf(example.text, name, other)
+        .slice(0, 1)
+        .map(({ field: other, value: text }) =>
+          occurrencesOf(example, name, other, text).map(({ first }) => ({
+            first,
+            inPhrase: isInPhrase(tree, first, text),
+          })),
+        ),
+    )
     .filter((occurrences) => occurrences.length);
   const placed = occurrencesOf(example, lead, field, value).map((occurrence) => {
     const distance = (node: number): number => {
       const common = tree.commonAncestor(occurrence.first, node);
       return 0.7 * Math.log1p(Math.abs(node - occurrence.first)) + 0.3 * Math.log(tree.end[common] - common);
     };
-    const remoteness = ({ first, inPhrase }: (typeof others)[number][number]): number => distance(first) + (inPhrase ? 0.8 : 0);
+    const remoteness = ({ first, inPhrase }: (typeof others)[number][number]): number =>
+      distance(first) + (inPhrase ? 0.8 : 0);
     const nearest = others.flatMap((occurrences) => best(occurrences, (other) => -remoteness(other)) ?? []);
     return { occurrence, neighbours: nearest.map(({ first }) => first), distance: mean(nearest.map(remoteness)) };
   });
@@ -61,9 +78,18 @@ function optionsFor(example: Example, fields: Fields, lead: string): Option[] {
     .sort((one, other) => one.distance - other.distance)
     .slice(0, MAX_OCCURRENCES)
     .flatMap(({ occurrence, neighbours, distance }) =>
-      spotsAt(tree, occurrence, range, field, value).map(({ node, cost }) => ({ tree, node, example, neighbours, cost: cost + 0.4 * distance })),
+      spotsAt(tree, occurrence, range, field, value).map(({ node, cost }) => ({
+        tree,
+        node,
+        example,
+        neighbours,
+        cost: cost + 0.4 * distance,
+      })),
     );
-  return uniqueBy(options.sort((one, other) => one.cost - other.cost), ({ node }) => node);
+  return uniqueBy(
+    options.sort((one, other) => one.cost - other.cost),
+    ({ node }) => node,
+  );
 }
 
 /** Among the places where each example's lead occurs, takes those that are alike and close to the other fields. */
@@ -74,7 +100,10 @@ export function anchorExamples(examples: Example[], fields: Fields, lead: string
     .filter((options) => options.length);
   const seeds = optionLists.slice(0, 3).flatMap((options, index) => options.slice(0, index ? 2 : MAX_SEEDS));
   const choices = seeds.map((seed) => {
-    const merit = (option: Option): number => 3 * roughLikeness(seed, option) - option.cost - Number(option.tree.tag[option.node].name !== seed.tree.tag[seed.node].name);
+    const merit = (option: Option): number =>
+      3 * roughLikeness(seed, option) -
+      option.cost -
+      Number(option.tree.tag[option.node].name !== seed.tree.tag[seed.node].name);
     const chosen = optionLists.map((options) => best(options.slice(0, 3 * MAX_SEEDS), merit) as Option);
     return { chosen, merit: sum(chosen.map(merit)) };
   });
@@ -102,6 +131,8 @@ export function widened(anchors: Anchored[]): Anchored[] | undefined {
     return { ...anchor, node: Math.max(0, ...around.map((neighbour) => tree.commonAncestor(node, neighbour))) };
   });
   const isOwn = ({ tree, node, example }: Anchored): boolean =>
-    node > example.region.range.from && tree.tag[node].name === wide[0].tree.tag[wide[0].node].name && anchors.filter((other) => other.tree === tree && tree.holds(node, other.node)).length === 1;
+    node > example.region.range.from &&
+    tree.tag[node].name === wide[0].tree.tag[wide[0].node].name &&
+    anchors.filter((other) => other.tree === tree && tree.holds(node, other.node)).length === 1;
   return wide.every(isOwn) ? wide : undefined;
 }

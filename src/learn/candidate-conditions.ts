@@ -43,15 +43,23 @@ function markCost(mark: string): number {
 }
 
 /** A text that ends in a colon is a label. Others may be a neighbouring value, and those with digits mostly are. */
-const textCost = (text: string): number => (/\p{L} ?[:：]$/u.test(text) ? 0 : /0/.test(text) || !/\p{L}/u.test(text) ? 1.6 : 0.7);
+const textCost = (text: string): number =>
+  /\p{L} ?[:：]$/u.test(text) ? 0 : /0/.test(text) || !/\p{L}/u.test(text) ? 1.6 : 0.7;
 
 /** Whether a condition may be turned round. A text that one wrong match has says nothing of the next. */
-export const isNegatable = ({ test, value, cost }: Candidate): boolean => (OF_MARKS.has(test) || test === 'link' || (test === 'nth' && value === '1') ? cost < 1.8 : cost < 0.9);
+export const isNegatable = ({ test, value, cost }: Candidate): boolean =>
+  OF_MARKS.has(test) || test === 'link' || (test === 'nth' && value === '1') ? cost < 1.8 : cost < 0.9;
 
 function costOf(test: TestName, up: number, value: string): number {
   const ofText = test === 'label' || test === 'opens' || test === 'left';
   const ownText = test === 'opens' && up === 0 ? 0.6 : 0;
-  return TESTS[test].cost + COST_PER_LEVEL * up + (OF_MARKS.has(test) ? markCost(value) : 0) + (ofText ? textCost(value) : 0) + ownText;
+  return (
+    TESTS[test].cost +
+    COST_PER_LEVEL * up +
+    (OF_MARKS.has(test) ? markCost(value) : 0) +
+    (ofText ? textCost(value) : 0) +
+    ownText
+  );
 }
 
 export const negated = (candidate: Candidate): Candidate => ({
@@ -61,7 +69,12 @@ export const negated = (candidate: Candidate): Candidate => ({
   cost: candidate.cost + NEGATION_COST,
 });
 
-export const toCondition = ({ test, up, value, not }: Candidate): Condition => ({ test, up, value, ...(not && { not }) });
+export const toCondition = ({ test, up, value, not }: Candidate): Condition => ({
+  test,
+  up,
+  value,
+  ...(not && { not }),
+});
 
 /** All the conditions that hold at a node. With `top`, only those that speak of that ancestor's inside. */
 export function candidatesAt({ tree, node }: Place, classes?: Classes, top: number = 0): Candidate[] {

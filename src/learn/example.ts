@@ -37,10 +37,19 @@ export function leavesOf(record: RecordText, name: string, field: Field): { fiel
 
 const searches = new WeakMap<Example, Map<string, Occurrence[]>>();
 
-export function occurrencesOf(example: Example, name: string, field: ValueField, value: string, within?: Range): Occurrence[] {
+export function occurrencesOf(
+  example: Example,
+  name: string,
+  field: ValueField,
+  value: string,
+  within?: Range,
+): Occurrence[] {
   const { tree, range } = example.region;
   const known = example.at?.[name] ?? range;
-  const { from, to } = { from: Math.max(known.from, within?.from ?? 0), to: Math.min(known.to, within?.to ?? Infinity) };
+  const { from, to } = {
+    from: Math.max(known.from, within?.from ?? 0),
+    to: Math.min(known.to, within?.to ?? Infinity),
+  };
   const done = searches.get(example) ?? new Map<string, Occurrence[]>();
   searches.set(example, done);
   const key = `${name} ${from} ${to} ${value}`;

@@ -28,7 +28,8 @@ const WRONG_PENALTY = 1.2;
 const COST_PENALTY = 0.15;
 
 const costOf = ({ conditions }: ScoredRule): number => conditions.reduce((total, { cost }) => total + cost, 0);
-const precisionOf = ({ correct, wrong }: Pick<ScoredRule, 'correct' | 'wrong'>): number => correct / Math.max(1, correct + wrong);
+const precisionOf = ({ correct, wrong }: Pick<ScoredRule, 'correct' | 'wrong'>): number =>
+  correct / Math.max(1, correct + wrong);
 const worth = (rule: ScoredRule): number => rule.correct - WRONG_PENALTY * rule.wrong - COST_PENALTY * costOf(rule);
 /** Ranks unfinished rules: the thesis's wrong / correct, leaning to rules that keep their correct matches. */
 const promise = (rule: ScoredRule): number => 4 * Math.log(rule.correct) - Math.log1p(rule.wrong) - 0.4 * costOf(rule);
@@ -40,7 +41,13 @@ function generateAndTest({ pool, positive, negative }: Instances, seed: number, 
   const allowed = (candidate: Candidate): boolean => !banned.has(groundOf(candidate));
   const covers = pool.where((member) => member.tree.tag[member.node].name === tag);
   const own = pool.candidatesOf(seed).filter(allowed);
-  let top: ScoredRule = { conditions: [], tag, covers, correct: countBoth(covers, positive), wrong: countBoth(covers, negative) };
+  let top: ScoredRule = {
+    conditions: [],
+    tag,
+    covers,
+    correct: countBoth(covers, positive),
+    wrong: countBoth(covers, negative),
+  };
   let beam = [top];
   for (let length = 0; length < MAX_CONDITIONS && beam.length; length++) {
     const longer: ScoredRule[] = [];
@@ -57,19 +64,27 @@ function generateAndTest({ pool, positive, negative }: Instances, seed: number, 
         longer.push({ ...rule, conditions: [...rule.conditions, candidate], correct: countBoth(right, bits), wrong });
       }
     }
-    const narrow = (rule: ScoredRule): ScoredRule => ({ ...rule, covers: both(rule.covers, pool.covered(rule.conditions[length])) });
+    const narrow = (rule: ScoredRule): ScoredRule => ({
+      ...rule,
+      covers: both(rule.covers, pool.covered(rule.conditions[length])),
+    });
     const leader = best(longer, worth);
-    if (leader && (worth(leader) > worth(top) || (!top.conditions.length && leader.correct === top.correct))) top = narrow(leader);
+    if (leader && (worth(leader) > worth(top) || (!top.conditions.length && leader.correct === top.correct)))
+      top = narrow(leader);
     const open = longer.filter((rule) => rule.wrong > 0 && rule.correct - COST_PENALTY * costOf(rule) > worth(top));
     open.sort((one, other) => promise(other) - promise(one));
-    beam = uniqueBy(open, ({ correct, wrong }) => `${correct} ${wrong}`).slice(0, BEAM_WIDTH).map(narrow);
+    beam = uniqueBy(open, ({ correct, wrong }) => `${correct} ${wrong}`)
+      .slice(0, BEAM_WIDTH)
+      .map(narrow);
   }
   return top;
 }
 
 /** Post_Prune: drops the rules whose precision is under α and puts the most precise first. */
 export function postPrune<T extends Pick<ScoredRule, 'correct' | 'wrong'>>(rules: T[]): T[] {
-  return rules.filter((rule) => precisionOf(rule) >= MIN_PRECISION).sort((one, other) => precisionOf(other) - precisionOf(one));
+  return rules
+    .filter((rule) => precisionOf(rule) >= MIN_PRECISION)
+    .sort((one, other) => precisionOf(other) - precisionOf(one));
 }
 
 /** Sequential covering: learns the best rule, sets aside what it covers, and goes on with the rest. */
@@ -92,7 +107,11 @@ export function sequentialCovering(instances: Instances, banned: Set<string> = n
 
 /** What a condition rests on. Two rules that share a ground fail together. */
 const groundOf = ({ test, up, value }: Candidate): string =>
-  test === 'path' || ((test === 'is' || test === 'within') && /^[\w<]/.test(value)) ? 'tags' : /^[.#[]./.test(value) && value !== '#text' ? value : `${test} ${up} ${value}`;
+  test === 'path' || ((test === 'is' || test === 'within') && /^[\w<]/.test(value))
+    ? 'tags'
+    : /^[.#[]./.test(value) && value !== '#text'
+      ? value
+      : `${test} ${up} ${value}`;
 
 function fMeasure(rules: ScoredRule[], { positive, negative }: Instances): number {
   if (!rules.length) return 0;
@@ -114,7 +133,10 @@ export function induceVoters(instances: Instances, count: number): RuleSet[] {
     if (!rules.length || rules.length > first.length + spare) break;
     if (fMeasure(rules, instances) < fMeasure(first, instances) - 0.02) break;
     sets.push(rules);
-    const grounds = rules.flatMap(({ conditions }) => best(conditions, (candidate) => -countBoth(instances.pool.covered(candidate), instances.negative)) ?? []);
+    const grounds = rules.flatMap(
+      ({ conditions }) =>
+        best(conditions, (candidate) => -countBoth(instances.pool.covered(candidate), instances.negative)) ?? [],
+    );
     if (!grounds.length) break;
     for (const candidate of grounds) banned.add(groundOf(candidate));
   }

@@ -48,7 +48,8 @@ const MIN_LIKENESS = 0.25;
 const MIN_CONFIDENCE = 0.4;
 const CANDIDATES_PER_AREA = 4;
 
-export const kindOf = ({ tree, node }: Place): string => [0, 1, 2].map((up) => signatureOf(tree, Math.max(0, tree.ancestor(node, up)))).join('<');
+export const kindOf = ({ tree, node }: Place): string =>
+  [0, 1, 2].map((up) => signatureOf(tree, Math.max(0, tree.ancestor(node, up)))).join('<');
 
 export function fitsField(field: ValueField, text: string): boolean {
   const parsed = field.type === 'choice' ? { value: text } : parseValue(field, text, {});
@@ -67,12 +68,18 @@ function badgesIn(hosts: Place[], view: View): string[] {
     }),
   );
   const inExample = (mark: string): boolean =>
-    view.samples.some(({ tree, node }) => tree.children(node).some((child) => markTest(mark)(tree, child) && nodeText(tree, child)));
+    view.samples.some(({ tree, node }) =>
+      tree.children(node).some((child) => markTest(mark)(tree, child) && nodeText(tree, child)),
+    );
   return [...groupBy(parts, ({ mark }) => mark)]
     .filter(([mark, same]) => {
       const constant = same.length > 1 && new Set(same.map(({ text }) => text)).size <= Math.ceil(same.length / 3);
       const named = /badge|label|tag|flag|new|sponsor|promo/i.test(mark);
-      return mark[0] === '.' && same.every(({ atEdge, hidden }) => hidden || (atEdge && (constant || named))) && !inExample(mark);
+      return (
+        mark[0] === '.' &&
+        same.every(({ atEdge, hidden }) => hidden || (atEdge && (constant || named))) &&
+        !inExample(mark)
+      );
     })
     .map(([mark]) => mark);
 }
@@ -87,7 +94,11 @@ function withDefaults(reading: Reading, { samples }: View, field: ValueField): R
 }
 
 /** Carries a view from the examples over to the records that nobody labelled. */
-export function labelAreas(proposed: View, pool: Pool, { field, givens, lacking, inList, classes }: LabelTask): Labelling {
+export function labelAreas(
+  proposed: View,
+  pool: Pool,
+  { field, givens, lacking, inList, classes }: LabelTask,
+): Labelling {
   const exampleMembers = proposed.samples.map((sample) => pool.indexOf(sample) as number);
   const models = spread(exampleMembers, MAX_MODELS);
   const traits = models.map((model) => traitsOf(pool, model, spread(exampleMembers, 3 * MAX_MODELS)));
@@ -99,7 +110,11 @@ export function labelAreas(proposed: View, pool: Pool, { field, givens, lacking,
   const hosts = [...byArea.values()].map((members) => best(members, ({ index }) => likeness[index]) as Place);
 
   const badges = field.type === 'text' && proposed.reading.source === 'text' ? badgesIn(hosts, proposed) : [];
-  const reading = withDefaults(badges.length ? { ...proposed.reading, drop: [...(proposed.reading.drop ?? []), ...badges] } : proposed.reading, proposed, field);
+  const reading = withDefaults(
+    badges.length ? { ...proposed.reading, drop: [...(proposed.reading.drop ?? []), ...badges] } : proposed.reading,
+    proposed,
+    field,
+  );
   const source = compileSource(reading, field);
   const others = spread(hosts, 30).map(({ tree, node }) => source(tree, node));
   const view = withCut({ ...proposed, reading }, givens, field, others, classes);
@@ -114,16 +129,31 @@ export function labelAreas(proposed: View, pool: Pool, { field, givens, lacking,
   const labels = new Map<number, Label[]>();
   for (const [area, samples] of groupBy(view.samples, (sample) => sample.area)) {
     const members = samples.map((sample) => pool.indexOf(sample) as number).sort((one, other) => one - other);
-    labels.set(area, members.map((member) => ({ member, texts: read(member), confidence: 1, content: 1 })));
+    labels.set(
+      area,
+      members.map((member) => ({ member, texts: read(member), confidence: 1, content: 1 })),
+    );
   }
   const known = [...labels.values()].flat();
-  const shapes = spread(known.flatMap((label) => label.texts), 20).map(shapeOf);
+  const shapes = spread(
+    known.flatMap((label) => label.texts),
+    20,
+  ).map(shapeOf);
   const isRival = ({ area, index }: { area: number; index: number }): boolean =>
     (lacking.has(area) || view.explains.has(area)) &&
     read(index).length > 0 &&
     !labels.get(area)?.some(({ member, texts }) => member === index || texts[0] === read(index)[0]);
-  const distinct = distinctness(pool, traits, likely.filter(isRival).map(({ index }) => index), likeness);
-  const foreign = new Set(likely.filter((member) => lacking.has(member.area) && isRival(member)).map(({ index }) => skeletonOf(read(index)[0])));
+  const distinct = distinctness(
+    pool,
+    traits,
+    likely.filter(isRival).map(({ index }) => index),
+    likeness,
+  );
+  const foreign = new Set(
+    likely
+      .filter((member) => lacking.has(member.area) && isRival(member))
+      .map(({ index }) => skeletonOf(read(index)[0])),
+  );
   if (inList) foreign.clear();
   for (const label of known) foreign.delete(skeletonOf(label.texts[0] ?? ''));
   const kindAt = (member: number): string => kindOf(pool.members[member]);
@@ -132,7 +162,12 @@ export function labelAreas(proposed: View, pool: Pool, { field, givens, lacking,
   const takesFirst =
     !field.many &&
     inList &&
-    known.every(({ member }) => kindAt(member).includes('.') && byArea.get(pool.members[member].area)?.find(({ index }) => kindAt(index) === kindAt(member) && hasValue(index))?.index === member);
+    known.every(
+      ({ member }) =>
+        kindAt(member).includes('.') &&
+        byArea.get(pool.members[member].area)?.find(({ index }) => kindAt(index) === kindAt(member) && hasValue(index))
+          ?.index === member,
+    );
   const labelled = new Set(givens.map(({ area }) => area));
 
   for (const [area, members] of byArea) {
@@ -144,13 +179,17 @@ export function labelAreas(proposed: View, pool: Pool, { field, givens, lacking,
       if (foreign.has(skeletonOf(values[0]))) return [];
       const content = nearestShape(shapeOf(values[0]), shapes);
       const confidence = (0.75 * likeness[index] + 0.25 * distinct[index]) * (0.6 + 0.4 * content);
-      return confidence >= (lacking.has(area) ? 0.9 : MIN_CONFIDENCE) ? [{ node, member: index, texts: values, confidence, content }] : [];
+      return confidence >= (lacking.has(area) ? 0.9 : MIN_CONFIDENCE)
+        ? [{ node, member: index, texts: values, confidence, content }]
+        : [];
     });
     const top = best(candidates, ({ confidence }) => confidence);
     if (!top) continue;
     const first = takesFirst && members.find(({ index }) => kindAt(index) === kindAt(top.member) && hasValue(index));
     if (first && first.index !== top.member) Object.assign(top, { member: first.index, texts: read(first.index) });
-    const peers = candidates.filter(({ confidence }) => confidence >= 0.68 * top.confidence).sort((one, other) => one.node - other.node);
+    const peers = candidates
+      .filter(({ confidence }) => confidence >= 0.68 * top.confidence)
+      .sort((one, other) => one.node - other.node);
     labels.set(area, field.many ? outermost(members[0].tree, peers) : [top]);
   }
   return { view, pool, likeness, byArea: labels, read, takesFirst };

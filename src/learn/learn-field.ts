@@ -48,7 +48,11 @@ export function chooseScope({ territories, examples, single }: Ground, name: str
     [...examples].filter(([area, example]) =>
       leavesOf(example.text, name, field)
         .slice(0, 1)
-        .some((leaf) => searchRanges(territories[area], scope).some((range) => occurrencesOf(example, name, leaf.field, leaf.value, range).length)),
+        .some((leaf) =>
+          searchRanges(territories[area], scope).some(
+            (range) => occurrencesOf(example, name, leaf.field, leaf.value, range).length,
+          ),
+        ),
     ).length;
   const all = [...examples.values()].filter(({ text }) => leavesOf(text, name, field).length).length;
   if (single || shown('inside') === all) return 'inside';
@@ -66,7 +70,8 @@ function givensOf({ territories, examples }: Ground, name: string, field: ValueF
       });
       // Of several links to one address, the one around the lead is the one that every record has.
       const { tree, anchor } = territory;
-      if (field.type === 'url') for (const spot of spots) if (tree.holds(spot.node, anchor) || tree.holds(anchor, spot.node)) spot.cost -= 0.4;
+      if (field.type === 'url')
+        for (const spot of spots) if (tree.holds(spot.node, anchor) || tree.holds(anchor, spot.node)) spot.cost -= 0.4;
       return { text, spots: spots.sort((one, other) => one.cost - other.cost) };
     });
     return values.length && values.every(({ spots }) => spots.length) ? [{ area, values }] : [];
@@ -75,9 +80,12 @@ function givensOf({ territories, examples }: Ground, name: string, field: ValueF
   // A heading belongs to the first record under it.
   const moved = givens.flatMap(({ area, values: [{ text, spots }] }) => {
     const { tree } = territories[area];
-    const areaOf = (node: number): number => territories.findIndex((each) => each.tree === tree && each.free.from <= node && node < each.anchor);
+    const areaOf = (node: number): number =>
+      territories.findIndex((each) => each.tree === tree && each.free.from <= node && node < each.anchor);
     const first = Math.max(...spots.map(({ node }) => areaOf(node)));
-    return first < 0 ? [] : [{ area: first, values: [{ text, spots: spots.filter(({ node }) => areaOf(node) === first) }] }];
+    return first < 0
+      ? []
+      : [{ area: first, values: [{ text, spots: spots.filter(({ node }) => areaOf(node) === first) }] }];
   });
   return [...new Map(moved.map((given) => [given.area, given])).values()];
 }
@@ -87,7 +95,8 @@ export function poolFor(ground: Ground, scope: Scope, tags: string[]): Pool {
   if (!ground.pools.has(key)) {
     const areas = ground.territories.map((territory): Area => {
       const { tree, element } = territory;
-      const top = scope === 'inside' ? element.from : scope === 'after' || scope === 'before' ? tree.parent[element.from] : 0;
+      const top =
+        scope === 'inside' ? element.from : scope === 'after' || scope === 'before' ? tree.parent[element.from] : 0;
       return { tree, ranges: rangesOf(territory, scope), top };
     });
     ground.pools.set(key, new Pool(areas, tags, ground.classes));
@@ -100,11 +109,18 @@ const textsIn = (labels: Label[] = []): string[] => labels.flatMap(({ texts }) =
 function meritOf({ view, byArea }: Labelling, givens: Given[], areas: number): number {
   const confidences = [...byArea.values()].map((labels) => mean(labels.map(({ confidence }) => confidence)));
   const cutShort = share([...byArea.values()], (labels) => isCutShort(labels[0].texts[0] ?? ''));
-  return (4 * view.explains.size) / givens.length + sum(confidences) / areas - 0.6 * view.cost - (cutShort ? 0.5 + cutShort : 0);
+  return (
+    (4 * view.explains.size) / givens.length +
+    sum(confidences) / areas -
+    0.6 * view.cost -
+    (cutShort ? 0.5 + cutShort : 0)
+  );
 }
 
 function doubtAbout(first: Labelling, others: Labelling[]): LabelledField['doubt'] {
-  for (const other of others.filter(({ view }) => view.explains.size >= first.view.explains.size && view.cost < first.view.cost + 0.3)) {
+  for (const other of others.filter(
+    ({ view }) => view.explains.size >= first.view.explains.size && view.cost < first.view.cost + 0.3,
+  )) {
     for (const [area, labels] of first.byArea) {
       const [value, rival] = [textsIn(labels).join(', '), textsIn(other.byArea.get(area)).join(', ')];
       if (rival && !value.includes(rival) && !rival.includes(value)) return { area, value, other: rival };
@@ -118,8 +134,10 @@ export function labelField(ground: Ground, name: string, field: ValueField): Lab
   const found = labelInScope(ground, name, field, chooseScope(ground, name, field));
   const fill = (found?.labellings[0].byArea.size ?? 0) / ground.territories.length;
   // What stands before only some records, in a heading's markup, is shared by those that follow.
-  const isHeading = ({ tree, node }: Place): boolean => field.type === 'date' || isUnder(tree, node, (_, element) => tree.tag[element].group === 'HTML_HEADING');
-  if (found?.scope === 'before' && fill < 0.8 && found.labellings[0].view.samples.every(isHeading)) return labelInScope(ground, name, field, 'heading');
+  const isHeading = ({ tree, node }: Place): boolean =>
+    field.type === 'date' || isUnder(tree, node, (_, element) => tree.tag[element].group === 'HTML_HEADING');
+  if (found?.scope === 'before' && fill < 0.8 && found.labellings[0].view.samples.every(isHeading))
+    return labelInScope(ground, name, field, 'heading');
   const unheaded = found?.scope === 'heading' ? headingsOfNothing(ground, name, found.labellings[0]) : [];
   return unheaded.length ? labelInScope(ground, name, field, 'heading', unheaded) : found;
 }
@@ -132,14 +150,42 @@ function headingsOfNothing({ examples }: Ground, name: string, { byArea }: Label
     .filter((heading) => (byArea.get(heading)?.[0].confidence ?? 1) < 1);
 }
 
-function labelInScope(ground: Ground, name: string, field: ValueField, scope: Scope, unheaded: number[] = []): LabelledField | undefined {
+function labelInScope(
+  ground: Ground,
+  name: string,
+  field: ValueField,
+  scope: Scope,
+  unheaded: number[] = [],
+): LabelledField | undefined {
   const givens = givensOf(ground, name, field, scope);
-  const lacks = (example: Example): boolean => scope !== 'heading' && !example.partial && !textsOf(example.text, name).length;
-  const lacking = new Set([...ground.examples].filter(([, example]) => lacks(example)).map(([area]) => area).concat(unheaded));
-  const task: LabelTask = { field, givens, lacking, inList: !ground.single && scope !== 'heading', classes: ground.classes };
+  const lacks = (example: Example): boolean =>
+    scope !== 'heading' && !example.partial && !textsOf(example.text, name).length;
+  const lacking = new Set(
+    [...ground.examples]
+      .filter(([, example]) => lacks(example))
+      .map(([area]) => area)
+      .concat(unheaded),
+  );
+  const task: LabelTask = {
+    field,
+    givens,
+    lacking,
+    inList: !ground.single && scope !== 'heading',
+    classes: ground.classes,
+  };
   const label = (from: Given[]): Labelling[] =>
     proposeViews(from, field)
-      .map((view) => labelAreas(view, poolFor(ground, scope, view.samples.map(({ tree, node }) => tree.tag[node].name)), task))
+      .map((view) =>
+        labelAreas(
+          view,
+          poolFor(
+            ground,
+            scope,
+            view.samples.map(({ tree, node }) => tree.tag[node].name),
+          ),
+          task,
+        ),
+      )
       .filter(({ view }) => view.samples.length)
       .map((labelling) => ({ labelling, merit: meritOf(labelling, givens, ground.territories.length) }))
       .sort((one, other) => other.merit - one.merit)
@@ -151,8 +197,15 @@ function labelInScope(ground: Ground, name: string, field: ValueField, scope: Sc
   const isOpen = (area: number): boolean => !labellings.some(({ byArea }) => byArea.has(area));
   while (labellings.length < MAX_WAYS) {
     const unexplained = givens.filter(({ area }) => isOpen(area));
-    const sure = ([area, labels]: [number, Label[]]): boolean => isOpen(area) && labels[0].confidence >= MIN_FALLBACK_CONFIDENCE && labels[0].content >= MIN_FALLBACK_CONTENT;
-    const fallbacks = (unexplained.length ? label(unexplained) : scope === 'heading' ? [] : others.filter(({ view }) => !view.reading.cut?.right || first.view.reading.cut?.right)).map((labelling) => ({
+    const sure = ([area, labels]: [number, Label[]]): boolean =>
+      isOpen(area) && labels[0].confidence >= MIN_FALLBACK_CONFIDENCE && labels[0].content >= MIN_FALLBACK_CONTENT;
+    const fallbacks = (
+      unexplained.length
+        ? label(unexplained)
+        : scope === 'heading'
+          ? []
+          : others.filter(({ view }) => !view.reading.cut?.right || first.view.reading.cut?.right)
+    ).map((labelling) => ({
       ...labelling,
       byArea: new Map([...labelling.byArea].filter(sure)),
     }));
@@ -163,18 +216,34 @@ function labelInScope(ground: Ground, name: string, field: ValueField, scope: Sc
   return { scope, labellings, doubt: doubtAbout(first, others) };
 }
 
-function induceWay({ view, pool, likeness, byArea, read, takesFirst }: Labelling, settled: Set<number>, many: boolean, voters: number): Way {
+function induceWay(
+  { view, pool, likeness, byArea, read, takesFirst }: Labelling,
+  settled: Set<number>,
+  many: boolean,
+  voters: number,
+): Way {
   const labelled = new Set([...byArea.values()].flat().map(({ member }) => member));
   const isWrong = (area: number, index: number): boolean => {
     if (labelled.has(index) || settled.has(area)) return false;
     if (likeness[index] < 0.25) return true;
     const [label] = byArea.get(area) ?? [];
     // Of equal matches the first counts, so a later one of the same kind does no harm either.
-    if (!many && label && takesFirst && index > label.member && kindOf(pool.members[index]) === kindOf(pool.members[label.member])) return false;
+    if (
+      !many &&
+      label &&
+      takesFirst &&
+      index > label.member &&
+      kindOf(pool.members[index]) === kindOf(pool.members[label.member])
+    )
+      return false;
     // A look-alike that gives no value, or the same one, does no harm.
     return read(index).length ? many || read(index)[0] !== byArea.get(area)?.[0].texts[0] : likeness[index] < 0.6;
   };
-  const instances = { pool, positive: pool.where((_, index) => labelled.has(index)), negative: pool.where(({ area }, index) => isWrong(area, index)) };
+  const instances = {
+    pool,
+    positive: pool.where((_, index) => labelled.has(index)),
+    negative: pool.where(({ area }, index) => isWrong(area, index)),
+  };
   return { voters: induceVoters(instances, voters), reading: view.reading };
 }
 
@@ -187,5 +256,10 @@ export function induceField(ground: Ground, field: ValueField, { scope, labellin
   });
   const column = labellings.flatMap(({ byArea }) => textsIn([...byArea.values()].flat()));
   const optional = settled.size < ground.territories.length;
-  return { scope, ...(optional && { optional }), ways: ways.filter(({ voters }) => voters.length), format: inferFormat(field.type, column) };
+  return {
+    scope,
+    ...(optional && { optional }),
+    ways: ways.filter(({ voters }) => voters.length),
+    format: inferFormat(field.type, column),
+  };
 }

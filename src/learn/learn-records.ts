@@ -44,14 +44,24 @@ const MIN_RECORD_LIKENESS = 0.55;
 const LIKENESS_OF_A_GAP = 0.2;
 const ANCHOR_VOTERS = 3;
 
-export function groundOf(all: Territory[], exampleAt: (territory: Territory) => Example | undefined, single: boolean, classes?: Classes): Ground {
+export function groundOf(
+  all: Territory[],
+  exampleAt: (territory: Territory) => Example | undefined,
+  single: boolean,
+  classes?: Classes,
+): Ground {
   const kept = new Set(spread(all, MAX_TRAINING_RECORDS));
   // What lies between two records may be the heading of an example further down.
   const opensSection = ({ free, element }: Territory): boolean => element.from - free.from > 1;
   const sections = all.filter(opensSection);
-  if (sections.length < all.length / 2) for (const territory of sections.slice(0, 2 * MAX_TRAINING_RECORDS)) kept.add(territory);
+  if (sections.length < all.length / 2)
+    for (const territory of sections.slice(0, 2 * MAX_TRAINING_RECORDS)) kept.add(territory);
   const territories = all.filter((territory) => kept.has(territory) || exampleAt(territory));
-  const examples = new Map(territories.flatMap((territory, area) => [exampleAt(territory) ?? []].flat().map((example) => [area, example] as const)));
+  const examples = new Map(
+    territories.flatMap((territory, area) =>
+      [exampleAt(territory) ?? []].flat().map((example) => [area, example] as const),
+    ),
+  );
   return { territories, examples, single, classes, pools: new Map() };
 }
 
@@ -64,12 +74,14 @@ function labelAll(ground: Ground, fields: Fields): Reading {
   return { ground, labelled };
 }
 
-const labelIn = ({ labellings }: LabelledField, area: number): Label | undefined => labellings.find(({ byArea }) => byArea.has(area))?.byArea.get(area)?.[0];
+const labelIn = ({ labellings }: LabelledField, area: number): Label | undefined =>
+  labellings.find(({ byArea }) => byArea.has(area))?.byArea.get(area)?.[0];
 const confidenceIn = (field: LabelledField, area: number): number | undefined => labelIn(field, area)?.confidence;
 
 function readSingles({ regions, examples, fields, classes }: Lesson): Reading {
   const territories = regions.map(({ tree, range }) => wholeRegion(tree, range));
-  const exampleAt = (territory: Territory): Example | undefined => examples.find(({ region }) => region === regions[territories.indexOf(territory)]);
+  const exampleAt = (territory: Territory): Example | undefined =>
+    examples.find(({ region }) => region === regions[territories.indexOf(territory)]);
   return labelAll(groundOf(territories, exampleAt, true, classes), fields);
 }
 
@@ -77,11 +89,19 @@ function readSingles({ regions, examples, fields, classes }: Lesson): Reading {
 function readList(lesson: Lesson, lead: string, anchors: Anchored[], found: Repeats, rounds: number = 2): ListReading {
   const { pool, repeats } = found;
   const byRegion = groupBy(repeats, ({ member }) => pool.members[member].area);
-  const anchorLists = lesson.regions.map((_, area) => byRegion.get(area)?.map(({ member }) => pool.members[member].node) ?? []);
+  const anchorLists = lesson.regions.map(
+    (_, area) => byRegion.get(area)?.map(({ member }) => pool.members[member].node) ?? [],
+  );
   const grouping = groupByRepeats(lesson.regions, anchorLists, anchors);
   const byMember = new Map(repeats.map((repeat) => [repeat.member, repeat]));
-  const repeatAt = ({ tree, anchor }: Territory): Repeat => byMember.get(pool.indexOf({ tree, node: anchor }) as number) as Repeat;
-  const ground = groundOf(grouping.territories, (territory) => repeatAt(territory).given?.example, false, lesson.classes);
+  const repeatAt = ({ tree, anchor }: Territory): Repeat =>
+    byMember.get(pool.indexOf({ tree, node: anchor }) as number) as Repeat;
+  const ground = groundOf(
+    grouping.territories,
+    (territory) => repeatAt(territory).given?.example,
+    false,
+    lesson.classes,
+  );
   const reading = labelAll(ground, lesson.fields);
 
   const local = [...reading.labelled].filter(([name, { scope }]) => name !== lead && scope !== 'heading');
@@ -92,7 +112,9 @@ function readList(lesson: Lesson, lead: string, anchors: Anchored[], found: Repe
     ground.territories.map((territory, area) => {
       const { likeness } = repeatAt(territory);
       const held = local.flatMap(([name, field]) => {
-        const usual = field.labellings[0].byArea.size > 0.3 * ground.territories.length && lesson.examples.every(({ text, partial }) => partial || textsOf(text, name).length);
+        const usual =
+          field.labellings[0].byArea.size > 0.3 * ground.territories.length &&
+          lesson.examples.every(({ text, partial }) => partial || textsOf(text, name).length);
         return confidenceIn(field, area) ?? (usual ? LIKENESS_OF_A_GAP : []);
       });
       const score = held.length ? 0.6 * likeness + 0.4 * mean(held) : likeness;
@@ -102,10 +124,14 @@ function readList(lesson: Lesson, lead: string, anchors: Anchored[], found: Repe
     }),
   );
   const anchoring = new Set(grouping.territories.map(repeatAt));
-  const kept = repeats.filter((repeat) => anchoring.has(repeat)).filter((repeat) => repeat.given || (scores.get(repeat) ?? repeat.likeness) >= MIN_RECORD_LIKENESS);
-  if (kept.length < repeats.length && rounds > 1) return readList(lesson, lead, anchors, { pool, repeats: kept }, rounds - 1);
+  const kept = repeats
+    .filter((repeat) => anchoring.has(repeat))
+    .filter((repeat) => repeat.given || (scores.get(repeat) ?? repeat.likeness) >= MIN_RECORD_LIKENESS);
+  if (kept.length < repeats.length && rounds > 1)
+    return readList(lesson, lead, anchors, { pool, repeats: kept }, rounds - 1);
   const explained = share(Object.keys(lesson.fields), (name) => reading.labelled.has(name));
-  const merit = explained ** 2 * sum(kept.map((repeat) => (scores.get(repeat) ?? repeat.likeness) - MIN_RECORD_LIKENESS));
+  const merit =
+    explained ** 2 * sum(kept.map((repeat) => (scores.get(repeat) ?? repeat.likeness) - MIN_RECORD_LIKENESS));
   return { ...reading, ...grouping, pool, repeats: kept, merit };
 }
 
@@ -115,12 +141,18 @@ function readBestList(lesson: Lesson, lead: string): ListReading | undefined {
   const repeatsOf = (from: Anchored[]): Repeats => {
     const { pool, repeats } = findRepeats(lesson.regions, from, lesson.classes);
     const taught = new Set(from.map((anchor) => pool.members[pool.indexOf(anchor) as number].area));
-    return { pool, repeats: lesson.complete ? repeats.filter(({ given, member }) => given || !taught.has(pool.members[member].area)) : repeats };
+    return {
+      pool,
+      repeats: lesson.complete
+        ? repeats.filter(({ given, member }) => given || !taught.has(pool.members[member].area))
+        : repeats,
+    };
   };
   let top = readList(lesson, lead, anchors, repeatsOf(anchors));
   for (const outer of [lifted(anchors), widened(anchors)]) {
     const found = outer && repeatsOf(outer);
-    const reading = outer && found && found.repeats.length > top.repeats.length ? readList(lesson, lead, outer, found) : top;
+    const reading =
+      outer && found && found.repeats.length > top.repeats.length ? readList(lesson, lead, outer, found) : top;
     if (reading.repeats.length > top.repeats.length && reading.merit > top.merit) top = reading;
   }
   return top;
@@ -129,7 +161,9 @@ function readBestList(lesson: Lesson, lead: string): ListReading | undefined {
 /** With one example a page, the page is a list only if the example's lead repeats, and the other fields with it. */
 function isList({ ground, labelled, repeats }: ListReading, { examples, fields }: Lesson): boolean {
   const others = [...ground.territories.keys()].filter((area) => !ground.examples.has(area));
-  const shown = valueFields(fields).filter(([name, { type }]) => type !== 'choice' && examples.some(({ text }) => textsOf(text, name).length));
+  const shown = valueFields(fields).filter(
+    ([name, { type }]) => type !== 'choice' && examples.some(({ text }) => textsOf(text, name).length),
+  );
   const repeating = share(shown, ([name]) => {
     const field = labelled.get(name);
     return field && field.scope !== 'heading' && share(others, (area) => confidenceIn(field, area)) >= 0.5;
@@ -139,21 +173,43 @@ function isList({ ground, labelled, repeats }: ListReading, { examples, fields }
 
 function learnGroup(ground: Ground, name: string, field: GroupField): { rules: GroupRules; notes: Note[] } | undefined {
   const scope = chooseScope(ground, name, field);
-  const regions = ground.territories.map((territory) => ({ tree: territory.tree, range: rangesOf(territory, scope).at(-1) ?? territory.element }));
-  const examples = [...ground.examples].flatMap(([area, { text }]) => membersOf(text, name).map((member) => ({ region: regions[area], text: member })));
-  const learned = learnRecords({ fields: field.fields, key: [], regions, examples, classes: ground.classes, single: !field.many, complete: true });
+  const regions = ground.territories.map((territory) => ({
+    tree: territory.tree,
+    range: rangesOf(territory, scope).at(-1) ?? territory.element,
+  }));
+  const examples = [...ground.examples].flatMap(([area, { text }]) =>
+    membersOf(text, name).map((member) => ({ region: regions[area], text: member })),
+  );
+  const learned = learnRecords({
+    fields: field.fields,
+    key: [],
+    regions,
+    examples,
+    classes: ground.classes,
+    single: !field.many,
+    complete: true,
+  });
   const notes = learned?.notes.map((note) => ({ ...note, field: `${name}.${note.field}` })) ?? [];
   return learned && { rules: { scope, records: learned.rules }, notes };
 }
 
 function notesOn({ labelled }: Reading, lead: string): Note[] {
-  const nameOf = (area: number): string => (labelled.has(lead) && labelIn(labelled.get(lead) as LabelledField, area)?.texts[0]) || '';
+  const nameOf = (area: number): string =>
+    (labelled.has(lead) && labelIn(labelled.get(lead) as LabelledField, area)?.texts[0]) || '';
   return [...labelled].flatMap(([field, { doubt, labellings }]): Note[] => {
-    const disputed = labellings.slice(1).find(({ byArea }) => [...byArea.values()].some(([{ confidence }]) => confidence === 1));
+    const disputed = labellings
+      .slice(1)
+      .find(({ byArea }) => [...byArea.values()].some(([{ confidence }]) => confidence === 1));
     const open = [...labellings[0].byArea].find(([, [{ confidence }]]) => confidence < 1)?.[0];
     if (disputed) {
       const advice = open === undefined ? '' : `, or add the record "${nameOf(open)}" to settle it`;
-      return [{ code: 'examples-disagree', field, message: `The examples show ${field} in different places. Check their values${advice}.` }];
+      return [
+        {
+          code: 'examples-disagree',
+          field,
+          message: `The examples show ${field} in different places. Check their values${advice}.`,
+        },
+      ];
     }
     if (!doubt) return [];
     const message = `The examples fit two readings of ${field}. Add the record "${nameOf(doubt.area)}" to settle it: Rewrap reads "${doubt.value}" there, and could read "${doubt.other}".`;
@@ -162,7 +218,12 @@ function notesOn({ labelled }: Reading, lead: string): Note[] {
 }
 
 /** Induces the rules of every field that the ground's examples show. */
-export function learnFields(ground: Ground, fields: Fields, lead: string, { labelled }: Reading = labelAll(ground, fields)): { fields: Record<string, FieldRules>; notes: Note[] } {
+export function learnFields(
+  ground: Ground,
+  fields: Fields,
+  lead: string,
+  { labelled }: Reading = labelAll(ground, fields),
+): { fields: Record<string, FieldRules>; notes: Note[] } {
   const rules: Record<string, FieldRules> = {};
   const notes = notesOn({ ground, labelled }, lead);
   for (const [name, field] of Object.entries(fields)) {
@@ -175,7 +236,9 @@ export function learnFields(ground: Ground, fields: Fields, lead: string, { labe
     const found = labelled.get(name);
     const shown = [...ground.examples.values()].filter(({ text }) => textsOf(text, name).length).length;
     const spelledOut = sum(found?.labellings.slice(0, 1).map(({ view }) => view.explains.size) ?? []) >= shown;
-    const learned = (field.type === 'choice' && !spelledOut && learnSigns(ground, name)) || (found && induceField(ground, field, found));
+    const learned =
+      (field.type === 'choice' && !spelledOut && learnSigns(ground, name)) ||
+      (found && induceField(ground, field, found));
     if (learned && !('ways' in learned && !learned.ways.length)) rules[name] = learned;
   }
   return { fields: rules, notes };
@@ -194,7 +257,11 @@ export function learnRecords(lesson: Lesson): Learned | undefined {
   }
   const { pool, repeats, rise, span } = list;
   const members = new Set(repeats.map(({ member }) => member));
-  const instances = { pool, positive: pool.where((_, index) => members.has(index)), negative: pool.where((_, index) => !members.has(index)) };
+  const instances = {
+    pool,
+    positive: pool.where((_, index) => members.has(index)),
+    negative: pool.where((_, index) => !members.has(index)),
+  };
   const anchor = { voters: induceVoters(instances, ANCHOR_VOTERS), rise, span };
   const { fields, notes } = learnFields(list.ground, lesson.fields, lead, list);
   return anchor.voters.length && fields[lead] ? { rules: { anchor, lead, fields }, notes } : undefined;

@@ -17,7 +17,8 @@ function signsIn(territory: Territory): Set<string> {
     const conditions: Condition[] = tree.isText(node)
       ? valuesOfTest('opens', tree, node).map((value) => ({ test: 'opens', up: 0, value }))
       : marksOf(tree, node).map((value) => ({ test: 'is', up: 0, value }));
-    for (const condition of conditions) signs.add(JSON.stringify({ tag: tree.tag[node].name, conditions: [condition] }));
+    for (const condition of conditions)
+      signs.add(JSON.stringify({ tag: tree.tag[node].name, conditions: [condition] }));
   }
   return signs;
 }
@@ -25,16 +26,25 @@ function signsIn(territory: Territory): Set<string> {
 /** Learns a choice that the page does not spell out, from what the examples of one value have and the others lack. */
 export function learnSigns({ territories, examples }: Ground, name: string): SignRules | undefined {
   const records = territories.map(signsIn);
-  const known = [...examples].flatMap(([area, { text }]) => textsOf(text, name).map((value) => ({ value, signs: records[area] })));
+  const known = [...examples].flatMap(([area, { text }]) =>
+    textsOf(text, name).map((value) => ({ value, signs: records[area] })),
+  );
   const byValue = groupBy(known, ({ value }) => value);
   if (byValue.size < 2) return undefined;
   const found = [...byValue].map(([value, same]) => {
-    const telling = [...same[0].signs].filter((sign) => known.every((example) => example.signs.has(sign) === (example.value === value)));
+    const telling = [...same[0].signs].filter((sign) =>
+      known.every((example) => example.signs.has(sign) === (example.value === value)),
+    );
     const words = value.toLowerCase().match(/\p{L}{3,}/gu) ?? [];
     const merit = (sign: string): number => {
       const { value: mark } = (JSON.parse(sign) as Rule).conditions[0];
       const recurs = records.filter((signs) => signs.has(sign)).length > same.length;
-      return share(words, (word) => mark.toLowerCase().includes(word)) + Number(STATE_WORDS.test(mark)) + Number(recurs) + (mark[0] === '.' ? 0.5 : 0);
+      return (
+        share(words, (word) => mark.toLowerCase().includes(word)) +
+        Number(STATE_WORDS.test(mark)) +
+        Number(recurs) +
+        (mark[0] === '.' ? 0.5 : 0)
+      );
     };
     const sign = best(telling, merit);
     return { value, sign: sign && merit(sign) >= 1 ? sign : undefined };

@@ -19,7 +19,8 @@ export function traitsOf(pool: Pool, example: number, examples: number[], repeat
     const agreement = others.length ? others.filter((index) => hasBit(bits, index)).length / others.length : 1;
     const count = Math.max(countBoth(bits, bits), pool.areas.length);
     // Of a node that repeats in its area, a condition that holds once an area tells only which of the repeats it is.
-    const rarity = repeated && count === pool.areas.length ? 0 : Math.min(3, Math.log((pool.members.length + 1) / count));
+    const rarity =
+      repeated && count === pool.areas.length ? 0 : Math.min(3, Math.log((pool.members.length + 1) / count));
     return { candidate, weight: ((0.02 + agreement ** 3) * (0.05 + Math.max(0, rarity))) / candidate.cost };
   });
   for (const kin of groupBy(traits, ({ candidate }) => `${candidate.test} ${candidate.up}`).values()) {
@@ -53,12 +54,22 @@ const MAX_RIVALS = 8;
  * For each member, the least share that it has of what tells an example from one of the nodes known to be something
  * else. It is low for the members of a neighbouring column, however alike the two look.
  */
-export function distinctness(pool: Pool, traitLists: Trait[][], rivals: number[], likeness: Float64Array): Float64Array {
+export function distinctness(
+  pool: Pool,
+  traitLists: Trait[][],
+  rivals: number[],
+  likeness: Float64Array,
+): Float64Array {
   const closest = rivals.toSorted((one, other) => likeness[other] - likeness[one]).slice(0, MAX_RIVALS);
   return closest
-    .map((rival) => traitLists.map((traits) => traits.filter(({ candidate }) => !hasBit(pool.covered(candidate), rival))))
+    .map((rival) =>
+      traitLists.map((traits) => traits.filter(({ candidate }) => !hasBit(pool.covered(candidate), rival))),
+    )
     .map((differences) => likenessToNearest(pool, differences))
-    .reduce((least, other) => least.map((part, index) => Math.min(part, other[index])), new Float64Array(likeness.length).fill(1));
+    .reduce(
+      (least, other) => least.map((part, index) => Math.min(part, other[index])),
+      new Float64Array(likeness.length).fill(1),
+    );
 }
 
 const keySets = (_: Tree): Map<number, Set<string>> => new Map();

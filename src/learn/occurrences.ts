@@ -81,7 +81,8 @@ function literalSpans(text: string, wanted: string): Span[] {
     while (origins.length < folded.length) origins.push(at);
     at += character.length;
   }
-  const joined = (index: number): boolean => WORD_CHARACTER.test(text.charAt(index - 1)) && WORD_CHARACTER.test(text.charAt(index));
+  const joined = (index: number): boolean =>
+    WORD_CHARACTER.test(text.charAt(index - 1)) && WORD_CHARACTER.test(text.charAt(index));
   const spans: Span[] = [];
   for (let found = folded.indexOf(wanted); found >= 0; found = folded.indexOf(wanted, found + 1)) {
     const [start, last] = [origins[found], origins[found + wanted.length - 1]];
@@ -123,7 +124,9 @@ function addressOccurrences(tree: Tree, { from, to }: Range, field: ValueField, 
 function attributesIn(tree: Tree, { from, to }: Range): ReturnType<typeof indexAttributes> {
   const all = tree.memo(indexAttributes);
   const nodes = tree.memo(attributeNodes);
-  return all.slice(floorIndex(nodes, from - 1), floorIndex(nodes, to - 1) + 1).filter(({ node }) => node >= from && node < to);
+  return all
+    .slice(floorIndex(nodes, from - 1), floorIndex(nodes, to - 1) + 1)
+    .filter(({ node }) => node >= from && node < to);
 }
 
 const attributeNodes = (tree: Tree): number[] => tree.memo(indexAttributes).map(({ node }) => node);
@@ -142,7 +145,8 @@ function literalOccurrences(tree: Tree, range: Range, wanted: string): Occurrenc
     if (found.length >= 2 * MAX_OCCURRENCES) break;
     // A short value turns up in addresses and scripts by chance.
     const plausible = text.length < wanted.length * 3 + 20 || (wanted.length > 5 && !name.startsWith('on'));
-    if (plausible && name !== 'style' && text.includes(wanted)) found.push({ first: node, last: node, attribute: name });
+    if (plausible && name !== 'style' && text.includes(wanted))
+      found.push({ first: node, last: node, attribute: name });
   }
   return found;
 }
@@ -169,7 +173,8 @@ export function findOccurrences(tree: Tree, range: Range, field: ValueField, val
   if (!wanted) return [];
   const shows = ({ first, last, attribute }: Occurrence): boolean =>
     first !== last ||
-    spansOf(tree, field, attribute ? (tree.attribute(first, attribute) ?? '') : nodeText(tree, first), value).length > 0;
+    spansOf(tree, field, attribute ? (tree.attribute(first, attribute) ?? '') : nodeText(tree, first), value).length >
+      0;
   if (field.type === 'url') {
     const addresses = addressOccurrences(tree, range, field, value);
     return addresses.length ? addresses : literalOccurrences(tree, range, wanted).filter(shows);
@@ -180,7 +185,11 @@ export function findOccurrences(tree: Tree, range: Range, field: ValueField, val
   return inText ? found : [...found, ...typedOccurrences(tree, range, field, value)];
 }
 
-const foldedAttributes = (tree: Tree): string => tree.memo(indexAttributes).map(({ folded }) => folded).join('\n');
+const foldedAttributes = (tree: Tree): string =>
+  tree
+    .memo(indexAttributes)
+    .map(({ folded }) => folded)
+    .join('\n');
 
 /** A quick test that a page may hold a text at all. */
 export const mayShow = (tree: Tree, value: string): boolean =>

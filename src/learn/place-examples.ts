@@ -27,7 +27,10 @@ const MAX_COMPARED_LENGTH = 300;
 export function missingFrom(tree: Tree, fields: Fields, record: RecordText): MissingValue[] {
   return Object.entries(fields)
     .flatMap(([name, field]) => leavesOf(record, name, field).map((leaf) => ({ name, ...leaf })))
-    .filter(({ field, value }) => field.type !== 'choice' && !findOccurrences(tree, { from: 0, to: tree.size }, field, value).length);
+    .filter(
+      ({ field, value }) =>
+        field.type !== 'choice' && !findOccurrences(tree, { from: 0, to: tree.size }, field, value).length,
+    );
 }
 
 function nearestText(tree: Tree, { field, value }: MissingValue): string | undefined {
@@ -50,7 +53,11 @@ export function notFound(tree: Tree, missing: MissingValue): InputError {
 }
 
 /** Puts each example on the first page that shows all of it. */
-export function placeExamples(fields: Fields, examples: RecordText[], pages: Page[]): (Page & { examples: RecordText[] })[] {
+export function placeExamples(
+  fields: Fields,
+  examples: RecordText[],
+  pages: Page[],
+): (Page & { examples: RecordText[] })[] {
   if (!pages.length) throw new InputError('no-pages', 'There is no page to find the examples on. Give at least one.');
   const trees: Tree[] = [];
   const placed = pages.map((page) => ({ ...page, examples: [...((page as ExamplePage).examples ?? [])] }));

@@ -127,8 +127,13 @@ export class Pool {
     this.members.forEach(({ tree, node }, from) => {
       const before = this.members[from - 1];
       let to = from;
-      for (let at = tree.parent[node]; at > 0 && !(before?.tree === tree && at < before.node && tree.holds(at, before.node)); at = tree.parent[at]) {
-        while (this.members[to]?.tree === tree && at < this.members[to].node && tree.holds(at, this.members[to].node)) to++;
+      for (
+        let at = tree.parent[node];
+        at > 0 && !(before?.tree === tree && at < before.node && tree.holds(at, before.node));
+        at = tree.parent[at]
+      ) {
+        while (this.members[to]?.tree === tree && at < this.members[to].node && tree.holds(at, this.members[to].node))
+          to++;
         addRun(runs, marksOf(tree, at), from, to);
       }
     });

@@ -20,15 +20,25 @@ import { notFound } from './place-examples.js';
 /** The records that a layout's anchor finds, whatever has become of its fields. */
 export function territoriesIn({ settings }: Pick<Rules, 'settings'>, layout: Layout, trees: Tree[]): Territory[] {
   const find = compileTerritories(layout.records, settings.classes);
-  return trees.flatMap((tree) => find(tree, { from: 0, to: layout.embeddedJson ? withEmbeddedJson(tree).size : tree.markupSize }));
+  return trees.flatMap((tree) =>
+    find(tree, { from: 0, to: layout.embeddedJson ? withEmbeddedJson(tree).size : tree.markupSize }),
+  );
 }
 
 /** Learns some fields anew in the records that a layout finds. Its other fields keep their rules. */
-export function relearnFields(rules: Omit<Rules, 'layouts'>, layout: Layout, names: string[], territories: Territory[], exampleAt: (territory: Territory) => Example | undefined): Layout {
+export function relearnFields(
+  rules: Omit<Rules, 'layouts'>,
+  layout: Layout,
+  names: string[],
+  territories: Territory[],
+  exampleAt: (territory: Territory) => Example | undefined,
+): Layout {
   const { records } = layout;
   const ground = groundOf(territories, exampleAt, !records.anchor, rules.settings.classes);
   const wanted: Fields = Object.fromEntries(names.map((name) => [name, rules.fields[name]]));
-  const kept = Object.entries(records.fields).filter(([name]) => !names.includes(name) && Object.hasOwn(rules.fields, name));
+  const kept = Object.entries(records.fields).filter(
+    ([name]) => !names.includes(name) && Object.hasOwn(rules.fields, name),
+  );
   const fields = { ...Object.fromEntries(kept), ...learnFields(ground, wanted, records.lead).fields };
   const regions = [...new Map(territories.map(({ tree, region }) => [tree, { tree, range: region }])).values()];
   return layoutOf({ ...records, fields }, { fields: rules.fields, regions, classes: rules.settings.classes });
@@ -36,8 +46,10 @@ export function relearnFields(rules: Omit<Rules, 'layouts'>, layout: Layout, nam
 
 /** A wrapper whose rules for some fields are new: what was known of those fields starts again from these pages. */
 export function withNewRules(wrapper: Wrapper, layouts: Layout[], names: string[], trees: Tree[]): Wrapper {
-  const isStale = (name: string): boolean => names.includes(name.split('.')[0]) || !Object.hasOwn(wrapper.fields, name.split('.')[0]);
-  const pruned = <T>(byField: Record<string, T>): Record<string, T> => Object.fromEntries(Object.entries(byField).filter(([name]) => !isStale(name)));
+  const isStale = (name: string): boolean =>
+    names.includes(name.split('.')[0]) || !Object.hasOwn(wrapper.fields, name.split('.')[0]);
+  const pruned = <T>(byField: Record<string, T>): Record<string, T> =>
+    Object.fromEntries(Object.entries(byField).filter(([name]) => !isStale(name)));
   const lexicon = { ...wrapper.lexicon, records: wrapper.lexicon.records.map(pruned) };
   const next = { ...wrapper, layouts, lexicon, notes: wrapper.notes.filter(({ field }) => !isStale(field ?? '')) };
   const { totals, harvest, records } = tallyTrees(next, trees);
@@ -45,12 +57,19 @@ export function withNewRules(wrapper: Wrapper, layouts: Layout[], names: string[
   const columns = { ...scaled.columns, ...pruned(wrapper.profile.columns) };
   const runs = wrapper.profile.runs.map((run) => ({ ...run, fill: pruned(run.fill) }));
   const profile = { ...wrapper.profile, template: scaled.template, counts: scaled.counts, columns, runs };
-  return JSON.parse(JSON.stringify({ ...next, profile: records ? profile : wrapper.profile, lexicon: withHarvest(lexicon, harvest, wrapper.key) }));
+  return JSON.parse(
+    JSON.stringify({
+      ...next,
+      profile: records ? profile : wrapper.profile,
+      lexicon: withHarvest(lexicon, harvest, wrapper.key),
+    }),
+  );
 }
 
 function territoryShowing(territories: Territory[], field: ValueField, values: string[]): Territory | undefined {
   for (const scope of SCOPES) {
-    const shows = (territory: Territory, value: string): boolean => rangesOf(territory, scope).some((range) => findOccurrences(territory.tree, range, field, value).length);
+    const shows = (territory: Territory, value: string): boolean =>
+      rangesOf(territory, scope).some((range) => findOccurrences(territory.tree, range, field, value).length);
     const found = territories.find((territory) => values.every((value) => shows(territory, value)));
     if (found) return found;
   }
@@ -61,7 +80,11 @@ function territoryShowing(territories: Territory[], field: ValueField, values: s
 export function relearnField(wrapper: Wrapper, name: string, value: string | string[], pages: Page[]): Wrapper {
   const field = Object.hasOwn(wrapper.fields, name) ? wrapper.fields[name] : undefined;
   if (!field || isGroup(field)) {
-    throw new InputError('bad-field', `"${name}" is not a value field. The fields are: ${Object.keys(wrapper.fields).join(', ')}.`, name);
+    throw new InputError(
+      'bad-field',
+      `"${name}" is not a value field. The fields are: ${Object.keys(wrapper.fields).join(', ')}.`,
+      name,
+    );
   }
   if (!pages.length) throw new InputError('no-pages', 'There is no page to find the value on. Give at least one.');
   const values = [value].flat();
@@ -71,13 +94,19 @@ export function relearnField(wrapper: Wrapper, name: string, value: string | str
     const chosen = territoryShowing(territories, field, values);
     if (!chosen) return layout;
     const example = { region: { tree: chosen.tree, range: chosen.region }, text: { [name]: values }, partial: true };
-    const relearned = relearnFields(wrapper, layout, [name], territories, (territory) => (territory === chosen ? example : undefined));
+    const relearned = relearnFields(wrapper, layout, [name], territories, (territory) =>
+      territory === chosen ? example : undefined,
+    );
     return relearned.records.fields[name] ? relearned : layout;
   });
   if (layouts.every((layout, index) => layout === wrapper.layouts[index])) {
     const shown = trees.some((tree) => findOccurrences(tree, { from: 0, to: tree.size }, field, values[0]).length);
     if (!shown) throw notFound(trees[0], { name, field, value: values[0] });
-    throw new InputError('example-not-found', `"${values[0]}" is on the page, but in none of the records that the wrapper finds. Give whole examples instead.`, name);
+    throw new InputError(
+      'example-not-found',
+      `"${values[0]}" is on the page, but in none of the records that the wrapper finds. Give whole examples instead.`,
+      name,
+    );
   }
   return withNewRules(wrapper, layouts, [name], trees);
 }

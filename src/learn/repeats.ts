@@ -38,7 +38,11 @@ const DEFAULT_SPAN = 12;
 function listsOf(anchors: Anchored[]): Map<Tree, number> {
   const lists = new Map<Tree, number>();
   for (const [tree, onPage] of groupBy(anchors, (anchor) => anchor.tree)) {
-    if (onPage.length > 1) lists.set(tree, onPage.reduce((common, { node }) => tree.commonAncestor(common, node), onPage[0].node));
+    if (onPage.length > 1)
+      lists.set(
+        tree,
+        onPage.reduce((common, { node }) => tree.commonAncestor(common, node), onPage[0].node),
+      );
   }
   return lists;
 }
@@ -57,7 +61,8 @@ function rivalsOf(pool: Pool, anchors: Anchored[], likeness: Float64Array): numb
         for (let at = from; at < to; at++) if (at !== node) inside.push(pool.indexOf({ tree, node: at }) ?? NONE);
         const members = inside.filter((index) => index !== NONE);
         const isPeer = (index: number): boolean =>
-          given.has(index) || (likeness[index] >= peerLike && nodeText(tree, pool.members[index].node) !== nodeText(tree, node));
+          given.has(index) ||
+          (likeness[index] >= peerLike && nodeText(tree, pool.members[index].node) !== nodeText(tree, node));
         if (!members.some(isPeer)) return members;
       }
       return [];
@@ -68,7 +73,11 @@ function rivalsOf(pool: Pool, anchors: Anchored[], likeness: Float64Array): numb
 /** Finds the nodes that repeat the examples' anchors: alike in markup, in content and in their surroundings. */
 export function findRepeats(regions: Region[], anchors: Anchored[], classes?: Classes): Repeats {
   const tags = [...new Set(anchors.map(({ tree, node }) => tree.tag[node].name))];
-  const pool = new Pool(regions.map(({ tree, range }) => ({ tree, ranges: [range], top: range.from })), tags, classes);
+  const pool = new Pool(
+    regions.map(({ tree, range }) => ({ tree, ranges: [range], top: range.from })),
+    tags,
+    classes,
+  );
   const given = new Map(anchors.map((anchor) => [pool.indexOf(anchor) as number, anchor]));
   const models = spread([...given.keys()], MAX_MODELS);
   const lists = listsOf(anchors);
@@ -81,18 +90,25 @@ export function findRepeats(regions: Region[], anchors: Anchored[], classes?: Cl
       candidate.up >= levels || above.has(candidate.key) || candidate.test === 'depth';
     const traits = traitsOf(pool, model, models, true);
     const placeless = ({ candidate }: Trait): boolean => ['is', 'within', 'depth', 'holds'].includes(candidate.test);
-    return { inner: traits.filter((trait) => !isOuter(trait)), outer: traits.filter((trait) => isOuter(trait) && placeless(trait)) };
+    return {
+      inner: traits.filter((trait) => !isOuter(trait)),
+      outer: traits.filter((trait) => isOuter(trait) && placeless(trait)),
+    };
   });
   const innerTraits = split.map(({ inner }) => inner);
   const inner = likenessToNearest(pool, innerTraits);
-  const outer = likenessToNearest(pool, split.map((traits) => traits.outer));
+  const outer = likenessToNearest(
+    pool,
+    split.map((traits) => traits.outer),
+  );
   const rivals = rivalsOf(pool, anchors, inner);
   const distinct = distinctness(pool, innerTraits, rivals, inner);
   const shapes = spread(anchors, 20).map(({ tree, node }) => shapeOf(nodeText(tree, node)));
   const textless = anchors.some(({ tree, node }) => !nodeText(tree, node));
   const repeats = pool.members.flatMap(({ tree, node }, member): Repeat[] => {
     if (given.has(member)) return [{ member, likeness: 1, given: given.get(member) }];
-    if (inner[member] < MIN_LIKENESS || distinct[member] < MIN_DISTINCTNESS || tree.end[node] - node > MAX_ANCHOR_NODES) return [];
+    if (inner[member] < MIN_LIKENESS || distinct[member] < MIN_DISTINCTNESS || tree.end[node] - node > MAX_ANCHOR_NODES)
+      return [];
     const text = nodeText(tree, node);
     if (!text && !textless) return [];
     const likeness = 0.8 * inner[member] + 0.2 * nearestShape(shapeOf(text), shapes);
@@ -113,12 +129,18 @@ function withoutInserts(pool: Pool, repeats: Repeat[], lists: Map<Tree, number>)
     const list = lists.get(tree);
     return list !== undefined && tree.holds(list, node) ? `${area} ${tree.childToward(list, node)}` : member;
   });
-  const usual = quantile([...items.values()].filter((item) => item.some(({ given }) => given)).map((item) => item.length), 0.5);
+  const usual = quantile(
+    [...items.values()].filter((item) => item.some(({ given }) => given)).map((item) => item.length),
+    0.5,
+  );
   const inserted = new Set([...items.values()].filter((item) => usual === 1 && item.length > 2).flat());
   const hiddenToo = givens.some(isHidden) || share(repeats, ({ member }) => isHidden(pool.members[member])) > 0.5;
   return repeats.filter((repeat) => {
     const place = pool.members[repeat.member];
-    return repeat.given || ((hiddenToo || !isHidden(place)) && (!inserted.has(repeat) || depths.has(place.tree.depth(place.node))));
+    return (
+      repeat.given ||
+      ((hiddenToo || !isHidden(place)) && (!inserted.has(repeat) || depths.has(place.tree.depth(place.node))))
+    );
   });
 }
 
@@ -138,7 +160,10 @@ export interface Grouping {
 export function groupByRepeats(regions: Region[], anchorLists: number[][], examples: Anchored[] = []): Grouping {
   const lay = (rise: number, span: number): Territory[] =>
     regions.flatMap(({ tree, range }, index) => {
-      const anchors = outermost(tree, anchorLists[index].map((node) => ({ node }))).map(({ node }) => node);
+      const anchors = outermost(
+        tree,
+        anchorLists[index].map((node) => ({ node })),
+      ).map(({ node }) => node);
       return territoriesOf(tree, range, anchors, rise, span);
     });
   const widest = lay(MAX_RISE, 0);
@@ -149,7 +174,13 @@ export function groupByRepeats(regions: Region[], anchorLists: number[][], examp
     const inside = neighbours.filter((neighbour) => territory && tree.holds(territory.element.from, neighbour));
     return territory ? inside.map((neighbour) => levels(territory, tree.commonAncestor(node, neighbour))) : [];
   });
-  const rise = Math.max(quantile(crowded.map((territory) => levels(territory, territory.element.from)), 0.75), ...needed);
+  const rise = Math.max(
+    quantile(
+      crowded.map((territory) => levels(territory, territory.element.from)),
+      0.75,
+    ),
+    ...needed,
+  );
   const gaps = spread(lay(rise, 200), 200).flatMap((territory) => {
     const { tree, element, free } = territory;
     if (free.to >= tree.end[Math.max(0, tree.parent[element.from])]) return [];

@@ -52,7 +52,10 @@ function lineReadings(tree: Tree, { first, last }: Occurrence, level: number): [
     if (tree.tag[node].block) through.add(tree.tag[node].name);
   }
   let start = opening;
-  for (let before = tree.previousSibling(start); before !== NONE && !tree.tag[before].block && opening - before < MAX_HOST_NODES; ) {
+  for (
+    let before = tree.previousSibling(start);
+    before !== NONE && !tree.tag[before].block && opening - before < MAX_HOST_NODES;
+  ) {
     start = before;
     before = tree.previousSibling(start);
   }
@@ -84,7 +87,8 @@ function readingsAround(tree: Tree, occurrence: Occurrence): [node: number, read
     host = tree.parent[host];
   }
   for (const level of [0, 1]) {
-    for (const [node, reading] of lineReadings(tree, occurrence, level)) found.push([node, reading, 0.28 + 0.2 * level]);
+    for (const [node, reading] of lineReadings(tree, occurrence, level))
+      found.push([node, reading, 0.28 + 0.2 * level]);
   }
   return found;
 }

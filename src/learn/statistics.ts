@@ -6,7 +6,9 @@ export function share<T>(items: T[], holds: (item: T, index: number) => unknown)
 }
 
 export function quantile(numbers: number[], part: number): number {
-  return numbers.toSorted((one, other) => one - other)[Math.min(numbers.length - 1, Math.floor(part * numbers.length))] ?? 0;
+  return (
+    numbers.toSorted((one, other) => one - other)[Math.min(numbers.length - 1, Math.floor(part * numbers.length))] ?? 0
+  );
 }
 
 /** The first item with the highest score. */

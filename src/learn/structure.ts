@@ -35,21 +35,30 @@ interface Edge {
 function edgesOf({ territory: { tree }, values, groups }: FoundRecord): Edge[] {
   const leaves = [
     ...Object.entries(values).flatMap(([label, hits]) => hits.map(({ node }) => ({ label, node }))),
-    ...Object.entries(groups).flatMap(([label, members]) => members.map(({ territory }) => ({ label, node: territory.anchor }))),
+    ...Object.entries(groups).flatMap(([label, members]) =>
+      members.map(({ territory }) => ({ label, node: territory.anchor })),
+    ),
   ].sort((one, other) => one.node - other.node);
   if (!leaves.length) return [];
   const root = leaves.reduce((common, { node }) => tree.commonAncestor(common, node), leaves[0].node);
   const forks = new Set(
-    leaves.slice(1).flatMap((leaf, index) => (leaf.label === leaves[index].label ? [] : tree.commonAncestor(leaves[index].node, leaf.node))),
+    leaves
+      .slice(1)
+      .flatMap((leaf, index) =>
+        leaf.label === leaves[index].label ? [] : tree.commonAncestor(leaves[index].node, leaf.node),
+      ),
   );
-  const labelOf = (node: number): string => (node === root ? RECORD : `<${signatureOf(tree, tree.isText(node) ? tree.parent[node] : node)}>`);
+  const labelOf = (node: number): string =>
+    node === root ? RECORD : `<${signatureOf(tree, tree.isText(node) ? tree.parent[node] : node)}>`;
   const parentOf = (node: number): string => {
     while (node > root && !forks.has(node)) node = tree.parent[node];
     return labelOf(Math.max(node, root));
   };
   return [
     ...leaves.map(({ label, node }) => ({ label, parent: parentOf(node), position: node - root })),
-    ...[...forks].filter((node) => node !== root).map((node) => ({ label: labelOf(node), parent: parentOf(tree.parent[node]), position: node - root })),
+    ...[...forks]
+      .filter((node) => node !== root)
+      .map((node) => ({ label: labelOf(node), parent: parentOf(tree.parent[node]), position: node - root })),
   ];
 }
 
@@ -75,7 +84,8 @@ export function inferStructure(records: FoundRecord[]): StructureNode {
     };
   });
   const reachesRecord = (label: string, steps: number): boolean =>
-    label === RECORD || (steps > 0 && reachesRecord(nodes.find((node) => node.label === label)?.parent ?? RECORD, steps - 1));
+    label === RECORD ||
+    (steps > 0 && reachesRecord(nodes.find((node) => node.label === label)?.parent ?? RECORD, steps - 1));
   for (const node of nodes) if (!reachesRecord(node.parent, nodes.length)) node.parent = RECORD;
   nodes.sort((one, other) => one.position - other.position);
   const childrenOf = (parent: string): StructureNode[] =>

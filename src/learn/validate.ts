@@ -8,13 +8,21 @@ const TYPES = ['text', 'price', 'number', 'date', 'url', 'choice'];
 
 export function checkFields(fields: Fields, path: string = ''): void {
   if (typeof fields !== 'object' || !fields || !Object.keys(fields).length) {
-    throw new InputError('bad-fields', `Name at least one field${path && ` in ${path}`}, such as { title: { type: 'text' } }.`);
+    throw new InputError(
+      'bad-fields',
+      `Name at least one field${path && ` in ${path}`}, such as { title: { type: 'text' } }.`,
+    );
   }
   for (const [name, field] of Object.entries(fields)) {
-    if (name in Object.prototype) throw new InputError('bad-fields', `"${name}" cannot name a field. Choose another name.`, name);
+    if (name in Object.prototype)
+      throw new InputError('bad-fields', `"${name}" cannot name a field. Choose another name.`, name);
     if (field && typeof field === 'object' && isGroup(field)) checkFields(field.fields, `${path}${name}.`);
     else if (!TYPES.includes(field?.type)) {
-      throw new InputError('bad-fields', `The field ${path}${name} needs a type, one of: ${TYPES.join(', ')}.`, path + name);
+      throw new InputError(
+        'bad-fields',
+        `The field ${path}${name} needs a type, one of: ${TYPES.join(', ')}.`,
+        path + name,
+      );
     }
   }
 }
@@ -22,32 +30,52 @@ export function checkFields(fields: Fields, path: string = ''): void {
 export function checkedKey(fields: Fields, key: string[] = Object.keys(fields).slice(0, 1)): string[] {
   const unknown = [key].flat().find((name) => !Object.hasOwn(fields, name));
   if (unknown === undefined) return [key].flat();
-  throw new InputError('bad-key', `The key "${unknown}" is not a field. The fields are: ${Object.keys(fields).join(', ')}.`, unknown);
+  throw new InputError(
+    'bad-key',
+    `The key "${unknown}" is not a field. The fields are: ${Object.keys(fields).join(', ')}.`,
+    unknown,
+  );
 }
 
 /** Only the settings among some options, checked. */
-export function checkedSettings(fields: Fields, { locale, currency, classes, overrides, choices, limits }: Settings): Settings {
+export function checkedSettings(
+  fields: Fields,
+  { locale, currency, classes, overrides, choices, limits }: Settings,
+): Settings {
   formatOfLocale(locale, currency);
   checkOverrides(fields, overrides);
-  const stated = Object.entries({ locale, currency, classes, overrides, choices, limits }).filter(([, value]) => value !== undefined);
+  const stated = Object.entries({ locale, currency, classes, overrides, choices, limits }).filter(
+    ([, value]) => value !== undefined,
+  );
   return structuredClone(Object.fromEntries(stated));
 }
 
 /** An example with every value as text and the empty ones left out. */
 export function checkedExample(fields: Fields, example: RecordText): RecordText {
-  if (typeof example !== 'object' || !example) throw new InputError('bad-example', 'An example must be an object of field values.');
+  if (typeof example !== 'object' || !example)
+    throw new InputError('bad-example', 'An example must be an object of field values.');
   const record: RecordText = {};
   for (const [name, given] of Object.entries(example)) {
     if (!Object.hasOwn(fields, name)) {
-      throw new InputError('bad-example', `An example has "${name}", which is not a field. The fields are: ${Object.keys(fields).join(', ')}.`, name);
+      throw new InputError(
+        'bad-example',
+        `An example has "${name}", which is not a field. The fields are: ${Object.keys(fields).join(', ')}.`,
+        name,
+      );
     }
     const field = fields[name];
     const values = [given ?? []].flat().filter((value) => String(value ?? '').trim());
     if (values.length > 1 && !field.many) {
-      throw new InputError('bad-example', `An example has several values of ${name}. Declare the field with many: true.`, name);
+      throw new InputError(
+        'bad-example',
+        `An example has several values of ${name}. Declare the field with many: true.`,
+        name,
+      );
     }
     if (!values.length) continue;
-    record[name] = isGroup(field) ? values.map((member) => checkedExample(field.fields, member as RecordText)) : values.map((value) => String(value).trim());
+    record[name] = isGroup(field)
+      ? values.map((member) => checkedExample(field.fields, member as RecordText))
+      : values.map((value) => String(value).trim());
   }
   return record;
 }

@@ -40,18 +40,28 @@ function mergedReading(spots: Spot[]): Reading {
   const drop = [...new Set(spots.flatMap((spot) => spot.reading.drop ?? []))];
   const through = [...new Set(spots.flatMap((spot) => spot.reading.through ?? []))];
   const struck = spots.some((spot) => spot.reading.struck);
-  return { source: reading.source, ...(drop.length > 0 && { drop }), ...(through.length > 0 && { through }), ...(struck && { struck }) };
+  return {
+    source: reading.source,
+    ...(drop.length > 0 && { drop }),
+    ...(through.length > 0 && { through }),
+    ...(struck && { struck }),
+  };
 }
 
 function viewFrom(seed: Spot, givens: Given[], field: ValueField): View {
   const merit = (spot: Spot): number =>
     spot.reading.source !== seed.reading.source
       ? -Infinity
-      : 4 * roughLikeness(seed, spot) - 0.5 * spot.cost - (seed.reading.drop || !spot.reading.drop ? 0 : 0.1) - (seed.reading.drop && spot.spans[0].end - spot.spans[0].start < spot.text.length ? 0.5 : 0);
+      : 4 * roughLikeness(seed, spot) -
+        0.5 * spot.cost -
+        (seed.reading.drop || !spot.reading.drop ? 0 : 0.1) -
+        (seed.reading.drop && spot.spans[0].end - spot.spans[0].start < spot.text.length ? 0.5 : 0);
   const picks = givens.flatMap(({ area, values }) => {
     const taken = new Map<number, number>();
     return values.flatMap(({ text, spots }) => {
-      const free = spots.filter(({ node, text: shown }) => !taken.has(node) || shown.length > (taken.get(node) ?? 0) + 1);
+      const free = spots.filter(
+        ({ node, text: shown }) => !taken.has(node) || shown.length > (taken.get(node) ?? 0) + 1,
+      );
       const spot = best(free.slice(0, MAX_SPOTS), merit);
       if (spot) taken.set(spot.node, (taken.get(spot.node) ?? 0) + text.length);
       return spot ? [{ area, text, spot }] : [];
@@ -61,7 +71,12 @@ function viewFrom(seed: Spot, givens: Given[], field: ValueField): View {
   const read = compileSource(reading, field);
   const wanted = surroundingsOf(seed.text, seed.spans[0]);
   const samples = [...groupBy(picks, ({ area, spot }) => `${area} ${spot.node}`).values()].flatMap((atNode) => {
-    const [{ area, spot: { tree, node } }] = atNode;
+    const [
+      {
+        area,
+        spot: { tree, node },
+      },
+    ] = atNode;
     const text = read(tree, node);
     let after = 0;
     const spans = atNode.flatMap((pick) => {
@@ -73,7 +88,12 @@ function viewFrom(seed: Spot, givens: Given[], field: ValueField): View {
     return spans.length ? [{ tree, node, area, text, spans }] : [];
   });
   const unlike = mean(picks.map(({ spot }) => 1 - roughLikeness(seed, spot)));
-  return { reading, samples, explains: explained(samples, givens), cost: mean(picks.map(({ spot }) => spot.cost)) + unlike };
+  return {
+    reading,
+    samples,
+    explains: explained(samples, givens),
+    cost: mean(picks.map(({ spot }) => spot.cost)) + unlike,
+  };
 }
 
 function explained(samples: ViewSample[], givens: Given[]): Set<number> {
@@ -94,12 +114,14 @@ export function withCut(view: View, givens: Given[], field: ValueField, others: 
 /** The most promising views of a field, as yet without their cuts. */
 export function proposeViews(givens: Given[], field: ValueField): View[] {
   const richest = best(givens, ({ values }) => values.length);
-  const seeds = uniqueBy([...spread(givens, 3), ...(richest ? [richest] : [])], (given) => given).flatMap(({ values }) =>
-    values[0].spots.slice(0, SEEDS_PER_EXAMPLE),
+  const seeds = uniqueBy([...spread(givens, 3), ...(richest ? [richest] : [])], (given) => given).flatMap(
+    ({ values }) => values[0].spots.slice(0, SEEDS_PER_EXAMPLE),
   );
   const views = seeds.map((seed) => viewFrom(seed, givens, field)).filter(({ samples }) => samples.length);
   views.sort((one, other) => other.explains.size - one.explains.size || one.cost - other.cost);
-  const distinct = uniqueBy(views, ({ reading, samples }) => JSON.stringify([reading, samples.map(({ node }) => node)]));
+  const distinct = uniqueBy(views, ({ reading, samples }) =>
+    JSON.stringify([reading, samples.map(({ node }) => node)]),
+  );
   // An attribute may hold in full what the text cuts short in other records, so one such view always competes.
   const attribute = distinct.slice(MAX_VIEWS).find(({ reading }) => reading.source[0] === '@');
   return [...distinct.slice(0, MAX_VIEWS), ...(attribute ? [attribute] : [])];

@@ -5,7 +5,8 @@ import type { Tree } from './tree.js';
 
 const STRUCK_CLASS =
   /strike|line-?through|crossed|(?:^|[\s_-])(?:old|was|rrp|msrp|previous|compare)(?:$|[\s_-]|price|at)|(?:list|original|former)[_-]?price|price[_-]*(?:old|was|before|original)/i;
-const HIDDEN_CLASS = /(?:^|[\s_-])(?:sr-only|visually-?hidden|offscreen|screen-?reader|clipped)|(?:^|\s)(?:hidden|hide)(?:$|\s)/i;
+const HIDDEN_CLASS =
+  /(?:^|[\s_-])(?:sr-only|visually-?hidden|offscreen|screen-?reader|clipped)|(?:^|\s)(?:hidden|hide)(?:$|\s)/i;
 const CUE_REACH = 4;
 
 export function strikesOut(tree: Tree, element: number): boolean {
@@ -29,7 +30,8 @@ export function isUnder(
   cue: (tree: Tree, element: number) => boolean,
   reach: number = CUE_REACH,
 ): boolean {
-  for (; node > 0 && reach > 0; node = tree.parent[node], reach--) if (!tree.isText(node) && cue(tree, node)) return true;
+  for (; node > 0 && reach > 0; node = tree.parent[node], reach--)
+    if (!tree.isText(node) && cue(tree, node)) return true;
   return false;
 }
 
@@ -38,11 +40,16 @@ export const OTHER_AMOUNT =
   /(?:\b(?:was|list(?: price)?|retail(?: price)?|reg(?:ular|\.)?(?: price)?|rrp|msrp|uvp|statt|antes|au lieu de|save|savings?|shipping|original(?:ly| price)?|compare at))\W{0,3}$/i;
 
 const BADGE_CLASS = /badge|ribbon|sticker/i;
-const BADGE_WORDS = /^(?:new|new (?:listing|arrival|in)|neu|nouveau|nuevo|sale|hot|sponsored|ad|promoted|featured|best ?seller|sold out|-\d+ ?%)!?$/i;
+const BADGE_WORDS =
+  /^(?:new|new (?:listing|arrival|in)|neu|nouveau|nuevo|sale|hot|sponsored|ad|promoted|featured|best ?seller|sold out|-\d+ ?%)!?$/i;
 
 /** Whether an element inside a value is a badge, or text for screen readers. */
 export function isBadge(tree: Tree, element: number): boolean {
   const classes = tree.attribute(element, 'class');
   if (!classes || tree.end[element] - element > CUE_REACH) return false;
-  return BADGE_CLASS.test(classes) || HIDDEN_CLASS.test(classes) || (!/highlight|match|hit/.test(classes) && BADGE_WORDS.test(nodeText(tree, element)));
+  return (
+    BADGE_CLASS.test(classes) ||
+    HIDDEN_CLASS.test(classes) ||
+    (!/highlight|match|hit/.test(classes) && BADGE_WORDS.test(nodeText(tree, element)))
+  );
 }

@@ -100,11 +100,17 @@ function opensSection({ tree, free, element }: Territory, last: Hit[] = []): boo
   let heading = last[0]?.node ?? 0;
   while (heading > 0 && !tree.tag[heading].block) heading = tree.parent[heading];
   if (tree.tag[heading].group !== 'HTML_HEADING') return false;
-  for (let node = free.from; node < element.from; node++) if (tree.tag[node].name === tree.tag[heading].name) return true;
+  for (let node = free.from; node < element.from; node++)
+    if (tree.tag[node].name === tree.tag[heading].name) return true;
   return false;
 }
 
-function compileField(name: string, rules: FieldRules, field: Field, classes?: Classes): (records: FoundRecord[]) => void {
+function compileField(
+  name: string,
+  rules: FieldRules,
+  field: Field,
+  classes?: Classes,
+): (records: FoundRecord[]) => void {
   if (isGroup(field)) {
     const findMembers = compileRecordRules((rules as GroupRules).records, field.fields, classes);
     return (records) => {
@@ -127,7 +133,10 @@ function compileField(name: string, rules: FieldRules, field: Field, classes?: C
   };
 }
 
-export function compileTerritories({ anchor }: Pick<RecordRules, 'anchor'>, classes?: Classes): (tree: Tree, region: Range) => Territory[] {
+export function compileTerritories(
+  { anchor }: Pick<RecordRules, 'anchor'>,
+  classes?: Classes,
+): (tree: Tree, region: Range) => Territory[] {
   if (!anchor) return (tree, region) => [wholeRegion(tree, region)];
   const elect = compileElection(anchor.voters, classes);
   return (tree, region) => {
@@ -144,7 +153,11 @@ export function compileRecordRules(rules: RecordRules, fields: Fields, classes?:
     .map(([name, fieldRules]) => compileField(name, fieldRules, fields[name], classes));
   const hasLead = Object.hasOwn(rules.fields, rules.lead) && Object.hasOwn(fields, rules.lead);
   return (tree, region) => {
-    const records = findTerritories(tree, region).map((territory): FoundRecord => ({ territory, values: {}, groups: {} }));
+    const records = findTerritories(tree, region).map((territory): FoundRecord => ({
+      territory,
+      values: {},
+      groups: {},
+    }));
     for (const fill of fillers) fill(records);
     return hasLead ? records.filter(({ values, groups }) => values[rules.lead] || groups[rules.lead]) : records;
   };

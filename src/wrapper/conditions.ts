@@ -1,6 +1,14 @@
 import { hides, isUnder } from '../page/cues.js';
 import { marksOf, markTest, maskNumbers, type NodeTest } from '../page/marks.js';
-import { classesIn, compilePatterns, findMatch, tokenize, wordsOf, type Classes, type Token } from '../page/semantic-classes.js';
+import {
+  classesIn,
+  compilePatterns,
+  findMatch,
+  tokenize,
+  wordsOf,
+  type Classes,
+  type Token,
+} from '../page/semantic-classes.js';
 import { positionOf } from '../page/siblings.js';
 import { nearestText, nodeText } from '../page/text.js';
 import { NONE, type Tree } from '../page/tree.js';
@@ -96,7 +104,8 @@ function tagPath(tree: Tree, node: number, length: number): string {
 export function linkShape(tree: Tree, node: number): string | undefined {
   const href = tree.attribute(node, 'href');
   if (href === undefined) return undefined;
-  const [, scheme = '', path, query = ''] = /^(\w+:(?!\/\/))?(?:(?:\w+:)?\/\/[^/]*)?([^?#]*)(\?[^=&]*)?/.exec(href) ?? [];
+  const [, scheme = '', path, query = ''] =
+    /^(\w+:(?!\/\/))?(?:(?:\w+:)?\/\/[^/]*)?([^?#]*)(\?[^=&]*)?/.exec(href) ?? [];
   return scheme || `${path.split('/').length}${/\.\w{2,5}$/.exec(path)?.[0] ?? ''}${query.slice(0, 20)}`;
 }
 

@@ -1,7 +1,14 @@
 import type { Page } from '../page/page.js';
 import { parsePage } from '../page/parse.js';
 import type { Tree } from '../page/tree.js';
-import { isGroup, type Fields, type RecordData, type RecordText, type Value, type ValueField } from '../values/fields.js';
+import {
+  isGroup,
+  type Fields,
+  type RecordData,
+  type RecordText,
+  type Value,
+  type ValueField,
+} from '../values/fields.js';
 import { formatOfLocale, inferFormat, type ValueFormat } from '../values/format.js';
 import { parseValue } from '../values/parse-value.js';
 import { applyBestLayout, type FoundRecord } from './apply.js';

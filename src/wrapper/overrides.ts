@@ -7,7 +7,12 @@ import { rangesOf, type Scope, type Territory } from './scopes.js';
 import type { Override } from './settings.js';
 import type { Layout, Rules } from './wrapper.js';
 
-function readOverride({ css, attr, pattern }: Override, field: ValueField, territory: Territory, scopes: Scope[]): string[] {
+function readOverride(
+  { css, attr, pattern }: Override,
+  field: ValueField,
+  territory: Territory,
+  scopes: Scope[],
+): string[] {
   const { tree } = territory;
   const ranges = scopes.flatMap((scope) => rangesOf(territory, scope));
   const texts = ranges.map((range) => {
@@ -43,13 +48,21 @@ export function checkOverrides(fields: Fields, overrides: Record<string, Overrid
   for (const [name, { css, pattern }] of Object.entries(overrides)) {
     if (!Object.hasOwn(fields, name) || isGroup(fields[name])) {
       const known = Object.keys(fields).join(', ');
-      throw new InputError('bad-override', `The override "${name}" names no value field. The fields are: ${known}.`, name);
+      throw new InputError(
+        'bad-override',
+        `The override "${name}" names no value field. The fields are: ${known}.`,
+        name,
+      );
     }
     try {
       if (css) load('<p></p>')(css);
       if (pattern) new RegExp(pattern, 'u');
     } catch (error) {
-      throw new InputError('bad-override', `The override of "${name}" cannot be used: ${(error as Error).message}`, name);
+      throw new InputError(
+        'bad-override',
+        `The override of "${name}" cannot be used: ${(error as Error).message}`,
+        name,
+      );
     }
   }
 }

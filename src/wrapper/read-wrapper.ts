@@ -43,5 +43,8 @@ export function readWrapper(json: unknown): Wrapper {
   checkFormat(json);
   const [issue] = wrapperShape.safeParse(json).error?.issues ?? [];
   if (!issue) return json as Wrapper;
-  throw new InputError('bad-wrapper', `The wrapper is damaged at ${issue.path.join('.')}: ${issue.message}. Restore it, or learn it again.`);
+  throw new InputError(
+    'bad-wrapper',
+    `The wrapper is damaged at ${issue.path.join('.')}: ${issue.message}. Restore it, or learn it again.`,
+  );
 }

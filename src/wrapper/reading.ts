@@ -86,7 +86,9 @@ export function compileSource(reading: Reading, { type }: ValueField): (tree: Tr
     const range = source === 'line' ? lineFrom(tree, node, endsLine) : tree.rangeOf(node);
     const skip = (element: number): boolean =>
       element !== node && (source === 'own' || dropped(element) || (inForce && strikesOut(tree, element)));
-    const bare = reading.noBadges ? textOf(tree, range, (element) => skip(element) || (element !== node && isBadge(tree, element))) : '';
+    const bare = reading.noBadges
+      ? textOf(tree, range, (element) => skip(element) || (element !== node && isBadge(tree, element)))
+      : '';
     const text = bare || textOf(tree, range, skip);
     return type === 'price' ? withDecimalMark(tree, range, text) : text;
   };

@@ -11,7 +11,8 @@ const MAX_SIBLINGS_BETWEEN = 3;
 /** Less than this share of a price is a saving or an instalment. */
 const MIN_SALE_SHARE = 0.3;
 
-const amountsIn = (text: string): number[] => typedTexts('price', text, { marked: true }).map((price) => parsePrice(price)?.amount ?? 0);
+const amountsIn = (text: string): number[] =>
+  typedTexts('price', text, { marked: true }).map((price) => parsePrice(price)?.amount ?? 0);
 
 /** The sibling that undercuts a price as its sale price, or else the node itself. Not every shop strikes the old price out. */
 export function priceInForce(tree: Tree, node: number): number {
@@ -22,7 +23,8 @@ export function priceInForce(tree: Tree, node: number): number {
     const text = nodeText(tree, next);
     const [[regular], [sale]] = [nodeText(tree, node), text].map(amountsIn);
     const isSaving = OTHER_AMOUNT.test(/^[^\d\p{Sc}]*/u.exec(text)?.[0] ?? '') || /%|\boff\b|^[-−]/i.test(text);
-    if (sale < regular && sale >= MIN_SALE_SHARE * regular && !isSaving && !isUnder(tree, next, strikesOut, 1)) return next;
+    if (sale < regular && sale >= MIN_SALE_SHARE * regular && !isSaving && !isUnder(tree, next, strikesOut, 1))
+      return next;
   }
   return node;
 }

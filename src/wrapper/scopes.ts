@@ -73,7 +73,8 @@ function cellsInLine({ tree, element, anchor, anchors }: Territory, forward: boo
   // A record alone in its row has risen past its cell.
   const alone = element.from !== anchor && tree.tag[element.from].name === 'tr';
   const cell = alone ? tree.childToward(element.from, anchor) : element.from;
-  const cellsOf = (row: number): number[] => tree.children(row).filter((child) => tree.tag[child].name === tree.tag[cell].name);
+  const cellsOf = (row: number): number[] =>
+    tree.children(row).filter((child) => tree.tag[child].name === tree.tag[cell].name);
   const own = tree.end[tree.parent[cell]] - tree.parent[cell] < MAX_ROW_NODES ? cellsOf(tree.parent[cell]) : [];
   const hasText = (node: number): boolean => nodeText(tree, node) !== '';
   const cells: Range[] = [];
@@ -83,7 +84,10 @@ function cellsInLine({ tree, element, anchor, anchors }: Territory, forward: boo
     if (row === NONE || holdsAny(anchors, tree.rangeOf(row))) break;
     const others = cellsOf(row);
     // Dividers that span several rows stand only in the first, so rows of unequal length are matched by their content.
-    const same = others.length === own.length ? others[own.indexOf(cell)] : others.filter(hasText)[own.filter(hasText).indexOf(cell)];
+    const same =
+      others.length === own.length
+        ? others[own.indexOf(cell)]
+        : others.filter(hasText)[own.filter(hasText).indexOf(cell)];
     if (same !== undefined) cells.push(tree.rangeOf(same));
   }
   return cells;

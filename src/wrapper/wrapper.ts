@@ -108,5 +108,8 @@ export function checkFormat(wrapper: unknown): void {
   if (typeof format !== 'number' || format < WRAPPER_FORMAT) {
     throw new InputError('bad-wrapper', 'This is not a Rewrap wrapper. Make one with learn.');
   }
-  throw new InputError('newer-format', `The wrapper has format ${format}, and this Rewrap reads format ${WRAPPER_FORMAT}. Upgrade Rewrap.`);
+  throw new InputError(
+    'newer-format',
+    `The wrapper has format ${format}, and this Rewrap reads format ${WRAPPER_FORMAT}. Upgrade Rewrap.`,
+  );
 }

@@ -1,4 +1,4 @@
-import { check, extract, observe } from '../../src/index.js';
+import { check, extract, learn, observe } from '../../src/index.js';
 import { LIST_FIELDS, makeProducts, priceText } from '../support/shop-products.js';
 import { THEMES } from '../support/shop-themes.js';
 import { dollars, gridWith, learnShop, listPages, NOT_CATALOGS, pageOf, textsOf } from './catalog.js';
@@ -17,7 +17,7 @@ describe.each([
     [
       'the list price for the sale price',
       'price',
-      gridWith((p) => ({ price: dollars(p.price + 10), more: `<span class="now">${priceText(p)}</span>` })),
+      gridWith((p) => ({ price: dollars(p.price + 10), more: `<div><b>${priceText(p)}</b></div>` })),
     ],
     ['a truncated title', 'title', gridWith((p) => ({ title: `${p.title.slice(0, 10)}…` }))],
     ['a field turned constant', 'price', gridWith(() => ({ price: '$0.00' }))],
@@ -56,6 +56,17 @@ describe.each([
     ],
     ['a shop that has shrunk', (all) => THEMES.grid(all.slice(0, 3))],
   ])('%s is no break', (_what, render) => expect(verdictOn(render).status).toMatch(/healthy|drifting/));
+});
+
+test('a count whose place another count has taken is broken, by the records known before', () => {
+  const count = (value) => `<span class="count">${value}</span>`;
+  const [first, ...others] = listPages(gridWith((p) => ({ more: count(100 + p.id * 7) })));
+  const examples = makeProducts(3).map((p) => ({ title: p.title, reviews: String(100 + p.id * 7) }));
+  const fields = { title: { type: 'text' }, reviews: { type: 'number' } };
+  const counted = learn({ fields, pages: [{ ...first, examples }, ...others] });
+  const statusWith = (more) => check(counted, listPages(gridWith((p) => ({ more: more(p) })))).status;
+  expect(statusWith((p) => `${count(900 - p.id)} ${count(100 + p.id * 7)}`)).toBe('broken');
+  expect(statusWith((p) => count(101 + p.id * 7))).toBe('healthy');
 });
 
 test('a short last page is healthy', () => {

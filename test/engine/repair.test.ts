@@ -25,7 +25,7 @@ describe('repair', () => {
     ['a list beside a carousel in the old markup', (all) => THEMES.grid(makeProducts(4, 90)) + THEMES.tiles(all)],
     [
       'cards that gained a list price',
-      gridWith((p) => ({ price: dollars(p.price + 10), more: `<span class="now">${priceText(p)}</span>` })),
+      gridWith((p) => ({ price: dollars(p.price + 10), more: `<div><b>${priceText(p)}</b></div>` })),
     ],
   ])('brings back the same records from %s', (_, render) => {
     const pages = listPages(render);

@@ -58,7 +58,10 @@ test('clicking one record teaches a site of a new topic', async () => {
   await previewed(page);
   await saveSite(page, 'clicked', 'wares');
 
-  expect(await served.get('/sites/clicked')).toMatchObject({ schedule: '0 6 * * 1', version: 1 });
+  expect(await served.get('/sites/clicked')).toMatchObject({
+    schedule: '0 6 * * 1',
+    lastRun: { verdict: { status: 'healthy', reasons: [] }, outcome: 'published' },
+  });
   expect(await served.records('clicked')).toEqual(byTitle(shop.records()));
 });
 
