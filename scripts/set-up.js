@@ -40,7 +40,7 @@ export function install() {
 export function build() {
   say('Building');
   runNode('node_modules/typescript/bin/tsc', '--noCheck');
-  runNode('web/build.js');
+  runNode('scripts/build-web.js');
   runNode('scripts/write-config-schema.js');
 }
 
