@@ -103,9 +103,9 @@ export function labelAreas(
   const models = spread(exampleMembers, MAX_MODELS);
   const traits = models.map((model) => traitsOf(pool, model, spread(exampleMembers, 3 * MAX_MODELS)));
   const likeness = likenessToNearest(pool, traits);
-  const likely = pool.members
-    .map((member, index) => ({ ...member, index }))
-    .filter(({ tree, node, index }) => likeness[index] >= MIN_LIKENESS && tree.end[node] - node <= MAX_READ_NODES);
+  const likely = pool.members.filter(
+    ({ tree, node, index }) => likeness[index] >= MIN_LIKENESS && tree.end[node] - node <= MAX_READ_NODES,
+  );
   const byArea = groupBy(likely, ({ area }) => area);
   const hosts = [...byArea.values()].map((members) => best(members, ({ index }) => likeness[index]) as Place);
 

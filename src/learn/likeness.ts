@@ -1,10 +1,12 @@
 import type { Place, Tree } from '../page/tree.js';
 import { candidatesAt, type Candidate } from './candidate-conditions.js';
-import { countBoth, hasBit, indicesOf, type Pool } from './pool.js';
+import { addWhere, countBoth, hasBit, type Bits, type Pool } from './pool.js';
 import { groupBy, overlap, sum } from './statistics.js';
 
 export interface Trait {
   candidate: Candidate;
+  /** The members that have it. */
+  bits: Bits;
   weight: number;
 }
 
@@ -13,15 +15,15 @@ export interface Trait {
  * nodes do, and when it is of a sturdy kind. Twenty classes on one element count for less than twenty conditions.
  */
 export function traitsOf(pool: Pool, example: number, examples: number[], repeated: boolean = false): Trait[] {
+  const others = examples.filter((index) => index !== example);
   const traits = pool.candidatesOf(example).map((candidate) => {
     const bits = pool.covered(candidate);
-    const others = examples.filter((index) => index !== example);
     const agreement = others.length ? others.filter((index) => hasBit(bits, index)).length / others.length : 1;
     const count = Math.max(countBoth(bits, bits), pool.areas.length);
     // Of a node that repeats in its area, a condition that holds once an area tells only which of the repeats it is.
     const rarity =
       repeated && count === pool.areas.length ? 0 : Math.min(3, Math.log((pool.members.length + 1) / count));
-    return { candidate, weight: ((0.02 + agreement ** 3) * (0.05 + Math.max(0, rarity))) / candidate.cost };
+    return { candidate, bits, weight: ((0.02 + agreement ** 3) * (0.05 + Math.max(0, rarity))) / candidate.cost };
   });
   for (const kin of groupBy(traits, ({ candidate }) => `${candidate.test} ${candidate.up}`).values()) {
     const weights = kin.map(({ weight }) => weight);
@@ -32,20 +34,20 @@ export function traitsOf(pool: Pool, example: number, examples: number[], repeat
 }
 
 /** For each member of the pool, the share of the traits' weight that it has. */
-export function likenessTo(pool: Pool, traits: Trait[]): Float64Array {
+function likenessTo(pool: Pool, traits: Trait[]): Float64Array {
   const total = sum(traits.map(({ weight }) => weight));
   const likeness = new Float64Array(pool.members.length).fill(total ? 0 : 1);
-  for (const { candidate, weight } of total ? traits : []) {
-    for (const index of indicesOf(pool.covered(candidate))) likeness[index] += weight / total;
-  }
+  for (const { bits, weight } of total ? traits : []) addWhere(likeness, bits, weight / total);
   return likeness;
 }
 
 /** Each member's likeness to the example that it is most like. */
 export function likenessToNearest(pool: Pool, traitLists: Trait[][]): Float64Array {
-  return traitLists
-    .map((traits) => likenessTo(pool, traits))
-    .reduce((nearest, other) => nearest.map((likeness, index) => Math.max(likeness, other[index])));
+  const [nearest, ...others] = traitLists.map((traits) => likenessTo(pool, traits));
+  for (const other of others) {
+    for (let index = 0; index < nearest.length; index++) nearest[index] = Math.max(nearest[index], other[index]);
+  }
+  return nearest;
 }
 
 const MAX_RIVALS = 8;
@@ -61,24 +63,33 @@ export function distinctness(
   likeness: Float64Array,
 ): Float64Array {
   const closest = rivals.toSorted((one, other) => likeness[other] - likeness[one]).slice(0, MAX_RIVALS);
-  return closest
-    .map((rival) =>
-      traitLists.map((traits) => traits.filter(({ candidate }) => !hasBit(pool.covered(candidate), rival))),
-    )
-    .map((differences) => likenessToNearest(pool, differences))
-    .reduce(
-      (least, other) => least.map((part, index) => Math.min(part, other[index])),
-      new Float64Array(likeness.length).fill(1),
-    );
+  const least = new Float64Array(likeness.length).fill(1);
+  for (const rival of closest) {
+    const differences = traitLists.map((traits) => traits.filter(({ bits }) => !hasBit(bits, rival)));
+    const parts = likenessToNearest(pool, differences);
+    for (let index = 0; index < least.length; index++) least[index] = Math.min(least[index], parts[index]);
+  }
+  return least;
 }
 
-const keySets = (_: Tree): Map<number, Set<string>> => new Map();
+interface Outline {
+  keys: Set<string>;
+  likeness: WeakMap<Outline, number>;
+}
 
-function keysAt(place: Place): Set<string> {
-  const known = place.tree.memo(keySets);
-  if (!known.has(place.node)) known.set(place.node, new Set(candidatesAt(place).map(({ key }) => key)));
-  return known.get(place.node) as Set<string>;
+const outlines = (_: Tree): Map<number, Outline> => new Map();
+
+function outlineOf(place: Place): Outline {
+  const known = place.tree.memo(outlines);
+  if (!known.has(place.node)) {
+    known.set(place.node, { keys: new Set(candidatesAt(place).map(({ key }) => key)), likeness: new WeakMap() });
+  }
+  return known.get(place.node) as Outline;
 }
 
 /** How alike two nodes are, for when there is no pool yet to weigh their conditions by. */
-export const roughLikeness = (one: Place, other: Place): number => overlap(keysAt(one), keysAt(other));
+export function roughLikeness(one: Place, other: Place): number {
+  const [{ keys, likeness }, outline] = [outlineOf(one), outlineOf(other)];
+  if (!likeness.has(outline)) likeness.set(outline, overlap(keys, outline.keys));
+  return likeness.get(outline) as number;
+}

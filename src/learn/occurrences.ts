@@ -24,6 +24,7 @@ const MAX_ATTRIBUTE_LENGTH = 3000;
 const MAX_TYPED_NODES = 12;
 const ADDRESS_ATTRIBUTES = /href|src|url|link|content|poster|action|style|original|lazy|image/;
 const WORD_CHARACTER = /[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{sc=Hangul}\p{sc=Arabic}\p{sc=Hebrew}\d]/u;
+const FOLDED_ASCII = Array.from({ length: 128 }, (_, code) => fold(String.fromCharCode(code)));
 
 function indexText(tree: Tree): { folded: string; nodes: number[]; starts: number[] } {
   const index = { folded: '', nodes: [] as number[], starts: [] as number[] };
@@ -72,12 +73,14 @@ export function meaningsOf(field: ValueField, text: string): string[] {
 }
 
 function literalSpans(text: string, wanted: string): Span[] {
-  if (fold(text) === wanted) return [{ start: 0, end: text.length }];
+  const whole = fold(text);
+  if (whole === wanted) return [{ start: 0, end: text.length }];
+  if (!whole.includes(wanted)) return [];
   let folded = '';
   const origins: number[] = [];
   let at = 0;
   for (const character of text) {
-    folded += fold(character);
+    folded += FOLDED_ASCII[character.charCodeAt(0)] ?? fold(character);
     while (origins.length < folded.length) origins.push(at);
     at += character.length;
   }

@@ -1,11 +1,11 @@
-import { marksOf } from '../page/marks.js';
+import { marksOf, nodesMarked } from '../page/marks.js';
 import type { Classes } from '../page/semantic-classes.js';
-import { NONE, type Place, type Range, type Tree } from '../page/tree.js';
-import { compileCondition, valuesOfTest } from '../wrapper/conditions.js';
+import { holdsAny, NONE, type Place, type Range, type Tree } from '../page/tree.js';
+import { compileCondition, endOfHeld, valuesOfTest } from '../wrapper/conditions.js';
 import { candidatesAt, type Candidate } from './candidate-conditions.js';
 
 /** One bit for each member of a pool. */
-export type Bits = Uint32Array;
+export type Bits = Int32Array;
 
 export const hasBit = (bits: Bits, index: number): boolean => (bits[index >>> 5] & (1 << index)) !== 0;
 
@@ -25,12 +25,21 @@ export const both = (one: Bits, other: Bits): Bits => one.map((word, index) => w
 export const either = (one: Bits, other: Bits): Bits => one.map((word, index) => word | other[index]);
 export const without = (one: Bits, other: Bits): Bits => one.map((word, index) => word & ~other[index]);
 
+const lowestBit = (word: number): number => 31 - Math.clz32(word & -word);
+
 export function indicesOf(bits: Bits): number[] {
   const indices: number[] = [];
-  bits.forEach((word, at) => {
-    for (; word; word &= word - 1) indices.push(at * 32 + 31 - Math.clz32(word & -word));
-  });
+  for (let at = 0; at < bits.length; at++) {
+    for (let word = bits[at] | 0; word; word &= word - 1) indices.push(at * 32 + lowestBit(word));
+  }
   return indices;
+}
+
+/** Adds an amount to the total of each member that has its bit set. */
+export function addWhere(totals: Float64Array, bits: Bits, amount: number): void {
+  for (let at = 0; at < bits.length; at++) {
+    for (let word = bits[at] | 0; word; word &= word - 1) totals[at * 32 + lowestBit(word)] += amount;
+  }
 }
 
 /** A stretch of a page in which something is sought. Conditions look no higher than the node `top`. */
@@ -43,13 +52,20 @@ export interface Area {
 export interface Member extends Place {
   /** The index of its area. */
   area: number;
+  /** Its own index in the pool. */
+  index: number;
 }
 
 /** For each value of a test, the stretches of members for which it holds: a start, an end, a start... */
 type Runs = Map<string, number[]>;
 
 function addRun(runs: Runs, values: string[], from: number, to: number): void {
-  for (const value of values) if (!runs.get(value)?.push(from, to)) runs.set(value, [from, to]);
+  for (const value of values) {
+    const known = runs.get(value);
+    if (!known) runs.set(value, [from, to]);
+    else if (known[known.length - 1] === from) known[known.length - 1] = to;
+    else known.push(from, to);
+  }
 }
 
 /** The nodes with certain tags in some areas, and which of them each condition holds for. */
@@ -70,7 +86,9 @@ export class Pool {
       this.indices.set(tree, indices);
       for (const { from, to } of ranges) {
         for (let node = from; node < to; node++) {
-          if (tags.includes(tree.tag[node].name)) indices.set(node, this.members.push({ tree, node, area }) - 1);
+          if (!tags.includes(tree.tag[node].name)) continue;
+          indices.set(node, this.members.length);
+          this.members.push({ tree, node, area, index: this.members.length });
         }
       }
     });
@@ -81,7 +99,7 @@ export class Pool {
   }
 
   where(holds: (member: Member, index: number) => boolean): Bits {
-    const bits = new Uint32Array((this.members.length + 31) >>> 5);
+    const bits = new Int32Array((this.members.length + 31) >>> 5);
     for (let index = 0; index < this.members.length; index++) {
       if (holds(this.members[index], index)) bits[index >>> 5] |= 1 << index;
     }
@@ -100,14 +118,25 @@ export class Pool {
       const holds = compileCondition(candidate, this.classes);
       return this.where(({ tree, node }) => holds(tree, node));
     }
+    if (test === 'holds') return this.holding(candidate);
     const key = `${test} ${up}`;
     if (!this.runs.has(key)) this.runs.set(key, test === 'within' ? this.runsWithin() : this.runsOf(candidate));
     const runs = this.runs.get(key)?.get(value) ?? [];
-    const bits = new Uint32Array((this.members.length + 31) >>> 5);
+    const bits = new Int32Array((this.members.length + 31) >>> 5);
     for (let run = 0; run < runs.length; run += 2) {
       for (let index = runs[run]; index < runs[run + 1]; index++) bits[index >>> 5] |= 1 << index;
     }
     return not ? this.where((_, index) => !hasBit(bits, index)) : bits;
+  }
+
+  /** A member holds many marks and few are asked for, so each is looked up among the nodes that have it. */
+  private holding({ up, value, not = false }: Candidate): Bits {
+    let marked: number[] = [];
+    return this.where(({ tree, node }, index) => {
+      if (this.members[index - 1]?.tree !== tree) marked = nodesMarked(tree, value);
+      const above = marked.length ? tree.ancestor(node, up) : NONE;
+      return (above !== NONE && holdsAny(marked, above + 1, endOfHeld(tree, above))) !== not;
+    });
   }
 
   /** Asks a test once of every member, which answers it for all its values at once. */

@@ -1,4 +1,4 @@
-import { hides, isUnder } from '../page/cues.js';
+import { isHidden } from '../page/cues.js';
 import { marksOf } from '../page/marks.js';
 import type { Classes } from '../page/semantic-classes.js';
 import { nodeText } from '../page/text.js';
@@ -122,7 +122,7 @@ export function findRepeats(regions: Region[], anchors: Anchored[], classes?: Cl
 /** Drops hidden records, and carousels set into the list: several repeats, nested otherwise, where an example has one. */
 function withoutInserts(pool: Pool, repeats: Repeat[], lists: Map<Tree, number>): Repeat[] {
   const givens = repeats.flatMap(({ given }) => given ?? []);
-  const isHidden = ({ tree, node }: Place): boolean => isUnder(tree, node, hides, Infinity);
+  const isUnseen = ({ tree, node }: Place): boolean => isHidden(tree, node);
   const depths = new Set(givens.map(({ tree, node }) => tree.depth(node)));
   const items = groupBy(repeats, ({ member }) => {
     const { tree, node, area } = pool.members[member];
@@ -134,12 +134,12 @@ function withoutInserts(pool: Pool, repeats: Repeat[], lists: Map<Tree, number>)
     0.5,
   );
   const inserted = new Set([...items.values()].filter((item) => usual === 1 && item.length > 2).flat());
-  const hiddenToo = givens.some(isHidden) || share(repeats, ({ member }) => isHidden(pool.members[member])) > 0.5;
+  const hiddenToo = givens.some(isUnseen) || share(repeats, ({ member }) => isUnseen(pool.members[member])) > 0.5;
   return repeats.filter((repeat) => {
     const place = pool.members[repeat.member];
     return (
       repeat.given ||
-      ((hiddenToo || !isHidden(place)) && (!inserted.has(repeat) || depths.has(place.tree.depth(place.node))))
+      ((hiddenToo || !isUnseen(place)) && (!inserted.has(repeat) || depths.has(place.tree.depth(place.node))))
     );
   });
 }

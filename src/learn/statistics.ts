@@ -13,10 +13,13 @@ export function quantile(numbers: number[], part: number): number {
 
 /** The first item with the highest score. */
 export function best<T>(items: Iterable<T>, score: (item: T) => number): T | undefined {
-  let [top, topScore]: [T | undefined, number] = [undefined, -Infinity];
+  let top: T | undefined;
+  let topScore = -Infinity;
   for (const item of items) {
     const itemScore = score(item);
-    if (itemScore > topScore) [top, topScore] = [item, itemScore];
+    if (!(itemScore > topScore)) continue;
+    top = item;
+    topScore = itemScore;
   }
   return top;
 }

@@ -35,6 +35,18 @@ export function isUnder(
   return false;
 }
 
+const hiddenNodes = (tree: Tree): (boolean | undefined)[] => new Array(tree.size);
+
+/** Whether the node or any of its ancestors is hidden. */
+export function isHidden(tree: Tree, node: number): boolean {
+  const known = tree.memo(hiddenNodes);
+  const unknown: number[] = [];
+  for (; node > 0 && known[node] === undefined; node = tree.parent[node]) unknown.push(node);
+  let hidden = known[node] ?? false;
+  for (const below of unknown.reverse()) known[below] = hidden ||= !tree.isText(below) && hides(tree, below);
+  return hidden;
+}
+
 /** Words that introduce an amount which is not the price in force. */
 export const OTHER_AMOUNT =
   /(?:\b(?:was|list(?: price)?|retail(?: price)?|reg(?:ular|\.)?(?: price)?|rrp|msrp|uvp|statt|antes|au lieu de|save|savings?|shipping|original(?:ly| price)?|compare at))\W{0,3}$/i;

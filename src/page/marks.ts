@@ -17,28 +17,39 @@ export function classesOf(tree: Tree, node: number): string[] {
 
 const markLists = (tree: Tree): (string[] | undefined)[] => new Array(tree.size);
 
-function listMarks(tree: Tree, node: number): string[] {
+/** The marks of a node that name it: all but those of other attributes than class and id. */
+function namesOf(tree: Tree, node: number): string[] {
   const { name, group } = tree.tag[node];
-  const marks = group ? [name, `<${group}>`] : [name];
+  const names = group ? [name, `<${group}>`] : [name];
+  for (const word of classesOf(tree, node)) names.push(`.${word}`);
+  const id = tree.attribute(node, 'id');
+  if (id !== undefined) names.push(`#${maskNumbers(id)}`);
+  return names;
+}
+
+function listMarks(tree: Tree, node: number): string[] {
+  const marks = namesOf(tree, node);
   for (const attribute of tree.attributeNames(node)) {
-    if (attribute === 'class') {
-      for (const word of classesOf(tree, node)) marks.push(`.${word}`);
-      continue;
-    }
-    const value = tree.attribute(node, attribute) ?? '';
-    if (attribute === 'id') marks.push(`#${maskNumbers(value)}`);
-    else if (!attribute.includes('=')) {
-      marks.push(`[${attribute}]`);
-      if (value && value.length <= MAX_MARK_LENGTH && !DATA_ATTRIBUTES.test(attribute)) {
-        marks.push(`[${attribute}=${value}]`);
-      }
-    }
+    if (attribute === 'class' || attribute === 'id' || attribute.includes('=')) continue;
+    marks.push(`[${attribute}]`);
+    const value = DATA_ATTRIBUTES.test(attribute) ? undefined : tree.attribute(node, attribute);
+    if (value && value.length <= MAX_MARK_LENGTH) marks.push(`[${attribute}=${value}]`);
   }
   return marks;
 }
 
 export function marksOf(tree: Tree, node: number): string[] {
   return (tree.memo(markLists)[node] ??= listMarks(tree, node));
+}
+
+const markIndex = (_: Tree): { size: number; nodes: Map<string, number[]> } => ({ size: 0, nodes: new Map() });
+
+/** The nodes that have a tag, a class or an id, in order. */
+export function nodesMarked(tree: Tree, mark: string): number[] {
+  const index = tree.memo(markIndex);
+  const add = (each: string): unknown => index.nodes.get(each)?.push(index.size) ?? index.nodes.set(each, [index.size]);
+  for (; index.size < tree.size; index.size++) for (const each of namesOf(tree, index.size)) add(each);
+  return index.nodes.get(mark) ?? [];
 }
 
 export type NodeTest = (tree: Tree, node: number) => boolean;

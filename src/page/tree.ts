@@ -11,6 +11,17 @@ export interface Range {
 export const NONE = -1;
 const ATTRIBUTE_SLOTS = 4;
 
+/** Whether one of some nodes, given in order, lies from `from` up to, but without, `to`. */
+export function holdsAny(sorted: number[], from: number, to: number): boolean {
+  let low = 0;
+  for (let high = sorted.length; low < high;) {
+    const middle = (low + high) >> 1;
+    if (sorted[middle] < from) low = middle + 1;
+    else high = middle;
+  }
+  return low < sorted.length && sorted[low] < to;
+}
+
 /**
  * A page as flat arrays in document order: a node is an index, and its descendants are the indices up to `end[node]`.
  * Text and attributes stay offsets into the source until someone asks for them.
@@ -42,8 +53,9 @@ export class Tree {
 
   /** Keeps what `compute` derives from this tree for as long as the tree lives. */
   memo<T>(compute: (tree: Tree) => T): T {
-    if (!this.memos.has(compute)) this.memos.set(compute, compute(this));
-    return this.memos.get(compute) as T;
+    let known = this.memos.get(compute) as T;
+    if (known === undefined && !this.memos.has(compute)) this.memos.set(compute, (known = compute(this)));
+    return known;
   }
 
   isText(node: number): boolean {

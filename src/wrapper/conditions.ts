@@ -1,4 +1,4 @@
-import { hides, isUnder } from '../page/cues.js';
+import { isHidden } from '../page/cues.js';
 import { marksOf, markTest, maskNumbers, type NodeTest } from '../page/marks.js';
 import {
   classesIn,
@@ -109,6 +109,9 @@ export function linkShape(tree: Tree, node: number): string | undefined {
   return scheme || `${path.split('/').length}${/\.\w{2,5}$/.exec(path)?.[0] ?? ''}${query.slice(0, 20)}`;
 }
 
+/** Where the test `holds` stops looking. */
+export const endOfHeld = (tree: Tree, node: number): number => Math.min(tree.end[node], node + MAX_HELD_NODES);
+
 const TESTS = {
   is: { effort: 1, wording: 'is $', values: (tree, node) => marksOf(tree, node), compile: (value) => markTest(value) },
   path: {
@@ -147,14 +150,14 @@ const TESTS = {
     wording: 'holds $',
     values: (tree, node) => {
       const marks = new Set<string>();
-      const end = Math.min(tree.end[node], node + MAX_HELD_NODES);
+      const end = endOfHeld(tree, node);
       while (++node < end) for (const mark of marksOf(tree, node)) if (mark[0] !== '[') marks.add(mark);
       return [...marks];
     },
     compile: (value) => {
       const has = markTest(value);
       return (tree, node) => {
-        const end = Math.min(tree.end[node], node + MAX_HELD_NODES);
+        const end = endOfHeld(tree, node);
         while (++node < end) if (has(tree, node)) return true;
         return false;
       };
@@ -166,7 +169,7 @@ const TESTS = {
   nth: single(3, 'is number $ of its tag', (tree, node) => String(positionOf(tree, node))),
   nthLast: single(3, 'is number $ of its tag from the end', (tree, node) => String(positionOf(tree, node, 'fromEnd'))),
   link: single(3, 'links to an address shaped $', linkShape),
-  hidden: single(4, 'is $', (tree, node) => (isUnder(tree, node, hides, Infinity) ? 'hidden' : 'shown')),
+  hidden: single(4, 'is $', (tree, node) => (isHidden(tree, node) ? 'hidden' : 'shown')),
   label: single(5, 'comes after the text "$"', (tree, node) => short(textBefore(tree, node))),
   left: single(6, 'comes after the word "$"', (tree, node) => lastWords(textBefore(tree, node))),
   right: single(6, 'comes before the word "$"', (tree, node) => firstWord(textAfter(tree, node))),

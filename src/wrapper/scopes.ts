@@ -1,5 +1,5 @@
 import { nodeText } from '../page/text.js';
-import { NONE, type Range, type Tree } from '../page/tree.js';
+import { holdsAny, NONE, type Range, type Tree } from '../page/tree.js';
 
 /**
  * Where a field is sought, seen from its record's element: inside it, also in the siblings after or before it, in the
@@ -59,16 +59,6 @@ function siblingRun({ tree, element, free, span }: Territory, forward: boolean):
   return forward ? { from: element.from, to: Math.min(tree.end[edge], free.to) } : { from: edge, to: element.to };
 }
 
-function holdsAny(sorted: number[], { from, to }: Range): boolean {
-  let [low, high] = [0, sorted.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (sorted[middle] < from) low = middle + 1;
-    else high = middle;
-  }
-  return low < sorted.length && sorted[low] < to;
-}
-
 function cellsInLine({ tree, element, anchor, anchors }: Territory, forward: boolean): Range[] {
   // A record alone in its row has risen past its cell.
   const alone = element.from !== anchor && tree.tag[element.from].name === 'tr';
@@ -81,7 +71,7 @@ function cellsInLine({ tree, element, anchor, anchors }: Territory, forward: boo
   let row = tree.parent[cell];
   for (let count = 0; count < MAX_ROWS && row > 0 && own.length; count++) {
     row = forward ? tree.nextSibling(row) : tree.previousSibling(row);
-    if (row === NONE || holdsAny(anchors, tree.rangeOf(row))) break;
+    if (row === NONE || holdsAny(anchors, row, tree.end[row])) break;
     const others = cellsOf(row);
     // Dividers that span several rows stand only in the first, so rows of unequal length are matched by their content.
     const same =
