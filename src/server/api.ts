@@ -1,4 +1,4 @@
-import type { FastifyBaseLogger, FastifyInstance, FastifySchema, RawServerDefault } from 'fastify';
+import type { FastifyBaseLogger, FastifyInstance, RawServerDefault } from 'fastify';
 import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { z } from 'zod';
@@ -25,13 +25,3 @@ export interface Services {
 }
 
 export const noContent = z.undefined().describe('Done.');
-
-const failure = z
-  .object({ error: z.object({ code: z.string(), message: z.string(), field: z.string().optional() }) })
-  .meta({ id: 'Failure', description: 'What went wrong. `field` names the part of the request at fault.' });
-
-/** A route's schema as the OpenAPI document shows it: with the failure that any route may answer. */
-export const withFailure = (schema: FastifySchema = {}): FastifySchema => ({
-  ...schema,
-  response: { ...(schema.response as object), default: failure },
-});

@@ -1,16 +1,14 @@
 import swagger from '@fastify/swagger';
 import Fastify, { type FastifyBaseLogger } from 'fastify';
-import { createSerializerCompiler, jsonSchemaTransform, jsonSchemaTransformObject } from 'fastify-type-provider-zod';
+import { createSerializerCompiler } from 'fastify-type-provider-zod';
 import type { AddressInfo } from 'node:net';
-import { z } from 'zod';
 import { redactor } from '../config/redact.js';
 import { listenAddress } from '../config/schema.js';
-import { exampleSchema } from '../config/site-schema.js';
-import { fieldsSchema } from '../config/topic-schema.js';
 import { InputError } from '../page/input-error.js';
 import { guardAccess } from './access.js';
-import { withFailure, type Api, type Services } from './api.js';
+import type { Api, Services } from './api.js';
 import { answerFailure, refuseUnknownRoute } from './errors.js';
+import { openApiOptions } from './openapi.js';
 import { createOpenPages } from './pages/open-pages.js';
 import { createPageWorker } from './pages/worker.js';
 import { DEFAULT_HEADERS } from './policies.js';
@@ -50,10 +48,6 @@ const ROUTES = [
   eventRoutes,
 ];
 
-// A schema that refers to itself needs a name in the OpenAPI document.
-z.globalRegistry.add(fieldsSchema, { id: 'GivenFields' });
-z.globalRegistry.add(exampleSchema, { id: 'Example' });
-
 async function serveApi(api: Api, services: Services, token: string | undefined): Promise<void> {
   api.setValidatorCompiler(compileValidator);
   api.setSerializerCompiler((route) => (data) => {
@@ -61,16 +55,7 @@ async function serveApi(api: Api, services: Services, token: string | undefined)
     const replacer = (_key: string, value: unknown): unknown => (typeof value === 'string' ? redact(value) : value);
     return createSerializerCompiler({ replacer })(route as never)(data);
   });
-  await api.register(swagger, {
-    openapi: {
-      openapi: '3.1.0',
-      info: { title: 'Rewrap', version: '1' },
-      components: { securitySchemes: { token: { type: 'http', scheme: 'bearer' } } },
-      security: token ? [{ token: [] }] : [],
-    },
-    transform: (route) => jsonSchemaTransform({ ...route, schema: withFailure(route.schema) }),
-    transformObject: jsonSchemaTransformObject,
-  });
+  await api.register(swagger, openApiOptions(token !== undefined));
   api.addHook('preHandler', async ({ routeOptions }) => {
     if (!routeOptions.config.open) await requireReady(services.operations);
   });

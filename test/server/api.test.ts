@@ -64,7 +64,7 @@ test('the site that needs attention comes first, and is counted in alerts and me
       'rewrap_ready 1',
       'rewrap_site_records{site="corner",topic="products"} 24',
       'rewrap_site_alert{site="walled",topic="products",kind="unavailable"} 1',
-      'rewrap_changes_total{site="corner",topic="products",op="added"} 24',
+      'rewrap_site_changes_total{site="corner",topic="products",op="added"} 24',
     ]),
   );
   const names = metrics.flatMap((line) => /^# TYPE (rewrap_\w+)/.exec(line)?.[1] ?? []);

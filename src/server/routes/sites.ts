@@ -1,13 +1,23 @@
 import { z } from 'zod';
 import { healthyBand } from '../../check/profile.js';
 import type { NewSite, Operations } from '../../operations/operations.js';
+import type { SiteSummary as SiteView } from '../../operations/views.js';
 import { InputError } from '../../page/input-error.js';
 import { explain } from '../../wrapper/explain.js';
 import { noContent, type Api, type Services } from '../api.js';
 import { conditionOf, CONDITIONS, needsAttention } from '../condition.js';
 import type { OpenPages } from '../pages/open-pages.js';
 import { pageOf, pagingQuery } from '../schemas/paging.js';
-import { newSite, site, siteChanges, siteList, siteParams, type Site, type SiteList } from '../schemas/sites.js';
+import {
+  newSite,
+  site,
+  siteChanges,
+  siteList,
+  siteParams,
+  type Site,
+  type SiteList,
+  type SiteSummary,
+} from '../schemas/sites.js';
 
 const tags = ['sites'];
 
@@ -17,8 +27,10 @@ const listQuery = pagingQuery.extend({
   condition: z.enum(['attention', ...CONDITIONS]).optional(),
 });
 
+const summarise = (view: SiteView): SiteSummary => ({ ...view, condition: conditionOf(view), publish: !view.shadow });
+
 async function listSites(operations: Operations, query: z.infer<typeof listQuery>): Promise<SiteList> {
-  const all = (await operations.sites()).map((each) => ({ ...each, condition: conditionOf(each) }));
+  const all = (await operations.sites()).map(summarise);
   const having = (wanted = query.condition): typeof all =>
     all.filter(({ condition }) =>
       wanted === 'attention' ? needsAttention(condition) : !wanted || condition === wanted,
@@ -41,7 +53,7 @@ async function listSites(operations: Operations, query: z.infer<typeof listQuery
 async function describeSite(operations: Operations, name: string): Promise<Site> {
   const { wrapper, ...view } = await operations.site(name);
   const learned = wrapper && { rules: explain(wrapper), healthy: healthyBand(wrapper) };
-  return { ...view, ...learned, condition: conditionOf(view) };
+  return { ...view, ...summarise(view), ...learned };
 }
 
 function withOpenPage({ page, acceptProposal, ...input }: z.infer<typeof newSite>, pages: OpenPages): NewSite {

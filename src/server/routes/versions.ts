@@ -65,12 +65,12 @@ export function versionRoutes(api: Api, { operations, pages }: Services): void {
         tags,
         summary: 'Relearn one field from one value',
         params: siteParams,
-        body: correction.extend({ preview: z.boolean().default(false).describe('Changes nothing.') }),
+        body: correction.extend({ apply: z.boolean().default(false).describe('Without it, nothing changes.') }),
         response: { 200: fixResult },
       },
     },
-    async ({ params, body: { preview, ...given } }) => {
-      const { wrapper, ...result } = await operations.fix(params.site, given, { preview });
+    async ({ params, body: { apply, ...given } }) => {
+      const { wrapper, ...result } = await operations.fix(params.site, given, { preview: !apply });
       const [page] = await operations.savedPages(params.site);
       return { ...result, page: page && (await pages.show(page, wrapper)) };
     },

@@ -2,14 +2,16 @@ import { z } from 'zod';
 import { recordData, recordText } from './records.js';
 import { evidence } from './versions.js';
 
-const pageRecord = z.object({
-  data: recordData,
-  text: recordText,
-  problems: z.array(z.object({ field: z.string(), text: z.string(), message: z.string() })),
-  places: z
-    .array(z.object({ field: z.string(), text: z.string(), offset: z.number() }))
-    .describe("Where each value stands: `offset` is the `data-rewrap-at` of an element of the page's view."),
-});
+const pageRecord = z
+  .object({
+    data: recordData,
+    text: recordText,
+    problems: z.array(z.object({ field: z.string(), text: z.string(), message: z.string() })),
+    places: z
+      .array(z.object({ field: z.string(), text: z.string(), offset: z.number() }))
+      .describe("Where each value stands: `offset` is the `data-rewrap-at` of an element of the page's view."),
+  })
+  .meta({ id: 'PageRecord' });
 
 export const shownPage = z
   .object({
@@ -20,11 +22,13 @@ export const shownPage = z
   })
   .meta({ id: 'Page', description: 'A page that this daemon holds open, until an hour after its last use.' });
 
-export const preview = z.object({
-  records: z.array(pageRecord),
-  notes: z.array(z.object({ code: z.string(), field: z.string().optional(), message: z.string() })),
-  evidence: z.array(evidence).describe('For and against an adapted proposal.'),
-});
+export const preview = z
+  .object({
+    records: z.array(pageRecord),
+    notes: z.array(z.object({ code: z.string(), field: z.string().optional(), message: z.string() })),
+    evidence: z.array(evidence).describe('For and against an adapted proposal.'),
+  })
+  .meta({ id: 'Preview' });
 
 export type PageRecord = z.infer<typeof pageRecord>;
 export type ShownPage = z.infer<typeof shownPage>;

@@ -18,22 +18,26 @@ export const recordText: z.ZodType<RecordText, RecordText> = z
   )
   .meta({ id: 'RecordText', description: 'A record as the page shows it.' });
 
-export const storedRecord = z.object({
-  key: z.string(),
-  data: recordData,
-  url: z.string(),
-  at: z.string().describe('When the fetch that last changed the record was made.'),
-  run: z.string(),
-  wrapper: z.number(),
-  stale: z.array(z.string()).optional().describe('Fields that could not be read, and hold their last values.'),
-});
+export const storedRecord = z
+  .object({
+    key: z.string(),
+    data: recordData,
+    url: z.string(),
+    at: z.string().describe('When the fetch that last changed the record was made.'),
+    run: z.string(),
+    wrapper: z.number(),
+    stale: z.array(z.string()).optional().describe('Fields that could not be read, and hold their last values.'),
+  })
+  .meta({ id: 'Record' });
 
-export const change = storedRecord.extend({
-  op: z.enum(['added', 'changed', 'removed', 'snapshot']),
-  cause: z.enum(['site', 'correction', 'schema']),
-  data: recordData.optional(),
-  before: recordData.optional(),
-});
+export const change = storedRecord
+  .extend({
+    op: z.enum(['added', 'changed', 'removed', 'snapshot']),
+    cause: z.enum(['site', 'correction', 'schema']),
+    data: recordData.optional(),
+    before: recordData.optional(),
+  })
+  .meta({ id: 'Change' });
 
 export const pair = z
   .object({ before: recordData.optional(), after: recordData.optional(), changed: z.array(z.string()) })

@@ -3,14 +3,16 @@ import { shownPage } from './pages.js';
 import { pair } from './records.js';
 import { evidence, origin } from './versions.js';
 
-export const reviewSummary = z.object({
-  site: z.string(),
-  topic: z.string(),
-  id: z.string().describe('Changes when the proposal does.'),
-  origin,
-  at: z.string(),
-  evidence: z.array(evidence),
-});
+export const reviewSummary = z
+  .object({
+    site: z.string(),
+    topic: z.string(),
+    id: z.string().describe('Changes when the proposal does.'),
+    origin,
+    at: z.string(),
+    evidence: z.array(evidence),
+  })
+  .meta({ id: 'ReviewSummary' });
 
 export const review = reviewSummary
   .extend({
@@ -23,7 +25,7 @@ export const review = reviewSummary
 export const fixResult = z.object({
   pairs: z.array(pair),
   page: shownPage.optional().describe('A saved page, read with the new rule.'),
-  version: z.number().optional().describe('Absent from a preview.'),
+  version: z.number().optional().describe('The new version, if the fix was applied.'),
 });
 
 export type ReviewSummary = z.infer<typeof reviewSummary>;

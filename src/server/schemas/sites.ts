@@ -24,7 +24,7 @@ export const siteSummary = z
     timezone: z.string().optional(),
     repair: z.enum(['auto', 'review', 'off']),
     paused: z.boolean(),
-    shadow: z.boolean().describe('It runs with `publish: false`.'),
+    publish: z.boolean().describe('False while it runs in shadow.'),
     records: z.number(),
     version: z.number().optional(),
     probation: z.boolean(),

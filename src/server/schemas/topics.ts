@@ -6,7 +6,11 @@ export const source = z.enum(['file', 'api']).describe('What the configuration f
 /** As they are answered: always in full, where a request may give a bare type. */
 export const fields = z
   .custom<Fields>()
-  .meta({ id: 'Fields', type: 'object', description: 'Each field with its `type`, or a group with its own `fields`.' });
+  .meta({
+    id: 'TopicFields',
+    type: 'object',
+    description: 'Each field with its `type`, or a group with its own `fields`.',
+  });
 
 export const topic = z
   .object({

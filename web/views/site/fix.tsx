@@ -22,11 +22,12 @@ export function Fix({ site }: { site: Site }): VNode {
   const path = ['sites', site.name, 'fix'];
   const saved = useResource<ShownPage>(apiUrl(['sites', site.name, 'page']), { live: false });
   const [correction, setCorrection] = useState<Correction | undefined>(undefined);
-  const preview = usePreview<FixResult>(correction && { path, body: { ...correction, preview: true } });
+  const preview = usePreview<FixResult>(correction && { path, body: correction });
   const slots = slotsOf(site.fields);
   const { picking, onPick, controls } = useCorrection(slots, setCorrection);
   const result = preview.error ? undefined : preview.data;
-  const apply = (): Promise<void> => post(path, correction).then(() => go('sites', site.name, 'versions'));
+  const apply = (): Promise<void> =>
+    post(path, { ...correction, apply: true }).then(() => go('sites', site.name, 'versions'));
 
   return (
     <>

@@ -29,7 +29,7 @@ function SiteHeader({ site }: { site: Site }): VNode {
   const badges = (
     <>
       <Badge word={site.condition} />
-      {site.shadow && <Badge word="shadow" />}
+      {!site.publish && <Badge word="shadow" />}
       {site.activity && <Working on={site.activity} />}
     </>
   );

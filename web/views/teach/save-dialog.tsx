@@ -27,9 +27,9 @@ interface SavingProps {
   onClose(): void;
 }
 
-export function RelearnDialog({ subject: { site = '' }, lesson: { examples }, onClose }: SavingProps): VNode {
+export function RelearnDialog({ subject: { site = '', render }, lesson: { examples }, onClose }: SavingProps): VNode {
   const save = (): Promise<void> =>
-    request('PATCH', apiUrl(['sites', site]), { examples }).then(() => go('sites', site));
+    request('PATCH', apiUrl(['sites', site]), { examples, ...(render && { render }) }).then(() => go('sites', site));
   return (
     <Dialog title={`Teach ${site} anew?`} confirm="Save and run" onConfirm={save} onClose={onClose}>
       <p class="muted">Its next version is learned from these examples. Its records and settings stay.</p>
