@@ -42,7 +42,7 @@ async function start(at: number) {
   daemons[at] = await startDaemon({ redis: relays[at].url, topics: { products: { fields: LIST_FIELDS } }, sites });
 }
 
-const MOMENTS = { reading: /:site:(\w+):staged/, publishing: /:records\r\n.*?:site:(\w+):records\r\n.*\nXADD\r/s };
+const MOMENTS = { reading: /:site:(\w+):staged/, publishing: /:records\r\n.*?:site:(\w+):records\r\n.*\["XADD"/s };
 
 /** Strikes the daemon that next sends Redis a command of that moment of a run, before it has the answer. */
 async function inMidRun(moment: keyof typeof MOMENTS, strike: (at: number, site: string) => Promise<unknown>) {
