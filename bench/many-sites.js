@@ -4,7 +4,7 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { FIELDS, LAYOUTS, makeRecords } from './extract-pages.js';
-import { startRig } from './rig.js';
+import { asExample, fieldsOf, holdTo, startRig } from './rig.js';
 
 const [SITES = 1000, RUNS = 10_000] = process.argv.slice(2).map(Number);
 const RECORDS = 30;
@@ -35,9 +35,7 @@ function configure(origin) {
     {
       start: `${origin}/shop/${site}`,
       schedule: `${secondOf(site)} * * * * *`,
-      examples: recordsOf(site)
-        .slice(0, 3)
-        .map((record) => ({ ...record, url: new URL(record.url).pathname })),
+      examples: recordsOf(site).slice(0, 3).map(asExample),
     },
   ]);
   return {
@@ -57,9 +55,9 @@ async function followRuns(isDone) {
     assert.equal(rig.daemon.exitCode, null, 'the daemon exited');
     await sleep(100);
     for (const [id, flat] of await rig.redis.xrange('rewrap:{items}:runs', `(${lastEntry}`, '+')) {
-      const field = (name) => flat[flat.indexOf(name) + 1];
-      assert.equal(`${field('outcome')} ${field('records')}`, `published ${RECORDS}`, `a run of ${field('site')}`);
-      published.add(field('site'));
+      const { site, outcome, records } = fieldsOf(flat);
+      assert.equal(`${outcome} ${records}`, `published ${RECORDS}`, `a run of ${site}`);
+      published.add(site);
       [runs, lastEntry] = [runs + 1, id];
     }
   }
@@ -127,10 +125,4 @@ const figures = {
   daemonGrowth: growth(({ daemon }) => daemon.megabytes),
   storedGrowth: growth(({ redis }) => redis.megabytes),
 };
-for (const [name, limit] of Object.entries(LIMITS)) {
-  const holds = figures[name] < limit;
-  console.log(
-    `${holds ? 'ok    ' : 'FAILED'} ${name} is ${Number(figures[name].toFixed(3))}, and must be under ${limit}`,
-  );
-  if (!holds) process.exitCode = 1;
-}
+holdTo(LIMITS, figures);

@@ -11,6 +11,20 @@ import { Redis } from 'ioredis';
 const MAIN = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 const REPORTER = `data:text/javascript,process.on('message', () => process.send({ ...process.resourceUsage(), ...process.memoryUsage() }))`;
 
+export const asExample = (record) => ({ ...record, url: new URL(record.url).pathname });
+export const fieldsOf = (flat) =>
+  Object.fromEntries(flat.flatMap((name, at) => (at % 2 ? [] : [[name, flat[at + 1]]])));
+
+/** Prints each figure beside its limit, and fails the process if one is not under it. */
+export function holdTo(limits, figures) {
+  for (const [name, limit] of Object.entries(limits)) {
+    const holds = figures[name] < limit;
+    const figure = Number(figures[name].toFixed(3));
+    console.log(`${holds ? 'ok    ' : 'FAILED'} ${name} is ${figure}, and must be under ${limit}`);
+    if (!holds) process.exitCode = 1;
+  }
+}
+
 async function listen(server) {
   await once(server.listen(0, '127.0.0.1'), 'listening');
   return server.address().port;
