@@ -1,6 +1,7 @@
 import { CronExpressionParser } from 'cron-parser';
 import { schedule } from 'node-cron';
 import { isFormatClaimed } from '../src/store/format.js';
+import { claimInspection } from '../src/store/inspection.js';
 import { readActivity } from '../src/store/lease.js';
 import { topicRegister } from '../src/store/registry.js';
 import { readStatus } from '../src/store/site-status.js';
@@ -47,6 +48,8 @@ export async function keepHouse(context: Context, now: number): Promise<void> {
   await trim(context);
   // A Redis without persistence comes back empty from a restart.
   if (!(await isFormatClaimed(context.redis))) await reconcile(context);
+  // Going through all sites in every daemon would cost Redis the sites times the daemons.
+  if (!(await claimInspection(context.redis, now))) return;
   for (const site of await reconcileSchedules(context)) await watchSite(context, site, now);
   await resolveOrphans(context);
 }

@@ -1,3 +1,4 @@
+import { fieldOf } from '../changes/record-key.js';
 import { isLoopback } from '../server/access.js';
 import { isGroup, type Field, type Fields } from '../values/fields.js';
 import { suggest } from './building-blocks.js';
@@ -89,7 +90,7 @@ function watchProblems({ field: name, becomes }: WatchRule, fields: Fields): Pro
 export function siteProblems(site: WrittenSite, topics: Record<string, Topic>): Problem[] {
   if (!Object.hasOwn(topics, site.topic)) return unknown('topic', [site.topic], topics, () => ['topic']);
   const { fields, key: topicKey } = topics[site.topic];
-  const key = site.key?.map((part) => (typeof part === 'string' ? part : part.field));
+  const key = site.key?.map(fieldOf);
   const ofTopLevel = (setting: 'overrides' | 'choices'): Problem[] =>
     Object.keys(site[setting] ?? {}).flatMap((name) =>
       unknown('field', [name.split('.')[0]], fields, () => [setting, name]),

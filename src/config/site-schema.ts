@@ -125,7 +125,6 @@ export const siteSchema = section({
 
 export type Site = z.output<typeof siteSchema>;
 export type ApiSite = z.output<typeof apiSiteSchema>;
-export type KeyPart = z.output<typeof keyPart>;
 
 /** The site without what must not be shown in a log, an alert or the API. */
 export function withoutSecrets<Settings extends Partial<Site>>(

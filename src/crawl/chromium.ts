@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import type { Browser } from 'playwright-core';
+import { onPath } from '../programs/on-path.js';
 import { FetchError } from './fetch-error.js';
 
 const PROGRAMS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable'];
@@ -19,10 +19,7 @@ const NO_NETWORK = [
 
 /** Undefined leaves the choice to playwright-core, which knows its own download. */
 export function findChromium(): string | undefined {
-  if (process.env.REWRAP_CHROMIUM) return process.env.REWRAP_CHROMIUM;
-  const folders = (process.env.PATH ?? '').split(delimiter);
-  const paths = PROGRAMS.flatMap((program) => folders.map((folder) => join(folder, program)));
-  return [...paths, MACOS_CHROME].find((path) => existsSync(path));
+  return process.env.REWRAP_CHROMIUM || (onPath(...PROGRAMS) ?? [MACOS_CHROME].find(existsSync));
 }
 
 async function launch(url: string): Promise<Browser> {

@@ -1,28 +1,16 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
 import { load } from 'cheerio/slim';
+import { succeeds } from '../config/building-blocks.js';
+import type { Problem } from '../config/consistency.js';
 import { isCharset } from './decode.js';
 import { isTemplate } from './pagination.js';
 import type { CrawlSettings } from './settings.js';
 
-export interface CrawlProblem {
-  path: string[];
-  message: string;
-}
-
-function passes(check: () => unknown): boolean {
-  try {
-    check();
-    return true;
-  } catch {
-    return false;
-  }
-}
-
-const isSelector = (text: string): boolean => passes(() => load('<a></a>')(text)) && !text.includes('<');
+const isSelector = (text: string): boolean => succeeds(() => load('<a></a>')(text)) && !text.includes('<');
 
 /** What a schema cannot see. No message repeats a value that may be a secret. */
-export function crawlProblems(site: CrawlSettings): CrawlProblem[] {
-  const problems: CrawlProblem[] = [];
+export function crawlProblems(site: CrawlSettings): Problem[] {
+  const problems: Problem[] = [];
   const demand = (holds: boolean, path: string[], message: string): unknown =>
     holds || problems.push({ path, message });
   const { pagination = 'auto', search, charset, render, follow } = site;
@@ -49,7 +37,7 @@ export function crawlProblems(site: CrawlSettings): CrawlProblem[] {
   }
   for (const kind of ['headers', 'cookies'] as const) {
     for (const [name, value] of Object.entries(site[kind] ?? {})) {
-      const isSendable = passes(() => [validateHeaderName(name), validateHeaderValue(name, value)]);
+      const isSendable = succeeds(() => [validateHeaderName(name), validateHeaderValue(name, value)]);
       demand(isSendable, [kind, name], 'holds a line break or another character that HTTP does not allow there');
     }
   }

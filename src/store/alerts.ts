@@ -1,6 +1,7 @@
 import { CONDITION_KINDS, type Alert, type ConditionKind, type NewAlert, type NoticeKind } from '../alerts/alert.js';
 import { redactedJson } from '../config/redact.js';
 import type { RedisClient } from './connect.js';
+import { fieldsOf } from './pairs.js';
 
 export const ALERT_STREAM = 'rewrap:alerts';
 /** The tag puts a key in the stream's cluster slot, so that one script can write both. */
@@ -104,21 +105,17 @@ export function alertStore(redis: RedisClient, options: AlertStoreOptions = {}):
     },
     async history({ cursor, limit }) {
       const entries = await redis.xrevrange(ALERT_STREAM, cursor ?? '+', '-', 'COUNT', limit + 1);
-      return { items: entries.slice(0, limit).map(fieldsOf).map(readAlert), next: entries[limit]?.[0] };
+      return { items: entries.slice(0, limit).map(entryOf).map(readAlert), next: entries[limit]?.[0] };
     },
   };
 }
 
 /** A stream's entries after one, oldest first, each as its fields and its `id`. */
 export async function entriesAfter(redis: RedisClient, stream: string, id: string): Promise<Record<string, string>[]> {
-  return (await redis.xrange(stream, `(${id}`, '+', 'COUNT', ENTRIES_AT_ONCE)).map(fieldsOf);
+  return (await redis.xrange(stream, `(${id}`, '+', 'COUNT', ENTRIES_AT_ONCE)).map(entryOf);
 }
 
-function fieldsOf([id, list]: [string, string[]]): Record<string, string> {
-  const fields: Record<string, string> = { id };
-  for (let at = 0; at < list.length; at += 2) fields[list[at]] = list[at + 1];
-  return fields;
-}
+const entryOf = ([id, flat]: [string, string[]]): Record<string, string> => ({ id, ...fieldsOf(flat) });
 
 export function readAlert({ id, site, kind, state, at, summary, details }: Record<string, string>): Alert {
   return { id, site, kind, state, at, summary, details: JSON.parse(details) } as Alert;

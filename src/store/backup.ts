@@ -2,7 +2,8 @@ import { newestEntry } from './alert-channels.js';
 import { ALERT_STREAM, alertKey } from './alerts.js';
 import { toItem, writeBackupFile, type Line } from './backup-file.js';
 import { primaries, type RedisClient } from './connect.js';
-import { FORMAT_KEY, QUEUE_PREFIX, recordsStream, runsStream } from './keys.js';
+import { FORMAT_KEY, INSPECTION_KEY, QUEUE_PREFIX, recordsStream, runsStream } from './keys.js';
+import { fieldsOf } from './pairs.js';
 import { isEntryAfter } from './stream-entry.js';
 
 /** Keys that are read in one step, with the newest entry that the streams of their topic had at that moment. */
@@ -15,7 +16,7 @@ interface Unit {
 const SITE_KEY = /^rewrap:\{([^}]+)\}:site:([^:.]+)/;
 const TOPIC_STREAM = /^rewrap:\{[^}]+\}:(records|runs)$/;
 /** Work under way, which a daemon takes up again by itself. */
-const TRANSIENT = [QUEUE_PREFIX, FORMAT_KEY, 'rewrap:pace:', alertKey('watch:')];
+const TRANSIENT = [QUEUE_PREFIX, FORMAT_KEY, INSPECTION_KEY, 'rewrap:pace:', alertKey('watch:')];
 const TRANSIENT_OF_SITE = /:site:[^:]+:(lease|staged(:.*)?)$/;
 /** Even, since hashes and sorted sets are pairs. */
 const ITEMS_A_LINE = 1000;
@@ -136,14 +137,12 @@ async function* readUnit(redis: RedisClient, unit: Unit): AsyncGenerator<Line> {
 
 async function* readStream(redis: RedisClient, stream: string, tipOf: (site: string) => string): AsyncGenerator<Line> {
   const last = await newestEntry(redis, stream);
-  const siteOf = (fields: string[]): string =>
-    fields[fields.findIndex((name, at) => at % 2 === 0 && name === 'site') + 1];
   for (let after = '0-0'; after !== last;) {
     const entries = await redis.xrange(stream, `(${after}`, last, 'COUNT', ITEMS_A_LINE);
     yield {
       type: 'entries',
       stream,
-      entries: entries.filter(([id, fields]) => !isEntryAfter(id, tipOf(siteOf(fields)))),
+      entries: entries.filter(([id, fields]) => !isEntryAfter(id, tipOf(fieldsOf(fields).site))),
     };
     after = entries.at(-1)?.[0] ?? last;
   }
@@ -153,10 +152,10 @@ async function* readStream(redis: RedisClient, stream: string, tipOf: (site: str
 async function* readGroups(redis: RedisClient, stream: string): AsyncGenerator<Line> {
   if (!(await redis.exists(stream))) return;
   for (const facts of (await redis.xinfo('GROUPS', stream)) as string[][]) {
-    const name = facts[1];
+    const { name, 'last-delivered-id': delivered } = fieldsOf(facts);
     const [, oldestPending] = (await redis.xpending(stream, name)) as [number, string | null];
     const before = oldestPending && (await redis.xrevrange(stream, `(${oldestPending}`, '-', 'COUNT', 1));
-    const after = before ? (before[0]?.[0] ?? '0-0') : facts[facts.lastIndexOf('last-delivered-id') + 1];
+    const after = before ? (before[0]?.[0] ?? '0-0') : delivered;
     yield { type: 'group', stream, name, after };
   }
 }

@@ -18,6 +18,7 @@ export function stagingKeys(site: SiteId): { records: string; order: string; pag
 }
 
 export const FORMAT_KEY = 'rewrap:format';
+export const INSPECTION_KEY = 'rewrap:inspection';
 export const SITES_KEY = '{rewrap:registry}:sites';
 export const TOPICS_KEY = '{rewrap:registry}:topics';
 export const QUEUE_PREFIX = '{rewrap:jobs}';

@@ -2,6 +2,7 @@ import type { PageMemory, RememberedPage } from '../crawl/page-memory.js';
 import type { RedisClient } from './connect.js';
 import { siteKey, type SiteId } from './keys.js';
 import { pack, unpack } from './packed.js';
+import { pairsOf } from './pairs.js';
 
 /** Deletes some fields of a hash, a few at a time. */
 export async function dropFields(
@@ -10,7 +11,7 @@ export async function dropFields(
   isUnwanted: (field: string, value: string) => boolean,
 ): Promise<void> {
   for await (const entries of redis.hscanStream(key, { count: 50 }) as AsyncIterable<string[]>) {
-    const unwanted = entries.filter((field, at) => at % 2 === 0 && isUnwanted(field, entries[at + 1]));
+    const unwanted = pairsOf(entries).flatMap(([field, value]) => (isUnwanted(field, value) ? field : []));
     if (unwanted.length > 0) await redis.hdel(key, ...unwanted);
   }
 }

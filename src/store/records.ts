@@ -1,6 +1,7 @@
 import type { StoredRecord } from '../changes/change.js';
 import type { RedisClient } from './connect.js';
 import { siteKey, type SiteId } from './keys.js';
+import { pairsOf } from './pairs.js';
 import { BATCH_SIZE } from './staging.js';
 
 /** A site in shadow has records of its own, so that going live starts from what consumers really were sent. */
@@ -25,9 +26,7 @@ export async function scanStep(
   cursor: string,
 ): Promise<{ next: string; groups: Map<string, string> }> {
   const [next, flat] = await redis.hscan(setKey(set, 'records'), cursor, 'COUNT', BATCH_SIZE);
-  const groups = new Map<string, string>();
-  for (let at = 0; at < flat.length; at += 2) groups.set(flat[at], flat[at + 1]);
-  return { next, groups };
+  return { next, groups: new Map(pairsOf(flat)) };
 }
 
 /** Every group once, in batches, as stored JSON. */

@@ -2,6 +2,7 @@ import type { ApiSite, Site } from '../config/site-schema.js';
 import type { Topic } from '../config/topic-schema.js';
 import type { RedisClient } from './connect.js';
 import { SITES_KEY, TOPICS_KEY } from './keys.js';
+import { pairsOf } from './pairs.js';
 
 interface Entry<Settings> {
   source: 'file' | 'api';
@@ -36,7 +37,7 @@ function register<Item>(key: string): Register<Item> {
     async readAll(redis) {
       const items = new Map<string, Item>();
       for await (const flat of redis.hscanStream(key, { count: 500 }) as AsyncIterable<string[]>) {
-        for (let at = 0; at < flat.length; at += 2) items.set(flat[at], JSON.parse(flat[at + 1]) as Item);
+        for (const [name, json] of pairsOf(flat)) items.set(name, JSON.parse(json) as Item);
       }
       return new Map([...items].sort(([a], [b]) => (a < b ? -1 : 1)));
     },

@@ -1,4 +1,5 @@
 import type { Change } from '../changes/change.js';
+import { pairsOf } from './pairs.js';
 
 /** The fields of a record entry, as consumers see them. */
 export function entryOfChange(change: Change): string[] {
@@ -13,8 +14,7 @@ export function entryOfChange(change: Change): string[] {
 
 export function changeOfEntry(entry: string[]): Change {
   const change: Record<string, unknown> = {};
-  for (let at = 0; at < entry.length; at += 2) {
-    const [name, value] = [entry[at], entry[at + 1]];
+  for (const [name, value] of pairsOf(entry)) {
     change[name] = ['data', 'before', 'stale', 'wrapper'].includes(name) ? JSON.parse(value) : value;
   }
   return change as unknown as Change;

@@ -1,6 +1,7 @@
 import type { Retention } from '../config/schema.js';
 import type { RedisClient } from './connect.js';
 import { recordsStream, runsStream } from './keys.js';
+import { fieldsOf } from './pairs.js';
 
 /** A consumer group whose entries are about to be trimmed before it has dealt with them, or have been. */
 export interface LaggingGroup {
@@ -11,10 +12,6 @@ export interface LaggingGroup {
 }
 
 const WARN_AT_SHARE = 0.8;
-
-function fieldsOf(flat: unknown[]): Record<string, unknown> {
-  return Object.fromEntries(flat.flatMap((name, at) => (at % 2 ? [] : [[name, flat[at + 1]]])));
-}
 
 async function laggingGroups(redis: RedisClient, stream: string, threshold: number): Promise<LaggingGroup[]> {
   const lagging: LaggingGroup[] = [];

@@ -1,4 +1,4 @@
-import { describe, expect, test } from '@jest/globals';
+import { describe, expect, jest, test } from '@jest/globals';
 import { keepHouse } from '../../jobs/housekeeping.js';
 import { reconcile } from '../../jobs/reconcile.js';
 import { checkFormat } from '../../src/store/format.js';
@@ -40,14 +40,41 @@ describe('schedules', () => {
 
   test('that are not kept raise `overdue`, unless the site is paused', async () => {
     const site = await store.newSite({ schedule: '0 * * * *' });
-    await keepHouse(store.context, Date.now());
+    await keepHouse(store.context, Date.now() + 2 * 60_000);
     expect(await overdue(site.name)).toEqual([]);
     await setPaused(store.redis.client, site.id, true);
     await keepHouse(store.context, Date.now() + 2 * HOUR_MS);
     expect(await overdue(site.name)).toEqual([]);
     await setPaused(store.redis.client, site.id, false);
-    await keepHouse(store.context, Date.now() + 2 * HOUR_MS);
+    await keepHouse(store.context, Date.now() + 3 * HOUR_MS);
     expect(await overdue(site.name)).toHaveLength(1);
+  });
+
+  test('are inspected once a minute, however many daemons there are', async () => {
+    const now = Date.now() + 4 * HOUR_MS;
+    await keepHouse(store.context, now);
+    const site = await store.newSite({ schedule: '0 * * * *' });
+    await keepHouse(store.context, now);
+    expect(await overdue(site.name)).toEqual([]);
+    await keepHouse(store.context, now + 60_000);
+    expect(await overdue(site.name)).toHaveLength(1);
+  });
+
+  test.each([
+    ['comes twice', '2036-10-25T12:00Z', ['2036-10-26T00:30', '2036-10-27T01:30']],
+    ['is skipped', '2036-03-29T12:00Z', ['2036-03-30T01:30', '2036-03-31T00:30']],
+  ])('have one slot on the day when 2:30 %s', async (_, eve, expected) => {
+    const { queues } = store.context;
+    const clock = jest.spyOn(Date, 'now').mockReturnValue(Date.parse(eve));
+    const slots: string[] = [];
+    while (slots.length < expected.length) {
+      await queues.schedule('nightly', { pattern: '30 2 * * *', tz: 'Europe/Paris' });
+      const next = (await queues.schedules()).get('nightly')!.next!;
+      slots.push(new Date(next).toISOString().slice(0, 16));
+      clock.mockReturnValue(next + 100);
+    }
+    clock.mockRestore();
+    expect(slots).toEqual(expected);
   });
 });
 
