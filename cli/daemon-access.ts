@@ -1,5 +1,6 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import type { Context } from '../jobs/context.js';
+import type { Run } from '../src/lifecycle/run.js';
 import type { Operations } from '../src/operations/operations.js';
 import { emit } from './terminal.js';
 
@@ -26,6 +27,11 @@ export function wholeNumber(text: string): number {
 }
 
 export const emitJson = (value: unknown): Promise<void> => emit(`${JSON.stringify(value)}\n`);
+
+/** Through the API's schema, which leaves out what is no part of the interface. */
+export async function emitRun(run: Run): Promise<void> {
+  await emitJson((await import('../src/server/schemas/runs.js')).run.parse(run));
+}
 
 /** Connects to the Redis that the configuration names, whether or not a daemon is running. */
 export async function withOperations(

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { daemonCommand, emitJson, withOperations, type DaemonOptions } from './daemon-access.js';
+import { daemonCommand, emitJson, emitRun, withOperations, type DaemonOptions } from './daemon-access.js';
 import { runText } from './daemon-text.js';
 import { counted, print, tell } from './terminal.js';
 
@@ -10,7 +10,7 @@ export function registerRelease(program: Command): void {
     .action((site: string, id: string | undefined, options: DaemonOptions) =>
       withOperations(options, async (operations) => {
         const run = await operations.release(site, id);
-        return options.json ? emitJson(run) : print(runText(run));
+        return options.json ? emitRun(run) : print(runText(run));
       }),
     );
 

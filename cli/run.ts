@@ -5,7 +5,7 @@ import type { Run } from '../src/lifecycle/run.js';
 import type { Operations } from '../src/operations/operations.js';
 import {
   daemonCommand,
-  emitJson,
+  emitRun,
   withConfigOption,
   withOperations,
   type ConfigOption,
@@ -46,7 +46,7 @@ export function registerRun(program: Command): void {
         if (!options.wait) return operations.run(site).then(() => tell(`A harvest of ${site} is queued.`));
         const run = await runNow(operations, context, site);
         if (run.outcome === 'held' || run.verdict.status === 'broken') process.exitCode = EXIT_FAILURE;
-        return options.json ? emitJson(run) : print(runText(run));
+        return options.json ? emitRun(run) : print(runText(run));
       }),
     );
 

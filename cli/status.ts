@@ -33,14 +33,19 @@ function sitesTable(sites: SiteSummary[]): string {
   );
 }
 
+async function asInApi(sites: SiteSummary[]): Promise<object[]> {
+  const { summarise } = await import('../src/server/routes/sites.js');
+  const { siteSummary } = await import('../src/server/schemas/sites.js');
+  return sites.map((site) => siteSummary.parse(summarise(site)));
+}
+
 async function status(operations: Operations, name: string | undefined, json: boolean | undefined): Promise<void> {
-  const { wrapper: _wrapper, ...one } = name === undefined ? {} : await operations.site(name);
-  const sites = name === undefined ? await operations.sites() : [one as SiteSummary];
+  const sites = name === undefined ? await operations.sites() : [await operations.site(name)];
   const alerts = (await operations.alerts()).filter(
     ({ site }) => name === undefined || [site, site.split('.')[0]].includes(name),
   );
   if (alerts.some(({ kind }) => kind !== 'drifting')) process.exitCode = EXIT_FAILURE;
-  if (json) return emitJson({ sites, alerts });
+  if (json) return emitJson({ sites: await asInApi(sites), alerts });
   if (sites.length === 0) return tell('No sites yet. `rewrap start` loads those of the configuration.');
 
   print(sitesTable(sites));

@@ -5,7 +5,7 @@ import { EXIT_FAILURE } from './terminal.js';
 import type { TryOptions } from './try/try-sites.js';
 
 async function run(names: string[], options: TryOptions): Promise<void> {
-  if (options.pages === 0) throw new InputError('bad-option', '--pages must be 1 or more.');
+  if (options.maxPages === 0) throw new InputError('bad-option', '--max-pages must be 1 or more.');
   // A running crawler listens for SIGINT, which takes away its usual effect.
   const stop = new AbortController();
   process.once('SIGINT', () => stop.abort(new Error('Interrupted.')));
@@ -20,7 +20,7 @@ export function registerTry(program: Command): void {
       'Learn each site, crawl a sample, and print its verdict and fill rates. It needs no Redis, and publishes nothing.',
     )
     .argument('[site...]', 'the sites to try (default: all)')
-    .option('--pages <count>', 'list pages a site', wholeNumber, 20)
+    .option('--max-pages <count>', 'list pages a site', wholeNumber, 20)
     .option('--against <file>', 'your own records, in CSV, JSON or YAML; a "site" column says whose they are')
     .action(run);
 }

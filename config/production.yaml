@@ -24,5 +24,5 @@ channels:
 
 routes:
   # Alertmanager does its own waiting and grouping.
-  - { channels: [on-call], wait: 0s, group: 0s }
+  - { channels: [on-call], wait: 0s, groupWait: 0s }
   - { channels: [audit], kinds: [repaired, adapted] }

@@ -14,7 +14,7 @@ import { isSiteProblem, teacherOf } from './wrappers.js';
 
 export interface TryOptions {
   config: string;
-  pages: number;
+  maxPages: number;
   against?: string;
 }
 
@@ -107,7 +107,7 @@ export async function trySites(names: string[], options: TryOptions, signal: Abo
     all.flatMap((site) => [site, detailOf(site) ?? []].flat()),
     { network, signal },
   );
-  const bar = progressBar(sites.length, options.pages);
+  const bar = progressBar(sites.length, options.maxPages);
   const pages = sites.map(() => 0);
   const failing: string[] = [];
   const waiting = sites.entries();
@@ -119,10 +119,10 @@ export async function trySites(names: string[], options: TryOptions, signal: Abo
       const onPage = (): void => bar.draw(pages.fill(pages[at] + 1, at, at + 1), done);
       const { isFine, text } = await trySite(
         site,
-        { network, signal, teach, maxPages: options.pages, onPage },
+        { network, signal, teach, maxPages: options.maxPages, onPage },
         owns[at],
       );
-      [pages[at], done] = [options.pages, done + 1];
+      [pages[at], done] = [options.maxPages, done + 1];
       if (!isFine) failing.push(site.name);
       bar.clear();
       print(`${redactor(config.secrets)(text)}\n`);

@@ -39,10 +39,10 @@ function wildcard(pattern: string): RegExp {
   return new RegExp(`^${pattern.replace(/[^\w*]/g, '\\$&').replaceAll('*', '.*')}$`);
 }
 
-function timingOf({ wait, group, remind, recovery }: Route): Timing {
+function timingOf({ wait, groupWait, remind, recovery }: Route): Timing {
   return {
     waitMs: durationMs(wait),
-    groupMs: durationMs(group),
+    groupMs: durationMs(groupWait),
     remindMs: remind ? durationMs(remind) : Infinity,
     recovery,
   };

@@ -39,7 +39,7 @@ export const routeSchema = section({
     .optional()
     .describe('Default: all.'),
   wait: duration.default('2m').describe('An alert that resolves within this time is never sent.'),
-  group: duration.default('30s').describe('How long a message waits for others to join it.'),
+  groupWait: duration.default('30s').describe('How long a message waits for others to join it.'),
   remind: z
     .union([duration, z.literal(false)])
     .default('12h')

@@ -33,7 +33,7 @@ function play(routes: object[] | undefined, events: Record<number, string[]>, { 
   return { sent, ledger };
 }
 
-const route = (settings = {}) => ({ channels: 'team', wait: '5m', group: '0s', remind: '20m', ...settings });
+const route = (settings = {}) => ({ channels: 'team', wait: '5m', groupWait: '0s', remind: '20m', ...settings });
 
 test('a blip tells no one', () => {
   expect(play([route()], { 1: ['a unavailable'], 4: ['a unavailable resolved'] })).toEqual({ sent: {}, ledger: {} });
@@ -64,7 +64,7 @@ test('a burst is one message, and so are its reminder and its recovery', () => {
     40: ['a broken resolved'],
     41: ['b broken resolved'],
   };
-  expect(play([route({ group: '2m' })], events, { minutes: 45 }).sent).toEqual({
+  expect(play([route({ groupWait: '2m' })], events, { minutes: 45 }).sent).toEqual({
     7: ['a broken, b broken, c empty'],
     29: ['still a broken, still b broken, still c empty'],
     42: ['a broken resolved, b broken resolved'],
@@ -73,7 +73,10 @@ test('a burst is one message, and so are its reminder and its recovery', () => {
 
 test('a quick repair sends its notice and not the break, and a digest goes alone and at once', () => {
   const events = { 0: ['a broken'], 1: ['a repaired', 'a broken resolved', 'b watch'] };
-  expect(play([route({ group: '1m' })], events)).toEqual({ sent: { 1: ['b watch'], 2: ['a repaired'] }, ledger: {} });
+  expect(play([route({ groupWait: '1m' })], events)).toEqual({
+    sent: { 1: ['b watch'], 2: ['a repaired'] },
+    ledger: {},
+  });
 });
 
 test('the first route that fits decides, by site and by kind', () => {

@@ -39,7 +39,7 @@ afterEach(async () => {
 
 async function start(route = {}) {
   const hook = { type: 'webhook', url: receiver.origin, secret: Buffer.alloc(32).toString('base64') };
-  const routes = [{ channels: 'hook', wait: '0s', group: '0s', ...route }];
+  const routes = [{ channels: 'hook', wait: '0s', groupWait: '0s', ...route }];
   const config = parseConfig({ allowPrivateNetwork: true, channels: { hook }, routes });
   const client = new Redis(redis.port, { maxRetriesPerRequest: null });
   const notifier = await startNotifier({

@@ -21,7 +21,7 @@ test('each site gets its verdict and fill rates, one that fails does not stop th
   const newcomer = await open(startShop({ theme: 'tiles', products: makeProducts(48, 10) }));
   const closed = await open(startShop({ wall: 'forbidden' }));
   const sites = { taught: taught.site(), newcomer: newcomer.site({ examples: undefined }), closed: closed.site() };
-  const { stdout, stderr, code } = await tryWith(sites, '--pages 3');
+  const { stdout, stderr, code } = await tryWith(sites, '--max-pages 3');
   expect(stdout).toContain('taught: healthy. 24 records on 3 pages, learned from its examples.');
   expect(stdout).toMatch(/price +price +100% \(24 of 24\)/);
   expect(stdout).toContain(

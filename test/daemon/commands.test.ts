@@ -73,6 +73,12 @@ test('a snapshot alone gives a new consumer the whole state', async () => {
   });
 });
 
+test('status --json gives a site as the API does', async () => {
+  const { stdout } = await rig.daemon.cli('status', '--json');
+  const { items } = (await (await fetch(`${rig.daemon.url}/api/v1/sites`)).json()) as any;
+  expect(JSON.parse(stdout)).toEqual({ sites: items, alerts: [] });
+});
+
 test('status exits with 1 while a site needs attention, and says why', async () => {
   site.shop.wall = 'forbidden';
   expect((await rig.daemon.cli('run', site.name)).code).toBe(1);

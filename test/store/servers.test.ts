@@ -110,7 +110,7 @@ test('on a Redis Cluster the daemon publishes, alerts and backs up, and a single
   const [cluster, shop, slack] = [await startCluster(), await kept(startShop()), await kept(serve(() => 200))];
   expect(await refusal(cluster.url)).toContain('cluster: true');
   const channels = { team: { type: 'slack', url: slack.origin, allowPrivateNetwork: true } };
-  const routes = [{ channels: 'team', wait: '0s', group: '0s' }];
+  const routes = [{ channels: 'team', wait: '0s', groupWait: '0s' }];
   const daemon = await kept(startDaemon({ ...configFor(shop, { url: cluster.url, cluster: true }), channels, routes }));
   const heard = (text: string) => until(text, () => slack.requests.some(({ body }) => body.includes(text)));
   await entries(cluster.client, 24);

@@ -27,7 +27,11 @@ const listQuery = pagingQuery.extend({
   condition: z.enum(['attention', ...CONDITIONS]).optional(),
 });
 
-const summarise = (view: SiteView): SiteSummary => ({ ...view, condition: conditionOf(view), publish: !view.shadow });
+export const summarise = (view: SiteView): SiteSummary => ({
+  ...view,
+  condition: conditionOf(view),
+  publish: !view.shadow,
+});
 
 async function listSites(operations: Operations, query: z.infer<typeof listQuery>): Promise<SiteList> {
   const all = (await operations.sites()).map(summarise);
