@@ -34,7 +34,7 @@ test('the package holds the program, its types and the dashboard, and no source 
 
 test('it imports exactly the dependencies that it declares', () => {
   const IMPORT =
-    /(?:^(?:import|export) [^'"]*|\bimport\(|\brequire\(|\(import\.meta\.url\)\()['"]((?:@[\w-]+\/)?\w[\w:.-]*)/gm;
+    /(?:^(?:import|export) (?:[\w\s{},*$]+ from )?|\bimport\(|\brequire\(|\(import\.meta\.url\)\()['"]((?:@[\w-]+\/)?\w[\w:.-]*)/gm;
   const imported = packed('dist/{src,jobs,cli}/**/*.js')
     .flatMap((file) => [...readFileSync(join(installed, file), 'utf8').matchAll(IMPORT)].map(([, name]) => name))
     .filter((name) => !isBuiltin(name) && name !== 'rewrap');
