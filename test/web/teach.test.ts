@@ -97,7 +97,7 @@ test('a site whose examples failed is taught anew, changed and removed', async (
   await page.getByText('24 added').waitFor();
   expect(await served.records('failed')).toEqual(byTitle(shop.records()));
 
-  await press(page, 'Settings');
+  await page.getByRole('link', { name: 'Settings' }).click();
   await page.getByRole('combobox', { name: 'After a redesign' }).selectOption('review');
   await press(page, 'Save');
   await served.siteWhen('failed', ({ repair }) => repair === 'review');

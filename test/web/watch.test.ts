@@ -47,7 +47,7 @@ test('a redesign is seen to be repaired without a reload, and can be rolled back
   expect(await served.records('healing')).toEqual(byTitle(shops.healing.records()));
   expect(
     await page
-      .getByRole('img', { name: /^Records with price/ })
+      .getByRole('img', { name: /^With price/ })
       .locator('canvas')
       .count(),
   ).toBe(1);

@@ -28,7 +28,7 @@ export function Header({ title, trail = [], badges, about, children }: HeaderPro
           <h1 class="clip">{title}</h1>
           {badges}
         </div>
-        {about && <p class="muted">{about}</p>}
+        {about && <p class="muted about">{about}</p>}
       </div>
       {children && <div class="row">{children}</div>}
     </header>

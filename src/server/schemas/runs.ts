@@ -11,25 +11,32 @@ const reason = z.object({
   samples: z.array(z.string()).optional(),
 });
 
-export const run = z
-  .object({
-    id: z.string(),
-    at: z.string(),
-    durationMs: z.number(),
-    wrapper: z.number().describe('The version that read its pages.'),
-    verdict: z.object({
+/** What one version made of a run's pages. */
+const reading = z.object({
+  wrapper: z.number().describe('The version that read its pages.'),
+  verdict: z
+    .object({
       status: z.enum(['healthy', 'drifting', 'broken', 'unavailable', 'empty']),
       reasons: z.array(reason),
       stale: z.array(z.string()).optional(),
-    }),
+    })
+    .meta({ id: 'Verdict' }),
+  records: z.number(),
+  fill: z.record(z.string(), z.number()).describe('For each field, the share of records that have it.'),
+});
+
+export const run = reading
+  .extend({
+    id: z.string(),
+    at: z.string(),
+    durationMs: z.number(),
     outcome: z.enum(['published', 'shadow', 'held', 'released', 'discarded', 'superseded']),
     complete: z.boolean(),
     pages: z.number(),
-    records: z.number(),
     added: z.number(),
     changed: z.number(),
     removed: z.number(),
-    fill: z.record(z.string(), z.number()).describe('For each field, the share of records that have it.'),
+    firstReading: reading.optional().describe('Of a held run that a later version has read again.'),
     warnings: z.array(z.object({ code: z.string(), message: z.string() })),
   })
   .meta({ id: 'Run' });

@@ -71,20 +71,31 @@ function Notices({ site }: { site: Site }): VNode {
 /** A run that saw no catalog has nothing to say of its fields. */
 const sawCatalog = (run: Run): boolean => run.verdict.status !== 'unavailable';
 
-function Charts({ site, runs }: { site: Site; runs: Run[] }): VNode {
+/** A run that was read again is charted twice, so that a break stays in sight after its repair. */
+const readingsOf = (run: Run): Run[] => (run.firstReading ? [{ ...run, ...run.firstReading }, run] : [run]);
+
+/** The profile knows only the runs of the present version, and those before it were healthy too. */
+function healthyPerPage({ healthy }: Site, runs: Run[]): Point['band'] {
+  if (!healthy) return undefined;
+  const seen = runs
+    .filter((run) => run.verdict.status === 'healthy' && run.pages > 0)
+    .map((run) => run.records / run.pages);
+  return { low: Math.min(healthy.recordsPerPage.low, ...seen), high: Math.max(healthy.recordsPerPage.high, ...seen) };
+}
+
+function Charts({ site, oldestFirst }: { site: Site; oldestFirst: Run[] }): VNode {
   const { healthy } = site;
+  const runs = oldestFirst.flatMap(readingsOf);
+  const perPage = healthyPerPage(site, runs);
   const base = (run: Run): Pick<Point, 'at' | 'mark'> => ({
     at: run.at,
-    mark: runs.find((each) => each.wrapper === run.wrapper) === run ? `v${run.wrapper}` : undefined,
+    mark: runs[runs.indexOf(run) - 1]?.wrapper !== run.wrapper ? `v${run.wrapper}` : undefined,
   });
   const counts = runs.map((run) => ({
     ...base(run),
     value: run.records,
     alarming: run.verdict.status !== 'healthy' && run.verdict.status !== 'drifting',
-    band:
-      healthy && run.pages > 0
-        ? { low: healthy.recordsPerPage.low * run.pages, high: healthy.recordsPerPage.high * run.pages }
-        : undefined,
+    band: perPage && run.pages > 0 ? { low: perPage.low * run.pages, high: perPage.high * run.pages } : undefined,
   }));
   const fillOf = (field: string): Point[] =>
     runs.filter(sawCatalog).map((run) => {
@@ -100,13 +111,17 @@ function Charts({ site, runs }: { site: Site; runs: Run[] }): VNode {
     </ul>
   );
   return (
-    <Card title={`The last ${plural(runs.length, 'run')}`} tools={legend} padded>
+    <Card
+      title={oldestFirst.length > 1 ? `The last ${oldestFirst.length} runs` : 'The first run'}
+      tools={legend}
+      padded
+    >
       <Chart title="Records" points={counts} format={formatCount} height={180} scale="count" />
       <div class="small-charts">
         {fields.map((field) => (
           <Chart
             key={field}
-            title={`Records with ${field}`}
+            title={`With ${field}`}
             points={fillOf(field)}
             format={formatShare}
             height={120}
@@ -137,7 +152,7 @@ export function Health({ site }: { site: Site }): VNode {
         {({ items }) =>
           items.length > 0 ? (
             <>
-              <Charts site={site} runs={items.toSorted((a, b) => a.at.localeCompare(b.at))} />
+              <Charts site={site} oldestFirst={items.toSorted((a, b) => a.at.localeCompare(b.at))} />
               <Runs site={site} />
             </>
           ) : (

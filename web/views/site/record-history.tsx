@@ -40,19 +40,32 @@ function PriceChart({ site, field, changes }: { site: Site; field: string; chang
   );
 }
 
-const fieldColumn = (field: string): Column<Change> => ({
-  head: field,
-  cell: ({ before, data }) =>
-    before && data && formatValue(before[field]) !== formatValue(data[field]) ? (
-      <Changed from={before[field]} to={data[field]} />
-    ) : (
-      <Value of={(data ?? before)?.[field]} />
-    ),
-});
+/** Of a change only what differs; of an arrival or a removal, the whole record. */
+function Values({ change: { before, data }, fields }: { change: Change; fields: string[] }): VNode {
+  const differs = (field: string): boolean => formatValue(before?.[field]) !== formatValue(data?.[field]);
+  return (
+    <dl class="values">
+      {fields.filter(differs).map((field) => (
+        <>
+          <dt class="muted">{field}</dt>
+          <dd>
+            {before && data ? (
+              <Changed from={before[field]} to={data[field]} />
+            ) : (
+              <Value of={(data ?? before)?.[field]} />
+            )}
+          </dd>
+        </>
+      ))}
+    </dl>
+  );
+}
 
-const COLUMNS: Column<Change>[] = [
+const columnsFor = (fields: string[]): Column<Change>[] => [
   { head: 'When', class: 'started', cell: ({ at }) => formatMoment(at) },
   { head: 'Change', cell: ({ op }) => <Badge word={op} /> },
+  { head: 'Values', class: 'wide', cell: (change) => <Values change={change} fields={fields} /> },
+  { head: 'Cause', class: 'moment optional', cell: ({ cause }) => CAUSES[cause] },
 ];
 
 export function RecordHistory({ site, recordKey }: { site: Site; recordKey: string }): VNode {
@@ -61,11 +74,6 @@ export function RecordHistory({ site, recordKey }: { site: Site; recordKey: stri
   const fields = Object.keys(site.fields);
   const latest = history.data?.items.at(-1);
   const title = formatValue((latest?.data ?? latest?.before)?.[fields[0]]) || 'Record';
-  const columns = [
-    ...COLUMNS,
-    ...fields.map(fieldColumn),
-    { head: 'Cause', class: 'moment', cell: ({ cause }: Change) => CAUSES[cause] },
-  ];
   return (
     <>
       <Header
@@ -74,6 +82,14 @@ export function RecordHistory({ site, recordKey }: { site: Site; recordKey: stri
           [site.name, href('sites', site.name)],
           ['Records', href('sites', site.name, 'records')],
         ]}
+        about={
+          latest &&
+          fields
+            .slice(1)
+            .map((field) => formatValue((latest.data ?? latest.before)?.[field]))
+            .filter(Boolean)
+            .join(' · ')
+        }
       />
       <Loaded from={history}>
         {({ items }) => (
@@ -83,7 +99,7 @@ export function RecordHistory({ site, recordKey }: { site: Site; recordKey: stri
             ))}
             <Card title="History">
               {items.length > 0 ? (
-                <Table label="History" columns={columns} rows={items.toReversed()} />
+                <Table label="History" columns={columnsFor(fields)} rows={items.toReversed()} />
               ) : (
                 <Empty icon={History} title="No history is kept of this record" />
               )}

@@ -1,3 +1,4 @@
+import { ArrowRight } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { Paged } from '../../../src/operations/operations.js';
 import type { Run } from '../../../src/server/schemas/runs.js';
@@ -27,6 +28,14 @@ export function Changes({ run }: { run: Run }): VNode {
   return <span class={counts.length > 0 || run.outcome === 'held' ? '' : 'muted'}>{text}</span>;
 }
 
+const Verdicts = ({ run: { firstReading, verdict } }: { run: Run }): VNode => (
+  <div class="verdicts">
+    {firstReading && <Badge word={firstReading.verdict.status} />}
+    {firstReading && <ArrowRight class="faint" role="img" aria-label="then" />}
+    <Badge word={verdict.status} />
+  </div>
+);
+
 function HeldActions({ site, run }: { site: Site; run: Run }): VNode {
   const path = ['sites', site.name, 'runs', run.id];
   const release = {
@@ -48,7 +57,7 @@ function HeldActions({ site, run }: { site: Site; run: Run }): VNode {
 
 const columnsFor = (site: Site): Column<Run>[] => [
   { head: 'Started', class: 'started', cell: ({ at }) => <time dateTime={at}>{formatMoment(at)}</time> },
-  { head: 'Verdict', cell: ({ verdict }) => <Badge word={verdict.status} /> },
+  { head: 'Verdict', cell: (run) => <Verdicts run={run} /> },
   {
     head: 'Outcome',
     class: 'wide',
@@ -59,6 +68,12 @@ const columnsFor = (site: Site): Column<Run>[] => [
           <span class="muted">Not every page was fetched, so nothing was removed.</span>
         )}
         <div class="muted">
+          {run.firstReading && (
+            <details>
+              <summary>Held back until version {run.wrapper} could read it</summary>
+              <Reasons reasons={run.firstReading.verdict.reasons} />
+            </details>
+          )}
           <Reasons reasons={run.verdict.reasons} />
         </div>
         {site.held.includes(run.id) && <HeldActions site={site} run={run} />}

@@ -9,7 +9,7 @@ import { Button } from '../../components/button.js';
 import { Header } from '../../components/layout.js';
 import { nameOfSchedule } from '../../components/schedule.js';
 import { Loaded } from '../../components/states.js';
-import { hostOf } from '../../format.js';
+import { capitalised, hostOf } from '../../format.js';
 import { href } from '../../route.js';
 import { Fix } from './fix.js';
 import { Health } from './health.js';
@@ -18,11 +18,7 @@ import { Records } from './records.js';
 import { isEditable, Settings } from './settings.js';
 import { Versions } from './versions.js';
 
-const TABS = [
-  ['health', 'Health'],
-  ['records', 'Records'],
-  ['versions', 'Versions'],
-];
+const TABS = { health: Health, records: Records, versions: Versions, settings: Settings };
 
 function SiteHeader({ site }: { site: Site }): VNode {
   const { name, paused } = site;
@@ -41,7 +37,6 @@ function SiteHeader({ site }: { site: Site }): VNode {
   );
   return (
     <Header title={name} trail={[['Sites', href()]]} badges={badges} about={about}>
-      {isEditable(site) && <Settings site={site} />}
       {site.version !== undefined && (
         <Button icon={Crosshair} href={href('sites', name, 'fix')}>
           Fix a field
@@ -64,24 +59,20 @@ function SiteHeader({ site }: { site: Site }): VNode {
 function Tab({ site, route: [tab = 'health', key] }: { site: Site; route: string[] }): VNode {
   if (tab === 'fix') return <Fix site={site} />;
   if (tab === 'records' && key) return <RecordHistory key={key} site={site} recordKey={key} />;
+  const tabs = Object.entries(TABS).filter(([name]) => name !== 'settings' || isEditable(site));
+  const Content = tabs.find(([name]) => name === tab)?.[1] ?? Health;
   return (
     <>
       <SiteHeader site={site} />
       <nav class="tabs" aria-label="Views of the site">
-        {TABS.map(([target, label]) => (
+        {tabs.map(([target]) => (
           <a href={href('sites', site.name, target)} aria-current={target === tab ? 'page' : undefined}>
-            {label}
+            {capitalised(target)}
           </a>
         ))}
         {site.detail && <a href={href('sites', site.detail, 'versions')}>Detail pages</a>}
       </nav>
-      {tab === 'records' ? (
-        <Records site={site} />
-      ) : tab === 'versions' ? (
-        <Versions site={site} />
-      ) : (
-        <Health site={site} />
-      )}
+      <Content site={site} />
     </>
   );
 }

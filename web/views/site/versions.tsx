@@ -14,6 +14,7 @@ import { Empty, Loaded } from '../../components/states.js';
 import { Table } from '../../components/table.js';
 import { Time } from '../../components/time.js';
 import { Value } from '../../components/value.js';
+import { go } from '../../route.js';
 
 export const ORIGINS: Record<Version['origin'], string> = {
   examples: 'Learned from examples',
@@ -38,7 +39,7 @@ export function Rollback({ site, to }: { site: string; to: number }): VNode {
     <Action
       icon={Undo2}
       ask={ask}
-      run={() => post(['sites', site, 'rollback'], { version: to })}
+      run={() => post(['sites', site, 'rollback'], { version: to }).then(() => go('sites', site, 'versions'))}
       done={`Version ${to} is in use.`}
     >
       {`Roll back to version ${to}`}

@@ -59,7 +59,9 @@ function SlotEditor({ lesson, slot, removable }: { lesson: Lesson; slot: Slot; r
       <div class="slot-head">
         <button type="button" aria-pressed={path === lesson.active} onClick={activate}>
           <FieldName name={path} index={lesson.slots.indexOf(slot)} />
-          <span class="faint">{slot.many ? `${slot.type}, several` : slot.type}</span>
+          <span class="faint">
+            {[slot.type !== path && slot.type, slot.many && 'several'].filter(Boolean).join(', ')}
+          </span>
         </button>
         {removable && (
           <Button

@@ -83,7 +83,7 @@ function OpenPage({ topics, site, onOpen }: OpenPageProps): VNode {
             Open
           </Button>
         </div>
-        <label class="row muted">
+        <label class="row unbroken muted">
           <input type="checkbox" checked={render} onChange={(event) => setRender(event.currentTarget.checked)} />
           The page needs JavaScript to show its records
         </label>
