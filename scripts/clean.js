@@ -1,4 +1,4 @@
 import { rmSync } from 'node:fs';
 
-// The compiler leaves the output of a source that is gone, and that would be packed.
+// The build leaves the output of a source that is gone, and that would be packed.
 rmSync(new URL('../dist', import.meta.url), { recursive: true, force: true });

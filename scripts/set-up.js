@@ -39,10 +39,13 @@ export function install() {
 
 export function build() {
   say('Building');
-  runNode('node_modules/typescript/bin/tsc', '--noCheck');
+  runNode('scripts/build-node.js');
   runNode('scripts/build-web.js');
   runNode('scripts/write-config-schema.js');
 }
+
+/** The library's types. Running Rewrap needs none, and they take longer than all the rest. */
+export const buildTypes = () => runNode('node_modules/typescript/bin/tsc', '--project', 'tsconfig.library.json');
 
 export function setUp() {
   requireNode();

@@ -1,8 +1,9 @@
 import { existsSync, mkdirSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
 import { basename, delimiter, dirname, join } from 'node:path';
-import { fail, root, run, runNode, say, setUp } from './set-up.js';
+import { buildTypes, fail, root, run, runNode, say, setUp } from './set-up.js';
 
 setUp();
+buildTypes();
 
 /** The tests call the server `redis-server`, whichever one was found. */
 async function redisFolder() {
