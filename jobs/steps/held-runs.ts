@@ -51,9 +51,13 @@ async function reread(turn: Turn, wrapper: Wrapper, held: HeldRun): Promise<{ ru
     await intake.add({ ...kept, url: kept.page.url, reading: inspect(wrapper, kept.page) });
   }
   const gathered = intake.finish();
-  const { durationMs = 0 } = (await readRun(context.redis, site, held.id)) ?? {};
+  const first = await readRun(context.redis, site, held.id);
+  const durationMs = first?.durationMs ?? 0;
   const verdict = await verdictOf(turn, wrapper, gathered);
   const run = runOf(turn, { id: held.id, at: held.at, durationMs, verdict, complete: held.complete }, gathered);
+  if (first && first.wrapper !== run.wrapper) {
+    run.firstReading = { wrapper: first.wrapper, verdict: first.verdict, records: first.records, fill: first.fill };
+  }
   return { run, gathered };
 }
 

@@ -37,6 +37,8 @@ export interface Run extends ChangeCounts {
   warnings: Warning[];
   /** Of a broken run: a few records as they were last published, and as they are read now. */
   samples?: { before: RecordData[]; after: RecordData[] };
+  /** Of a held run that a later version has read again: how it was read at first. */
+  firstReading?: Pick<Run, 'wrapper' | 'verdict' | 'records' | 'fill'>;
 }
 
 export const noChanges = (): ChangeCounts => ({ added: 0, changed: 0, removed: 0 });

@@ -22,6 +22,10 @@ test('a redesign is repaired with the help of the search, publishes nothing, and
   expect(await site.alerts()).toEqual(['broken firing', 'repaired firing', 'broken resolved']);
   expect(searches(site.shop)).toBeGreaterThan(0);
   expect(await statuses(site.name)).toEqual(['2 probation', '1 retired']);
+  expect((await rig.operations.runs(site.name))[1]).toMatchObject({
+    wrapper: 2,
+    firstReading: { wrapper: 1, verdict: { status: 'broken' } },
+  });
 
   reprice(site.shop, 41.5);
   expect(await site.harvest(2)).toMatchObject([{ op: 'changed', cause: 'site', wrapper: '2' }]);
