@@ -7,8 +7,7 @@ import type { Config } from '../src/config/schema.js';
 import { openNetwork } from '../src/crawl/network.js';
 import type { Operations } from '../src/operations/operations.js';
 import { startServer } from '../src/server/server.js';
-import { openRedis, type RedisClient } from '../src/store/connect.js';
-import { checkFormat } from '../src/store/format.js';
+import { openStore, type RedisClient } from '../src/store/connect.js';
 import { redisPace } from '../src/store/host-pace.js';
 import { openContext, type JobContext } from './context.js';
 import { keepHouse, startHousekeeping } from './housekeeping.js';
@@ -51,7 +50,7 @@ export async function startDaemon(initial: Config, logStream?: DestinationStream
   let current = initial;
   const config = (): Config => current;
   const log = openLog(config, logStream);
-  const connection = await openRedis(initial, { daemon: true, log });
+  const connection = await openStore(initial, { daemon: true, log });
   const { client: redis } = connection;
   const stop = new AbortController();
   // Each queue and worker listens to the one connection, and each job to the one signal.
@@ -71,7 +70,6 @@ export async function startDaemon(initial: Config, logStream?: DestinationStream
   }
 
   try {
-    await checkFormat(redis);
     // The address is taken before anything is stored, so that a start that fails changes nothing.
     const server = await startServer({ config, operations, logger: log });
     undo.push(server.close);

@@ -5,6 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { startDaemon, type Daemon } from '../../jobs/daemon.js';
 import { parseConfig } from '../../src/config/load.js';
 import type { Config } from '../../src/config/schema.js';
+import { redisProgram } from '../../src/store/embedded-program.js';
 import { print } from '../terminal.js';
 import { GENRES, priceText, stockOf, type Book } from './books.js';
 import { CLASSIC, LEDGER, REDESIGNED } from './looks.js';
@@ -81,6 +82,8 @@ async function trade({ corner, harbour, watch, stop }: Stage): Promise<never> {
 
 /** Runs the ordinary daemon, with a private Redis in a temporary folder, against two shops on loopback. */
 export async function runDemo(listen: string, stop: AbortSignal): Promise<void> {
+  // The daemon would say so in its log, which the demo does not show.
+  await redisProgram(print);
   const folder = mkdtempSync(join(tmpdir(), 'rewrap-demo-'));
   const corner = await openShop('Corner Books', stockOf(0), CLASSIC);
   const harbour = await openShop('Harbour Reads', stockOf(7).slice(0, 36), LEDGER);

@@ -2,8 +2,7 @@ import { setMaxListeners } from 'node:events';
 import { pino } from 'pino';
 import type { Config } from '../../src/config/schema.js';
 import type { Operations } from '../../src/operations/operations.js';
-import { openRedis } from '../../src/store/connect.js';
-import { checkFormat } from '../../src/store/format.js';
+import { openStore } from '../../src/store/connect.js';
 import { explainRedisError, RedisError } from '../../src/store/redis-error.js';
 import { openContext, type Context } from '../context.js';
 import { createOperations } from './operations.js';
@@ -13,11 +12,10 @@ export async function openSession(
   config: Config,
   work: (operations: Operations, context: Context) => Promise<void>,
 ): Promise<void> {
-  const { client, close } = await openRedis(config);
+  const { client, close } = await openStore(config);
   setMaxListeners(0, client);
   const context = openContext(client, () => config, pino({ enabled: false }));
   try {
-    await checkFormat(client);
     await work(createOperations(context), context);
   } catch (error) {
     const explanation = explainRedisError(error);

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import type { ConnectionOptions } from 'node:tls';
 import type { RedisServer } from '../config/schema.js';
 import { joinEmbeddedRedis } from './embedded.js';
+import { checkFormat } from './format.js';
 import { explainRedisError, RedisError } from './redis-error.js';
 
 export type RedisClient = Redis | Cluster;
@@ -72,6 +73,18 @@ export async function openRedis(
   }
   if (log) reportOutages(client, address, log);
   return { client, address, close };
+}
+
+/** Like `openRedis`, but refuses data that this release cannot read, before even a queue has written beside it. */
+export async function openStore(...args: Parameters<typeof openRedis>): Promise<RedisConnection> {
+  const connection = await openRedis(...args);
+  try {
+    await checkFormat(connection.client);
+    return connection;
+  } catch (error) {
+    await connection.close();
+    throw error;
+  }
 }
 
 /** Throws a RedisError unless Redis is connected and takes writes. One that is full still answers PING. */

@@ -14,7 +14,11 @@ test('the demo shows records, a price change, a repair and an adaptation, and le
   let output = '';
   for (const stream of [demo.stdout, demo.stderr]) stream.on('data', (text) => (output += text));
   try {
-    await until('the end of the story', () => output.includes('Ctrl-C') || demo.exitCode !== null, 100_000);
+    await until('the end of the story', () => output.includes('Ctrl-C') || demo.exitCode !== null, 100_000).catch(
+      () => {
+        throw new Error(`The demo got no further than this:\n${output}`);
+      },
+    );
     const events = [...output.matchAll(/^ {2}\S+ \S+ {2}(\S+) {2}(\w+)/gm)].map(([, site, what]) => `${site} ${what}`);
     expect(events.filter((event, at) => event !== events[at - 1] && !event.endsWith(' no'))).toEqual([
       ...['added', 'changed', 'broken', 'repaired', 'changed'].map((what) => `corner-books ${what}`),

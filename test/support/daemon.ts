@@ -68,8 +68,9 @@ export async function startDaemon(config: object, env: Record<string, string> = 
   async function logged(pattern: RegExp, from = 0) {
     const find = () => logs.slice(from).find(({ msg }) => pattern.test(msg));
     await until(`the log line ${pattern}`, () => find() ?? child.stderr.closed);
-    if (!find()) throw new Error(`The daemon exited with ${child.exitCode}:\n${logs.map(({ msg }) => msg).join('\n')}`);
-    return find()!;
+    if (find()) return find()!;
+    const [code] = await closed;
+    throw new Error(`The daemon exited with ${code}:\n${logs.map(({ msg }) => msg).join('\n')}`);
   }
 
   /** Returns the exit code. */
