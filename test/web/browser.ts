@@ -7,8 +7,11 @@ export async function startBrowser() {
   const browser = await chromium.launch({ executablePath: findChromium(), args });
   const errors: string[] = [];
   return {
-    /** The dashboard's uncaught errors so far. */
-    errors,
+    /** Closes the open pages, which would go on loading, and returns the dashboard's uncaught errors in them. */
+    async closePages() {
+      await Promise.all(browser.contexts().map((context) => context.close()));
+      return errors.splice(0);
+    },
     async open(url: string, viewport = { width: 1400, height: 900 }) {
       const page = await browser.newPage({ viewport, locale: 'en-US' });
       page.setDefaultTimeout(30_000);

@@ -37,7 +37,7 @@ beforeAll(async () => {
   browser = await startBrowser();
 });
 
-afterEach(() => expect(browser.errors.splice(0)).toEqual([]));
+afterEach(async () => expect(await browser.closePages()).toEqual([]));
 afterAll(() => Promise.all([browser?.close(), served?.stop(), ...servers.map((server) => server.close())]));
 
 test('clicking one record teaches a site of a new topic', async () => {
@@ -147,6 +147,23 @@ test('a click takes the value that is meant, and a value that is not on the page
   await page.keyboard.press('Enter');
   expect(await page.getByRole('alert').innerText()).toContain('Something else entirely');
   expect(await page.getByRole('button', { name: 'Save the site' }).isDisabled()).toBe(true);
+});
+
+test('a click takes one name of several, and the sentence around a marked keyword', async () => {
+  const products = makeProducts(5);
+  const items = products.map(
+    ({ title, brand }) => `<li><p>A <em>fine</em> ${title}</p><div><span>by ${brand} and Ada Byron</span></div></li>`,
+  );
+  const site = await kept(serve({ '/': `<ul>${items.join('')}</ul>` }));
+  await served.call('PUT', '/topics/notes', { fields: { summary: 'text', makers: { type: 'text', many: true } } });
+  const page = await teach();
+  const frame = await openToTeach(page, site.origin, 'notes');
+
+  await frame.locator('em').first().click();
+  const names = frame.locator('span').first();
+  const { width } = (await names.boundingBox())!;
+  for (const x of [30, width - 15]) await names.click({ position: { x, y: 8 } });
+  expect((await previewed(page))[3]).toEqual([`A fine ${products[3].title}`, `${products[3].brand}, Ada Byron`]);
 });
 
 test("a page keeps its own styles, and another host's only when asked", async () => {

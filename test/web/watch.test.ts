@@ -29,7 +29,7 @@ beforeAll(async () => {
   for (const name of Object.keys(sites)) await served.siteWhen(name, (site) => site.records === 24);
 });
 
-afterEach(() => expect(browser.errors.splice(0)).toEqual([]));
+afterEach(async () => expect(await browser.closePages()).toEqual([]));
 afterAll(() => Promise.all([browser?.close(), served?.stop(), ...Object.values(shops).map((shop) => shop.close())]));
 
 test('a redesign is seen to be repaired without a reload, and can be rolled back', async () => {

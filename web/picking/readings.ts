@@ -1,5 +1,5 @@
 import { findTyped } from '../../src/values/find.js';
-import { collapsed, linesOf, textNodesOf, textOf, textOfLine } from './page-text.js';
+import { collapsed, isText, linesOf, textNodesOf, textOf, textOfLine } from './page-text.js';
 import type { Slot } from './slots.js';
 import type { Spot } from './spot.js';
 
@@ -7,7 +7,8 @@ const MAX_READINGS = 4;
 const MAX_LENGTH = 2000;
 const ELLIPSIS = /\s*(…|\.\.\.)$/;
 const LABEL = /^[^:]{1,24}:\s+/;
-const SEPARATOR = /[,;|·•，、]|\s[-–—/]\s/;
+const SEPARATOR = /[,;|·•，、]|\s(?:[-–—/&]|and)(?:\s|$)/;
+const BYLINE = /^\s*by\s/i;
 const RAISED_CENTS = /^(\D{0,4}\d+(?:[.,\s]\d{3})*)\|(\d\d\D{0,4})$/;
 const NAMES_AN_IMAGE = /image|img|photo|picture|thumb|cover/i;
 
@@ -58,14 +59,23 @@ function typedValues({ element, text, offset = 0 }: Spot, type: 'price' | 'numbe
 
 /** The part of a running text that the pointer is on: one name of several, say. */
 function partAt(running: string, offset: number): string {
-  return running.slice(0, offset).split(SEPARATOR).at(-1) + running.slice(offset).split(SEPARATOR)[0];
+  const part = running.slice(0, offset).split(SEPARATOR).at(-1) + running.slice(offset).split(SEPARATOR)[0];
+  return part.replace(BYLINE, '');
 }
 
-function texts({ element, text, offset = 0 }: Spot): Reading[] {
-  if (!text) return [element.getAttribute('alt'), element.getAttribute('title')];
-  // A search marks its keyword inside a title: the link or heading around it is meant.
+/** A search marks its keyword inside a title or a sentence: the link, heading or sentence around it is meant. */
+function holderOf(element: Element): Element {
   const titled = element.closest('a, h1, h2, h3, h4, h5, h6');
-  const holder = titled && linesOf(titled).length === 1 ? titled : element;
+  if (titled && linesOf(titled).length === 1) return titled;
+  const inSentence = [element.previousSibling, element.nextSibling].some(
+    (node) => node && isText(node) && node.data.trim(),
+  );
+  return inSentence && element.matches('em, mark') ? element.parentElement! : element;
+}
+
+function texts({ element, text, offset = 0 }: Spot, { many }: Slot): Reading[] {
+  if (!text) return [element.getAttribute('alt'), element.getAttribute('title')];
+  const holder = holderOf(element);
   const nodes = linesOf(holder).find((line) => line.includes(text)) ?? [text];
   const line = textOfLine(nodes);
   const before = textOfLine(nodes.slice(0, nodes.indexOf(text)));
@@ -73,12 +83,15 @@ function texts({ element, text, offset = 0 }: Spot): Reading[] {
   const uncut = ELLIPSIS.test(line) && title?.startsWith(line.replace(ELLIPSIS, '')) ? title : undefined;
   const afterLabel = before.endsWith(':') ? line.slice(before.length) : undefined;
   const parent = holder.parentElement;
+  const part = partAt(text.data, offset);
   return [
+    // A link holds one value, whatever its commas.
+    many && !element.closest('a') ? part : undefined,
     uncut,
     afterLabel,
     line,
     line.replace(LABEL, ''),
-    partAt(text.data, offset),
+    part,
     text.data,
     textOf(holder),
     title,
@@ -90,7 +103,7 @@ function texts({ element, text, offset = 0 }: Spot): Reading[] {
 export function readingsOf(spot: Spot, slot: Slot): string[] {
   const { type } = slot;
   const typed = type === 'price' || type === 'number' || type === 'date' ? typedValues(spot, type) : [];
-  const readings = type === 'url' ? addresses(spot, slot) : [...typed, ...texts(spot)];
+  const readings = type === 'url' ? addresses(spot, slot) : [...typed, ...texts(spot, slot)];
   const usable = readings
     .map((reading) => collapsed(reading ?? ''))
     .filter((each) => each && each.length <= MAX_LENGTH);
