@@ -4,6 +4,7 @@ import { useEffect, useRef } from 'preact/hooks';
 import type { SiteList } from '../src/server/schemas/sites.js';
 import { apiUrl, needsToken } from './api/client.js';
 import { connected, followEvents } from './api/live.js';
+import { siteTotals, useSharedTotals } from './api/totals.js';
 import { useResource } from './api/use-resource.js';
 import { Button } from './components/button.js';
 import { NotFound } from './components/states.js';
@@ -28,8 +29,13 @@ function View({ route: [section = 'sites', name, ...rest] }: { route: string[] }
   return <NotFound>The dashboard has no view at this address.</NotFound>;
 }
 
+function TotalsLoader(): null {
+  useSharedTotals(useResource<SiteList>(apiUrl(['sites'], { limit: 1 })).data);
+  return null;
+}
+
 function Sidebar({ section = 'sites' }: { section?: string }): VNode {
-  const totals = useResource<SiteList>(apiUrl(['sites'], { limit: 1 })).data?.totals;
+  const totals = siteTotals.use();
   const live = connected.use();
   const links: [section: string, label: string, icon: LucideIcon, count?: number][] = [
     ['sites', 'Sites', Globe, totals?.attention],
@@ -69,7 +75,7 @@ function Sidebar({ section = 'sites' }: { section?: string }): VNode {
 function Dashboard(): VNode {
   const route = useRoute();
   const main = useRef<HTMLElement>(null);
-  const place = route.slice(0, 2).join('/');
+  const place = route.join('/');
   const arrivedAt = useRef(place);
   useEffect(followEvents, []);
   // As after following a link between documents, the keyboard starts from the top of the new view.
@@ -86,6 +92,7 @@ function Dashboard(): VNode {
         Skip to the content
       </button>
       <Sidebar section={route[0]} />
+      {place !== '' && place !== 'sites' && <TotalsLoader />}
       <main ref={main} tabIndex={-1}>
         <View route={route} />
       </main>

@@ -120,7 +120,6 @@ test('the keyboard alone teaches, and corrects a cell of the preview', async () 
     for (const name of names) await page.keyboard.press(name);
   };
 
-  await page.getByRole('application').focus();
   await keys('ArrowDown', 'Enter', 'ArrowDown', 'Enter');
   expect((await previewed(page))[1][1]).toBe(priceText(products[1]));
 

@@ -2,6 +2,7 @@ import { MousePointerClick, Plus, SearchX } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { SiteList, SiteSummary } from '../../src/server/schemas/sites.js';
+import { useSharedTotals } from '../api/totals.js';
 import { usePaged } from '../api/use-paged.js';
 import { Badge, Working } from '../components/badge.js';
 import { Button } from '../components/button.js';
@@ -70,6 +71,7 @@ export function Sites(): VNode {
   const [search, setSearch] = useState('');
   const [condition, setCondition] = useState('');
   const sites = usePaged<SiteList>(['sites'], { search, condition });
+  useSharedTotals(sites.data);
   const tools = (
     <>
       <Segments label="Condition" options={FILTERS} value={condition} onChoose={setCondition} />

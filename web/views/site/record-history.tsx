@@ -73,23 +73,16 @@ export function RecordHistory({ site, recordKey }: { site: Site; recordKey: stri
   const history = useResource<Paged<Change>>(url, { site: site.name });
   const fields = Object.keys(site.fields);
   const latest = history.data?.items.at(-1);
-  const title = formatValue((latest?.data ?? latest?.before)?.[fields[0]]) || 'Record';
+  const [title, ...others] = fields.map((field) => formatValue((latest?.data ?? latest?.before)?.[field]));
   return (
     <>
       <Header
-        title={title}
+        title={title || 'Record'}
         trail={[
           [site.name, href('sites', site.name)],
           ['Records', href('sites', site.name, 'records')],
         ]}
-        about={
-          latest &&
-          fields
-            .slice(1)
-            .map((field) => formatValue((latest.data ?? latest.before)?.[field]))
-            .filter(Boolean)
-            .join(' · ')
-        }
+        about={<bdi class="two-lines">{others.filter(Boolean).join(' · ')}</bdi>}
       />
       <Loaded from={history}>
         {({ items }) => (

@@ -1,12 +1,12 @@
 import { ArrowLeft, Check, MousePointerClick } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useLayoutEffect, useState } from 'preact/hooks';
 import type { PageRecord } from '../../../src/server/schemas/pages.js';
 import { Working } from '../../components/badge.js';
 import { Button } from '../../components/button.js';
 import { Header } from '../../components/layout.js';
 import { PageFrame } from '../../picking/page-frame.js';
-import { hasValues } from '../../picking/slots.js';
+import { hasValues, textsAt } from '../../picking/slots.js';
 import { ExamplePanel } from './example-panel.js';
 import { PreviewTable } from './preview-table.js';
 import { RelearnDialog, SaveDialog } from './save-dialog.js';
@@ -14,7 +14,9 @@ import { useLesson, type Lesson, type Subject } from './use-lesson.js';
 
 const NO_RECORDS: PageRecord[] = [];
 
-function adviceOn({ active, preview, proposed, record }: Lesson): ComponentChildren {
+const focusPage = (): void => document.querySelector<HTMLElement>('.page-viewport')?.focus();
+
+function adviceOn({ active, preview, proposed, record, slots }: Lesson): ComponentChildren {
   if (proposed && preview.data?.records.length && !hasValues(record)) {
     return preview.data.evidence.every(({ supports }) => supports)
       ? "Adapted from the topic's other sites. Check the preview, then save, or click a wrong cell to correct it."
@@ -22,6 +24,13 @@ function adviceOn({ active, preview, proposed, record }: Lesson): ComponentChild
   }
   if (!active)
     return 'Check the preview, then save. To correct a value, click its cell and then the right value on the page.';
+  if (slots.some(({ path, many }) => path === active && many) && textsAt(record, active).length > 0) {
+    return (
+      <>
+        Click a further <strong>{active}</strong> of this record, or choose the next field.
+      </>
+    );
+  }
   return (
     <>
       Click the <strong>{active}</strong> of {hasValues(record) ? 'this' : 'a'} record on the page.
@@ -47,12 +56,13 @@ export function Workbench({ subject, onLeave }: { subject: Subject; onLeave(): v
   const [corrected, setCorrected] = useState<PageRecord | undefined>(undefined);
   const Saving = subject.site ? RelearnDialog : SaveDialog;
   const records = preview.data?.records ?? NO_RECORDS;
+  useLayoutEffect(focusPage, []);
 
   function correct(row: PageRecord, path: string): void {
     lesson.correct(row.text, path);
     setCorrected(row);
     // The right value is picked next, so the keyboard goes on from the page.
-    document.querySelector<HTMLElement>('.page-viewport')?.focus();
+    focusPage();
   }
 
   return (
