@@ -5,10 +5,11 @@ import type { Warning } from '../src/lifecycle/run.js';
 import { pageMemory } from '../src/store/page-memory.js';
 import type { SiteJob } from '../src/store/queues.js';
 import { retireOldRun } from '../src/store/runs.js';
-import { markAttended, readStatus } from '../src/store/site-status.js';
+import { readStatus } from '../src/store/site-status.js';
 import type { Wrapper } from '../src/wrapper/wrapper.js';
 import type { JobContext } from './context.js';
 import { crawlSite } from './crawl-site.js';
+import { awaitNextSlot } from './reconcile.js';
 import type { Site } from './site.js';
 import { concludeRun } from './steps/conclude.js';
 import { awaitsDetailRules, harvestDetails } from './steps/harvest-details.js';
@@ -101,7 +102,7 @@ async function harvestSite(context: JobContext, turn: Turn): Promise<void> {
 
 /** Crawls a site, judges what it read, and publishes or holds it. */
 export async function harvest(context: JobContext, site: Site, { scheduled }: SiteJob): Promise<void> {
-  const { redis, queues, alerts } = context;
+  const { redis, queues } = context;
   if (scheduled && (await readStatus(redis, site)).paused) return;
   const attempt = await tryTurn(context, site, 'harvesting', (turn) => harvestSite(context, turn));
   if ('busy' in attempt) {
@@ -109,6 +110,5 @@ export async function harvest(context: JobContext, site: Site, { scheduled }: Si
     if (!scheduled || attempt.busy !== 'harvesting') await queues.add('harvest', site.name, BUSY_RETRY_MS);
     return;
   }
-  await markAttended(redis, site, Date.now());
-  await alerts.resolve(site.name, ['overdue']);
+  await awaitNextSlot(context, site);
 }

@@ -1,4 +1,3 @@
-import { CronExpressionParser } from 'cron-parser';
 import { schedule } from 'node-cron';
 import { isFormatClaimed } from '../src/store/format.js';
 import { claimInspection } from '../src/store/inspection.js';
@@ -14,14 +13,13 @@ import { findLiveSite, type Site } from './site.js';
 const OVERDUE_AFTER_MS = 5 * 60_000;
 
 async function watchSite({ redis, alerts }: Context, site: Site, now: number): Promise<void> {
-  const { attendedAt, paused } = await readStatus(redis, site);
-  if (paused || attendedAt === undefined || now - attendedAt < OVERDUE_AFTER_MS) return;
-  const { schedule: pattern, timezone: tz } = site.config;
-  const due = CronExpressionParser.parse(pattern, { tz, currentDate: attendedAt }).next().toDate();
-  if (now - due.getTime() < OVERDUE_AFTER_MS || (await readActivity(redis, site)) === 'harvesting') return;
+  const { dueAt, paused } = await readStatus(redis, site);
+  if (paused || dueAt === undefined || now - dueAt < OVERDUE_AFTER_MS) return;
+  if ((await readActivity(redis, site)) === 'harvesting') return;
+  const due = new Date(dueAt).toISOString();
   const action = 'No daemon was running, all workers are busy, or the job fails: see the log. One run will catch up.';
-  const summary = `${site.name} is overdue: its harvest of ${due.toISOString()} has not happened`;
-  await alerts.raise({ site: site.name, kind: 'overdue', summary, details: { due: due.toISOString(), action } });
+  const summary = `${site.name} is overdue: its harvest of ${due} has not happened`;
+  await alerts.raise({ site: site.name, kind: 'overdue', summary, details: { due, action } });
 }
 
 /** A job that was under way when its site was removed may have raised an alert that nothing else would end. */

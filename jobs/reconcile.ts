@@ -2,7 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { completeApiSite } from '../src/config/schema.js';
 import { claimFormat } from '../src/store/format.js';
 import { siteRegister, topicRegister, type Register, type SiteEntry } from '../src/store/registry.js';
-import { markAttended, readStatus } from '../src/store/site-status.js';
+import { readStatus, setDueAt } from '../src/store/site-status.js';
 import { announceUpdate } from '../src/store/updates.js';
 import type { Context } from './context.js';
 import { detailOf, liveSites, type Site } from './site.js';
@@ -21,9 +21,16 @@ async function saveChanged<Entry>(
   return changed.map(([name]) => name);
 }
 
-export async function scheduleSite({ redis, queues }: Context, site: Site): Promise<void> {
-  await markAttended(redis, site, Date.now());
-  await queues.schedule(site.name, { pattern: site.config.schedule, tz: site.config.timezone });
+/** Has the overdue watchdog wait for the site's next slot. The scheduler names it, so the two agree at a clock change. */
+export async function awaitNextSlot({ redis, queues, alerts }: Context, site: Site): Promise<void> {
+  const next = await queues.nextSlot(site.name);
+  if (next !== undefined) await setDueAt(redis, site, next);
+  await alerts.resolve(site.name, ['overdue']);
+}
+
+export async function scheduleSite(context: Context, site: Site): Promise<void> {
+  await context.queues.schedule(site.name, { pattern: site.config.schedule, tz: site.config.timezone });
+  await awaitNextSlot(context, site);
 }
 
 export async function unscheduleSite({ queues, alerts }: Context, name: string): Promise<void> {

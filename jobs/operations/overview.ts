@@ -75,9 +75,9 @@ export function overview(context: Context): Overview {
     async site(name) {
       const site = await requireSite(redis, name);
       const { state } = await readStatus(redis, site);
-      const schedule = await queues.of.harvest.getJobScheduler((site.list ?? site).name);
+      const nextRun = await queues.nextSlot((site.list ?? site).name);
       return {
-        ...(await summaryOf(context, site, await alerts.firing(), schedule?.next)),
+        ...(await summaryOf(context, site, await alerts.firing(), nextRun)),
         fields: site.list ? site.fields : site.recordFields,
         key: keyFields(site),
         wrapper: await readSiteWrapper(redis, site, state.current),

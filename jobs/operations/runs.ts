@@ -2,9 +2,10 @@ import type { HeldRun } from '../../src/lifecycle/state.js';
 import type { Operations } from '../../src/operations/operations.js';
 import { InputError } from '../../src/page/input-error.js';
 import { readRuns } from '../../src/store/runs.js';
-import { markAttended, readStatus, setPaused } from '../../src/store/site-status.js';
+import { readStatus, setPaused } from '../../src/store/site-status.js';
 import { announceUpdate } from '../../src/store/updates.js';
 import type { Context } from '../context.js';
+import { awaitNextSlot } from '../reconcile.js';
 import { readSiteWrapper, requireSite, type Site } from '../site.js';
 import { followShape } from '../steps/follow-shape.js';
 import { dropHeld, releaseHeldRun } from '../steps/held-runs.js';
@@ -25,9 +26,8 @@ export function runOperations(
   async function pause(name: string, paused: boolean): Promise<void> {
     const found = await requireSite(redis, name);
     const site = found.list ?? found;
-    await markAttended(redis, site, Date.now());
+    await awaitNextSlot(context, site);
     await setPaused(redis, site, paused);
-    await context.alerts.resolve(site.name, ['overdue']);
     await announceUpdate(redis, site.name);
   }
 

@@ -27,6 +27,7 @@ export interface Queues {
   hasWorkers(): Promise<boolean>;
   /** By site, with the time of the next harvest. */
   schedules(): Promise<Map<string, Partial<Schedule> & { next?: number }>>;
+  nextSlot(site: string): Promise<number | undefined>;
   schedule(site: string, schedule: Schedule): Promise<void>;
   unschedule(site: string): Promise<void>;
   close(): Promise<void>;
@@ -62,6 +63,7 @@ export function openQueues(redis: RedisClient): Queues {
     },
     hasWorkers: async () => (await of.harvest.getWorkersCount()) > 0,
     schedules: async () => new Map((await of.harvest.getJobSchedulers()).map((each) => [each.key, each])),
+    nextSlot: async (site) => (await of.harvest.getJobScheduler(site))?.next,
     async schedule(site, schedule) {
       const template = { name: 'harvest', data: { site, scheduled: true }, opts: JOB_OPTIONS };
       await of.harvest.upsertJobScheduler(site, schedule, template);

@@ -18,8 +18,8 @@ export interface SiteStatus {
   review?: ReviewHeading;
   records: number;
   shadowRecords: number;
-  /** When a scheduled harvest last had its turn, or the schedule began: the overdue watchdog counts from here. */
-  attendedAt?: number;
+  /** The first slot of its schedule after its last harvest: the overdue watchdog counts from here. */
+  dueAt?: number;
 }
 
 export async function readStatus(redis: RedisClient, site: SiteId): Promise<SiteStatus> {
@@ -31,7 +31,7 @@ export async function readStatus(redis: RedisClient, site: SiteId): Promise<Site
     review: stored.review ? (JSON.parse(stored.review) as ReviewHeading) : undefined,
     records: Number(stored.records ?? 0),
     shadowRecords: Number(stored['shadow:records'] ?? 0),
-    attendedAt: stored.attendedAt ? Number(stored.attendedAt) : undefined,
+    dueAt: stored.dueAt ? Number(stored.dueAt) : undefined,
   };
 }
 
@@ -54,6 +54,6 @@ export async function setPaused(redis: RedisClient, site: SiteId, paused: boolea
   await (paused ? redis.hset(key, 'paused', 1) : redis.hdel(key, 'paused'));
 }
 
-export async function markAttended(redis: RedisClient, site: SiteId, now: number): Promise<void> {
-  await redis.hset(siteKey(site, 'status'), 'attendedAt', now);
+export async function setDueAt(redis: RedisClient, site: SiteId, time: number): Promise<void> {
+  await redis.hset(siteKey(site, 'status'), 'dueAt', time);
 }

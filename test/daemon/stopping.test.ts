@@ -1,4 +1,6 @@
 import { afterAll, afterEach, beforeAll, expect, test } from '@jest/globals';
+import { INSPECTION_KEY } from '../../src/store/keys.js';
+import { setDueAt } from '../../src/store/site-status.js';
 import { RARELY, readStream, replay, startDaemon, until, type TestDaemon } from '../support/daemon.js';
 import { startRedis, type TestRedis } from '../support/redis.js';
 import { LIST_FIELDS, startShop, type Shop } from '../support/shop.js';
@@ -54,6 +56,19 @@ test('two daemons harvest a slot once, and one that comes after a kill -9 publis
     24,
     new Set(['1']),
   ]);
+});
+
+test('after a long stop a site is overdue, until it is harvested', async () => {
+  const first = await start();
+  await until('the first run', async () => (await stream('runs')).length === 1);
+  await first.stop('SIGTERM');
+  await setDueAt(redis.client, { topic: 'products', name: 'shop' }, Date.now() - 3_600_000);
+  await redis.client.del(...(await redis.client.keys(`${INSPECTION_KEY}:*`)));
+  const second = await start();
+  await second.cli('run', 'shop');
+  const alerts = () => readStream(redis.client, 'rewrap:alerts');
+  await until('the alert to end', async () => (await alerts()).length > 1);
+  expect((await alerts()).map(({ kind, state }) => `${kind} ${state}`)).toEqual(['overdue firing', 'overdue resolved']);
 });
 
 test('a Redis of a newer format is refused, and left as it is', async () => {

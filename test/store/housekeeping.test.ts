@@ -1,5 +1,6 @@
 import { describe, expect, jest, test } from '@jest/globals';
 import { keepHouse } from '../../jobs/housekeeping.js';
+import { createOperations } from '../../jobs/operations/operations.js';
 import { reconcile } from '../../jobs/reconcile.js';
 import { checkFormat } from '../../src/store/format.js';
 import { readHistory } from '../../src/store/history.js';
@@ -48,6 +49,8 @@ describe('schedules', () => {
     await setPaused(store.redis.client, site.id, false);
     await keepHouse(store.context, Date.now() + 3 * HOUR_MS);
     expect(await overdue(site.name)).toHaveLength(1);
+    await createOperations(store.context).pause(site.name);
+    expect(await overdue(site.name)).toEqual([]);
   });
 
   test('are inspected once a minute, however many daemons there are', async () => {
@@ -69,7 +72,7 @@ describe('schedules', () => {
     const slots: string[] = [];
     while (slots.length < expected.length) {
       await queues.schedule('nightly', { pattern: '30 2 * * *', tz: 'Europe/Paris' });
-      const next = (await queues.schedules()).get('nightly')!.next!;
+      const next = (await queues.nextSlot('nightly'))!;
       slots.push(new Date(next).toISOString().slice(0, 16));
       clock.mockReturnValue(next + 100);
     }
