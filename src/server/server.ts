@@ -7,7 +7,7 @@ import { listenAddress } from '../config/schema.js';
 import { InputError } from '../page/input-error.js';
 import { guardAccess } from './access.js';
 import type { Api, Services } from './api.js';
-import { answerFailure, refuseUnknownRoute } from './errors.js';
+import { failureHandler, refuseUnknownRoute } from './errors.js';
 import { openApiOptions } from './openapi.js';
 import { createOpenPages } from './pages/open-pages.js';
 import { createPageWorker } from './pages/worker.js';
@@ -68,6 +68,7 @@ async function serveApi(api: Api, services: Services, token: string | undefined)
 export async function startServer({ logger, ...given }: ServerOptions): Promise<Server> {
   const { token, limits } = given.config();
   const listen = listenAddress(given.config().listen);
+  const answerFailure = failureHandler(() => given.config().secrets);
   const app = Fastify({
     loggerInstance: logger.child({}, { level: logger.level === 'silent' ? 'silent' : 'warn' }),
     bodyLimit: limits.maxRequestBytes,

@@ -105,6 +105,8 @@ test('a value from the environment is in no answer', async () => {
     expect(answer).toContain('key=');
     expect([path, answer.includes(SECRET)]).toEqual([path, false]);
   }
+  const { error } = (await served.call('POST', '/sites/corner/fix', { field: 'price', value: '$1234.56' })).body;
+  expect(error.message).toContain('key=${KEY}');
 });
 
 test('a site is added, changed and removed, and the environment is not read for it', async () => {
