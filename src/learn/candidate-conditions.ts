@@ -2,7 +2,7 @@ import { marksOf } from '../page/marks.js';
 import type { Classes } from '../page/semantic-classes.js';
 import { nearestText } from '../page/text.js';
 import type { Place } from '../page/tree.js';
-import { valuesOfTest, type Condition, type TestName } from '../wrapper/conditions.js';
+import { isLabel, valuesOfTest, type Condition, type TestName } from '../wrapper/conditions.js';
 
 /** A condition that a rule could use. The higher its cost, the likelier it is to hold by accident or to change. */
 export interface Candidate extends Condition {
@@ -33,8 +33,9 @@ const TESTS: Record<TestName, { reach: number; cost: number }> = {
 const COST_PER_LEVEL = 0.12;
 const NEGATION_COST = 0.8;
 const OF_MARKS = new Set<TestName>(['is', 'within', 'follows', 'precedes', 'holds']);
+export const OF_TEXT = new Set<TestName>(['label', 'left', 'right', 'opens', 'starts']);
 /** These look at the record's surroundings when asked of its own element. */
-export const OF_POSITION = new Set<TestName>(['nth', 'nthLast', 'follows', 'precedes', 'label']);
+const OF_POSITION = new Set<TestName>(['nth', 'nthLast', 'follows', 'precedes', 'label']);
 
 function markCost(mark: string): number {
   if (/^\[(?:itemprop|property|data-(?:test|qa|cy|component|field)[\w-]*)=/.test(mark)) return -0.1;
@@ -42,9 +43,8 @@ function markCost(mark: string): number {
   return mark[0] === '[' ? 0.7 : 0.4;
 }
 
-/** A text that ends in a colon is a label. Others may be a neighbouring value, and those with digits mostly are. */
-const textCost = (text: string): number =>
-  /\p{L} ?[:：]$/u.test(text) ? 0 : /0/.test(text) || !/\p{L}/u.test(text) ? 1.6 : 0.7;
+/** A text that is no label may be a neighbouring value, and one with digits mostly is. */
+const textCost = (text: string): number => (isLabel(text) ? 0 : /0/.test(text) || !/\p{L}/u.test(text) ? 1.6 : 0.7);
 
 /** Whether a condition may be turned round. A text that one wrong match has says nothing of the next. */
 export const isNegatable = ({ test, value, cost }: Candidate): boolean =>
@@ -52,7 +52,7 @@ export const isNegatable = ({ test, value, cost }: Candidate): boolean =>
 
 function costOf(test: TestName, up: number, value: string): number {
   const ofText = test === 'label' || test === 'opens' || test === 'left';
-  const ownText = test === 'opens' && up === 0 ? 0.6 : 0;
+  const ownText = test === 'opens' && up === 0 && !isLabel(value) ? 0.6 : 0;
   return (
     TESTS[test].cost +
     COST_PER_LEVEL * up +

@@ -1,5 +1,6 @@
+import { isLabel } from '../wrapper/conditions.js';
 import type { Rule, RuleSet } from '../wrapper/wrapper.js';
-import { isNegatable, negated, toCondition, type Candidate } from './candidate-conditions.js';
+import { isNegatable, negated, OF_TEXT, toCondition, type Candidate } from './candidate-conditions.js';
 import { both, countBoth, either, hasBit, indicesOf, without, type Bits, type Pool } from './pool.js';
 import { best, spread, uniqueBy } from './statistics.js';
 
@@ -26,6 +27,8 @@ const BEAM_WIDTH = 6;
 /** A wrong value is worse than a missing one. */
 const WRONG_PENALTY = 1.2;
 const COST_PENALTY = 0.15;
+const MAX_EXTRA_COST = 0.8;
+const [NESTING, ORDER] = ['nesting', 'order'];
 
 const costOf = ({ conditions }: ScoredRule): number => conditions.reduce((total, { cost }) => total + cost, 0);
 const precisionOf = ({ correct, wrong }: Pick<ScoredRule, 'correct' | 'wrong'>): number =>
@@ -38,7 +41,8 @@ const promise = (rule: ScoredRule): number => 4 * Math.log(rule.correct) - Math.
 function generateAndTest({ pool, positive, negative }: Instances, seed: number, banned: Set<string>): ScoredRule {
   const { tree, node } = pool.members[seed];
   const tag = tree.tag[node].name;
-  const allowed = (candidate: Candidate): boolean => !banned.has(groundOf(candidate));
+  const allowed = (candidate: Candidate): boolean =>
+    !banned.has(groundOf(candidate)) && !banned.has(frailtyOf(candidate));
   const covers = pool.where((member) => member.tree.tag[member.node].name === tag);
   const own = pool.candidatesOf(seed).filter(allowed);
   let top: ScoredRule = {
@@ -106,12 +110,19 @@ export function sequentialCovering(instances: Instances, banned: Set<string> = n
 }
 
 /** What a condition rests on. Two rules that share a ground fail together. */
-const groundOf = ({ test, up, value }: Candidate): string =>
-  test === 'path' || ((test === 'is' || test === 'within') && /^[\w<]/.test(value))
-    ? 'tags'
-    : /^[.#[]./.test(value) && value !== '#text'
-      ? value
-      : `${test} ${up} ${value}`;
+function groundOf({ test, up, value }: Candidate): string {
+  if (test === 'path' || ((test === 'is' || test === 'within') && /^[\w<]/.test(value))) return 'tags';
+  if (OF_TEXT.has(test) && !isLabel(value)) return `text ${value}`;
+  return /^[.#[]./.test(value) && value !== '#text' ? value : `${test} ${up} ${value}`;
+}
+
+/** The change of a page that breaks every condition of a kind: a further element around the node, or a missing one beside it. */
+function frailtyOf({ test, up, value }: Candidate): string {
+  if (test === 'is') return up > 0 ? NESTING : '';
+  if (test === 'label' || test === 'left' || test === 'opens')
+    return isLabel(value) || (test === 'opens' && !up) ? '' : ORDER;
+  return ['nth', 'nthLast', 'follows', 'precedes', 'right'].includes(test) ? ORDER : '';
+}
 
 function fMeasure(rules: ScoredRule[], { positive, negative }: Instances): number {
   if (!rules.length) return 0;
@@ -126,19 +137,27 @@ const toRule = ({ tag, conditions }: ScoredRule): Rule => ({ tag, conditions: co
 export function induceVoters(instances: Instances, count: number): RuleSet[] {
   const banned = new Set<string>();
   const sets: ScoredRule[][] = [];
+  const positives = countBoth(instances.positive, instances.positive);
   while (sets.length < count) {
     const rules = sequentialCovering(instances, banned);
     const [first = rules] = sets;
-    const spare = countBoth(instances.positive, instances.positive) >= 12 ? 1 : 0;
+    const spare = positives >= 12 ? 1 : 0;
     if (!rules.length || rules.length > first.length + spare) break;
     if (fMeasure(rules, instances) < fMeasure(first, instances) - 0.02) break;
+    // One node bears out any rule, so there a flimsy one must not outvote a sturdy one.
+    if (positives === 1 && costOf(rules[0]) > costOf(first[0]) + MAX_EXTRA_COST) break;
     sets.push(rules);
     const grounds = rules.flatMap(
       ({ conditions }) =>
         best(conditions, (candidate) => -countBoth(instances.pool.covered(candidate), instances.negative)) ?? [],
     );
     if (!grounds.length) break;
-    for (const candidate of grounds) banned.add(groundOf(candidate));
+    for (const candidate of grounds) {
+      banned.add(groundOf(candidate));
+      if (frailtyOf(candidate) === NESTING) banned.add(NESTING);
+      // Values have labels because some may be missing, and then their order says nothing.
+      if (sets.length === 1 && OF_TEXT.has(candidate.test) && isLabel(candidate.value)) banned.add(ORDER);
+    }
   }
   return sets.slice(0, sets.length - 1 + (sets.length % 2)).map((rules) => rules.map(toRule));
 }

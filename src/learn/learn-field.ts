@@ -56,7 +56,7 @@ export function chooseScope({ territories, examples, single }: Ground, name: str
     ).length;
   const all = [...examples.values()].filter(({ text }) => leavesOf(text, name, field).length).length;
   if (single || shown('inside') === all) return 'inside';
-  return best(SCOPES, (scope) => shown(scope) - (scope === 'heading' ? 0.2 * all : 0)) as Scope;
+  return best(SCOPES, (scope) => shown(scope) - (scope === 'heading' || scope === 'json' ? 0.2 * all : 0)) as Scope;
 }
 
 function givensOf({ territories, examples }: Ground, name: string, field: ValueField, scope: Scope): Given[] {

@@ -1,5 +1,10 @@
+import { nodesMarked } from '../page/marks.js';
 import type { Classes } from '../page/semantic-classes.js';
-import { isGroup, type Fields, type GroupField } from '../values/fields.js';
+import { positionOf } from '../page/siblings.js';
+import { fold, nodeText, pageTitle } from '../page/text.js';
+import type { Tree } from '../page/tree.js';
+import { isGroup, type Fields, type GroupField, type ValueField } from '../values/fields.js';
+import { isScannable } from '../wrapper/cut.js';
 import { rangesOf, wholeRegion, type Territory } from '../wrapper/scopes.js';
 import type { FieldRules, GroupRules, Note, RecordRules } from '../wrapper/wrapper.js';
 import { anchorExamples, chooseLead, lifted, widened, type Anchored } from './anchors.js';
@@ -7,6 +12,7 @@ import { membersOf, textsOf, valueFields, type Example, type Region } from './ex
 import { induceVoters } from './induce.js';
 import { chooseScope, induceField, labelField, type Ground, type LabelledField } from './learn-field.js';
 import type { Label } from './label.js';
+import { settleClaims } from './claims.js';
 import { learnSigns } from './learn-signs.js';
 import { findRepeats, groupByRepeats, type Grouping, type Repeat, type Repeats } from './repeats.js';
 import { groupBy, mean, share, spread, sum, tallyOf } from './statistics.js';
@@ -43,6 +49,8 @@ const MAX_TRAINING_RECORDS = 150;
 const MIN_RECORD_LIKENESS = 0.55;
 const LIKENESS_OF_A_GAP = 0.2;
 const ANCHOR_VOTERS = 3;
+/** Fewer records under a heading may be the related items of a page about one thing. */
+const LONG_LIST = 20;
 
 export function groundOf(
   all: Territory[],
@@ -71,6 +79,7 @@ function labelAll(ground: Ground, fields: Fields): Reading {
     const found = labelField(ground, name, field);
     if (found) labelled.set(name, found);
   }
+  settleClaims([...labelled.values()]);
   return { ground, labelled };
 }
 
@@ -84,6 +93,9 @@ function readSingles({ regions, examples, fields, classes }: Lesson): Reading {
     examples.find(({ region }) => region === regions[territories.indexOf(territory)]);
   return labelAll(groundOf(territories, exampleAt, true, classes), fields);
 }
+
+const isHeaderRow = ({ tree, element: { from } }: Territory): boolean =>
+  tree.tag[from].name === 'tr' && positionOf(tree, from) === 1 && !/\d/.test(nodeText(tree, from));
 
 /** Labels the repeats' records, drops those that turn out to hold little of what the examples do, and labels again. */
 function readList(lesson: Lesson, lead: string, anchors: Anchored[], found: Repeats, rounds: number = 2): ListReading {
@@ -107,6 +119,7 @@ function readList(lesson: Lesson, lead: string, anchors: Anchored[], found: Repe
   const local = [...reading.labelled].filter(([name, { scope }]) => name !== lead && scope !== 'heading');
   const leads = reading.labelled.get(lead);
   const names = ground.territories.map((_, area) => leads && labelIn(leads, area)?.texts[0]);
+  const hasFigures = local.some(([name]) => isScannable((lesson.fields[name] as ValueField).type));
   const nameCounts = tallyOf(names);
   const scores = new Map(
     ground.territories.map((territory, area) => {
@@ -119,7 +132,9 @@ function readList(lesson: Lesson, lead: string, anchors: Anchored[], found: Repe
       });
       const score = held.length ? 0.6 * likeness + 0.4 * mean(held) : likeness;
       // Rows such as "Nothing today" repeat their words and lack what records have.
-      const isFiller = held.includes(LIKENESS_OF_A_GAP) && (nameCounts.get(names[area]) ?? 0) > 2;
+      const isFiller =
+        held.includes(LIKENESS_OF_A_GAP) &&
+        ((nameCounts.get(names[area]) ?? 0) > 2 || (hasFigures && isHeaderRow(territory)));
       return [repeatAt(territory), names[area] && !isFiller ? score : 0];
     }),
   );
@@ -133,6 +148,19 @@ function readList(lesson: Lesson, lead: string, anchors: Anchored[], found: Repe
   const merit =
     explained ** 2 * sum(kept.map((repeat) => (scores.get(repeat) ?? repeat.likeness) - MIN_RECORD_LIKENESS));
   return { ...reading, ...grouping, pool, repeats: kept, merit };
+}
+
+/** Whether one reading owes its further records to cutting those of another in pieces. */
+function splits({ territories: pieces }: Grouping, { territories }: Grouping): boolean {
+  const cutShare = (endOf: (territory: Territory) => number): number =>
+    share(spread(territories, 20), (territory) => {
+      const isInside = ({ tree, anchor }: Territory): boolean =>
+        tree === territory.tree && anchor >= territory.element.from && anchor < endOf(territory);
+      return pieces.filter(isInside).length > 1;
+    });
+  return (
+    territories.length > 2 && (cutShare(({ element }) => element.to) > 0.5 || cutShare(({ free }) => free.to) > 0.9)
+  );
 }
 
 function readBestList(lesson: Lesson, lead: string): ListReading | undefined {
@@ -153,20 +181,32 @@ function readBestList(lesson: Lesson, lead: string): ListReading | undefined {
     const found = outer && repeatsOf(outer);
     const reading =
       outer && found && found.repeats.length > top.repeats.length ? readList(lesson, lead, outer, found) : top;
-    if (reading.repeats.length > top.repeats.length && reading.merit > top.merit) top = reading;
+    if (reading.repeats.length > top.repeats.length && reading.merit > top.merit && !splits(reading, top))
+      top = reading;
   }
   return top;
 }
 
+/** Whether a page's title and its only main heading both name something. */
+function isAbout(tree: Tree, name: string): boolean {
+  const headings = nodesMarked(tree, 'h1').map((node) => nodeText(tree, node));
+  return headings.length <= 2 && [pageTitle(tree), headings.join(' ')].some((text) => fold(text).includes(fold(name)));
+}
+
 /** With one example a page, the page is a list only if the example's lead repeats, and the other fields with it. */
-function isList({ ground, labelled, repeats }: ListReading, { examples, fields }: Lesson): boolean {
+function isList({ ground, labelled, repeats }: ListReading, { examples, fields }: Lesson, lead: string): boolean {
   const others = [...ground.territories.keys()].filter((area) => !ground.examples.has(area));
   const shown = valueFields(fields).filter(
     ([name, { type }]) => type !== 'choice' && examples.some(({ text }) => textsOf(text, name).length),
   );
+  if (shown.length === 1 && examples.every(({ region, text }) => isAbout(region.tree, textsOf(text, lead)[0] ?? '')))
+    return false;
+  const isLong =
+    others.length >= LONG_LIST && [...labelled.values()].filter(({ scope }) => scope === 'heading').length === 1;
   const repeating = share(shown, ([name]) => {
     const field = labelled.get(name);
-    return field && field.scope !== 'heading' && share(others, (area) => confidenceIn(field, area)) >= 0.5;
+    if (field?.scope === 'heading') return isLong && field.labellings[0].byArea.size > 1;
+    return field && share(others, (area) => confidenceIn(field, area)) >= 0.5;
   });
   return repeats.length >= 2 * new Set(ground.territories.map(({ tree }) => tree)).size && repeating > 0.7;
 }
@@ -250,7 +290,7 @@ export function learnRecords(lesson: Lesson): Learned | undefined {
   if (!lead) return undefined;
   const crowded = new Set(lesson.examples.map(({ region }) => region)).size < lesson.examples.length;
   const list = lesson.single ? undefined : readBestList(lesson, lead);
-  if (!list || !(crowded || lesson.single === false || isList(list, lesson))) {
+  if (!list || !(crowded || lesson.single === false || isList(list, lesson, lead))) {
     const singles = readSingles(lesson);
     const { fields, notes } = learnFields(singles.ground, lesson.fields, lead, singles);
     return fields[lead] && { rules: { lead, fields }, notes };

@@ -10,20 +10,34 @@ export interface Trait {
   weight: number;
 }
 
+const STURDY_COST = 1;
+
+function shareHaving(bits: Bits, members: number[]): number {
+  let count = 0;
+  for (const index of members) if (hasBit(bits, index)) count++;
+  return members.length ? count / members.length : 1;
+}
+
 /**
  * What marks an example out in its pool. A condition weighs more when the other examples share it, when few other
  * nodes do, and when it is of a sturdy kind. Twenty classes on one element count for less than twenty conditions.
  */
-export function traitsOf(pool: Pool, example: number, examples: number[], repeated: boolean = false): Trait[] {
+export function traitsOf(pool: Pool, example: number, examples: number[], twins?: number[]): Trait[] {
   const others = examples.filter((index) => index !== example);
   const traits = pool.candidatesOf(example).map((candidate) => {
     const bits = pool.covered(candidate);
-    const agreement = others.length ? others.filter((index) => hasBit(bits, index)).length / others.length : 1;
-    const count = Math.max(countBoth(bits, bits), pool.areas.length);
+    const agreement = Math.min(shareHaving(bits, others), shareHaving(bits, twins ?? []));
+    const holders = countBoth(bits, bits);
+    const count = Math.max(holders, pool.areas.length);
+    // A flimsy condition that few records meet is an accident of the example's.
+    const support = candidate.cost > STURDY_COST ? Math.min(1, (3 * holders) / pool.areas.length) : 1;
     // Of a node that repeats in its area, a condition that holds once an area tells only which of the repeats it is.
-    const rarity =
-      repeated && count === pool.areas.length ? 0 : Math.min(3, Math.log((pool.members.length + 1) / count));
-    return { candidate, bits, weight: ((0.02 + agreement ** 3) * (0.05 + Math.max(0, rarity))) / candidate.cost };
+    const rarity = twins && count === pool.areas.length ? 0 : Math.min(3, Math.log((pool.members.length + 1) / count));
+    return {
+      candidate,
+      bits,
+      weight: ((0.02 + agreement ** 3 * support ** 2) * (0.05 + Math.max(0, rarity))) / candidate.cost,
+    };
   });
   for (const kin of groupBy(traits, ({ candidate }) => `${candidate.test} ${candidate.up}`).values()) {
     const weights = kin.map(({ weight }) => weight);

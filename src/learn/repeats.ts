@@ -11,6 +11,7 @@ import type { Region } from './example.js';
 import { distinctness, likenessToNearest, traitsOf, type Trait } from './likeness.js';
 import { Pool } from './pool.js';
 import { groupBy, quantile, share, spread } from './statistics.js';
+import { twinsOf, type Twins } from './twins.js';
 
 /** A node that may anchor a record that nobody labelled. */
 export interface Repeat {
@@ -26,16 +27,18 @@ export interface Repeats {
 }
 
 const MAX_MODELS = 6;
+const MAX_TWINS = 40;
 const MAX_ANCHOR_NODES = 150;
 const MIN_LIKENESS = 0.42;
 const MIN_DISTINCTNESS = 0.35;
 /** Outside the list that holds the examples, a node must be this much like them, and its surroundings like theirs. */
 const MIN_OUTSIDE = { likeness: 0.6, surroundings: 0.75 };
 const MAX_RISE = 14;
+const MIN_LONG_LIST = 8;
 const DEFAULT_SPAN = 12;
 
 /** The lowest element on each page that holds all its examples, if it has more than one. */
-function listsOf(anchors: Anchored[]): Map<Tree, number> {
+function listsOf(anchors: Place[]): Map<Tree, number> {
   const lists = new Map<Tree, number>();
   for (const [tree, onPage] of groupBy(anchors, (anchor) => anchor.tree)) {
     if (onPage.length > 1)
@@ -48,20 +51,25 @@ function listsOf(anchors: Anchored[]): Map<Tree, number> {
 }
 
 /** The pool's members that share a record with an example, and so cannot anchor one themselves. */
-function rivalsOf(pool: Pool, anchors: Anchored[], likeness: Float64Array): number[] {
+function rivalsOf(pool: Pool, anchors: Anchored[], twins: Twins[], likeness: Float64Array): number[] {
   const given = new Set(anchors.map((anchor) => pool.indexOf(anchor)));
   const others = [...likeness].filter((_, index) => !given.has(index)).sort((one, other) => other - one);
   const peerLike = 0.9 * (others[Math.min(others.length - 1, anchors.length + 2)] ?? 1);
-  return spread(anchors, MAX_MODELS).flatMap(({ tree, node, neighbours }) =>
-    neighbours.flatMap((neighbour) => {
-      const common = tree.commonAncestor(node, neighbour);
-      const between = { from: Math.min(node, neighbour), to: Math.max(node, neighbour) + 1 };
-      for (const { from, to } of [tree.rangeOf(common), between]) {
+  return spread(anchors, MAX_MODELS).flatMap(({ tree, node, neighbours }, index) =>
+    [
+      ...neighbours.map((neighbour) => [
+        tree.rangeOf(tree.commonAncestor(node, neighbour)),
+        { from: Math.min(node, neighbour), to: Math.max(node, neighbour) + 1 },
+      ]),
+      twins[index]?.nodes.length ? [tree.rangeOf(twins[index].item)] : [],
+    ].flatMap((ranges) => {
+      for (const { from, to } of ranges) {
         const inside: number[] = [];
         for (let at = from; at < to; at++) if (at !== node) inside.push(pool.indexOf({ tree, node: at }) ?? NONE);
         const members = inside.filter((index) => index !== NONE);
         const isPeer = (index: number): boolean =>
           given.has(index) ||
+          twins.some(({ nodes }, at) => anchors[at].tree === tree && nodes.includes(pool.members[index].node)) ||
           (likeness[index] >= peerLike && nodeText(tree, pool.members[index].node) !== nodeText(tree, node));
         if (!members.some(isPeer)) return members;
       }
@@ -80,15 +88,19 @@ export function findRepeats(regions: Region[], anchors: Anchored[], classes?: Cl
   );
   const given = new Map(anchors.map((anchor) => [pool.indexOf(anchor) as number, anchor]));
   const models = spread([...given.keys()], MAX_MODELS);
-  const lists = listsOf(anchors);
-  const split = models.map((model) => {
+  const twins = anchors.length > MAX_MODELS ? [] : anchors.map(twinsOf);
+  const twinMembers = twins.map(({ nodes }, index) =>
+    nodes.map((node) => pool.indexOf({ tree: anchors[index].tree, node }) as number),
+  );
+  const lists = listsOf([...new Set([...given.keys(), ...twinMembers.flat()])].map((member) => pool.members[member]));
+  const split = models.map((model, index) => {
     const { tree, node } = pool.members[model];
     const list = lists.get(tree) ?? tree.ancestor(node, Math.min(4, tree.depth(node)));
     const levels = tree.depth(node) - tree.depth(list);
     const above = new Set(surroundingKeys(tree, list));
     const isOuter = ({ candidate }: Trait): boolean =>
       candidate.up >= levels || above.has(candidate.key) || candidate.test === 'depth';
-    const traits = traitsOf(pool, model, models, true);
+    const traits = traitsOf(pool, model, models, spread(twinMembers[index] ?? [], MAX_TWINS));
     const placeless = ({ candidate }: Trait): boolean => ['is', 'within', 'depth', 'holds'].includes(candidate.test);
     return {
       inner: traits.filter((trait) => !isOuter(trait)),
@@ -101,7 +113,7 @@ export function findRepeats(regions: Region[], anchors: Anchored[], classes?: Cl
     pool,
     split.map((traits) => traits.outer),
   );
-  const rivals = rivalsOf(pool, anchors, inner);
+  const rivals = rivalsOf(pool, anchors, twins, inner);
   const distinct = distinctness(pool, innerTraits, rivals, inner);
   const shapes = spread(anchors, 20).map(({ tree, node }) => shapeOf(nodeText(tree, node)));
   const textless = anchors.some(({ tree, node }) => !nodeText(tree, node));
@@ -174,13 +186,13 @@ export function groupByRepeats(regions: Region[], anchorLists: number[][], examp
     const inside = neighbours.filter((neighbour) => territory && tree.holds(territory.element.from, neighbour));
     return territory ? inside.map((neighbour) => levels(territory, tree.commonAncestor(node, neighbour))) : [];
   });
-  const rise = Math.max(
-    quantile(
-      crowded.map((territory) => levels(territory, territory.element.from)),
-      0.75,
-    ),
-    ...needed,
-  );
+  const reached = crowded.map((territory) => levels(territory, territory.element.from));
+  const depths = new Set(widest.map(({ tree, anchor }) => tree.depth(anchor)));
+  // Where all anchors lie equally deep, one that rises further than most is alone in its row or its section.
+  const rise =
+    depths.size === 1 && crowded.length >= MIN_LONG_LIST
+      ? quantile(reached, 0.25)
+      : Math.max(quantile(reached, 0.75), ...needed);
   const gaps = spread(lay(rise, 200), 200).flatMap((territory) => {
     const { tree, element, free } = territory;
     if (free.to >= tree.end[Math.max(0, tree.parent[element.from])]) return [];

@@ -1,4 +1,5 @@
 import { JSON_MEMBER, TEXT, type Tag } from './tags.js';
+import { fold } from './text.js';
 import type { Tree } from './tree.js';
 
 const MAX_JSON_DEPTH = 40;
@@ -42,6 +43,28 @@ function appendJson(tree: Tree): void {
     append(linkedData ? 'linked-data' : 'state', readScript(tree.page.html.slice(start, end)), 0, start, 0);
   }
   tree.end[0] = tree.size;
+  tree.forgetMemos();
+}
+
+function indexObjects(tree: Tree): Map<string, number[]> {
+  const index = new Map<string, number[]>();
+  for (let node = tree.markupSize; node < tree.size; node++) {
+    if (!tree.isText(node)) continue;
+    const [text, object] = [fold(tree.rawText(node)), tree.ancestor(node, 2)];
+    const known = index.get(text);
+    if (!known) index.set(text, [object]);
+    else if (known.at(-1) !== object) known.push(object);
+  }
+  return index;
+}
+
+/** The embedded objects that have a member with this text. A script in which several have it names none of them. */
+export function objectsNamed(tree: Tree, text: string): number[] {
+  const objects = tree.memo(indexObjects).get(fold(text)) ?? [];
+  if (objects.length > tree.scripts.length * 2) return [];
+  return objects.filter(
+    (one) => one > 0 && objects.every((other) => other === one || tree.offset[other] !== tree.offset[one]),
+  );
 }
 
 /** Adds JSON-LD and embedded state to the tree as nodes, so that the same rules can find records and values in them. */

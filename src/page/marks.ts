@@ -42,15 +42,16 @@ export function marksOf(tree: Tree, node: number): string[] {
   return (tree.memo(markLists)[node] ??= listMarks(tree, node));
 }
 
-const markIndex = (_: Tree): { size: number; nodes: Map<string, number[]> } => ({ size: 0, nodes: new Map() });
+function indexNames(tree: Tree): Map<string, number[]> {
+  const index = new Map<string, number[]>();
+  for (let node = 0; node < tree.size; node++) {
+    for (const name of namesOf(tree, node)) if (!index.get(name)?.push(node)) index.set(name, [node]);
+  }
+  return index;
+}
 
 /** The nodes that have a tag, a class or an id, in order. */
-export function nodesMarked(tree: Tree, mark: string): number[] {
-  const index = tree.memo(markIndex);
-  const add = (each: string): unknown => index.nodes.get(each)?.push(index.size) ?? index.nodes.set(each, [index.size]);
-  for (; index.size < tree.size; index.size++) for (const each of namesOf(tree, index.size)) add(each);
-  return index.nodes.get(mark) ?? [];
-}
+export const nodesMarked = (tree: Tree, mark: string): number[] => tree.memo(indexNames).get(mark) ?? [];
 
 export type NodeTest = (tree: Tree, node: number) => boolean;
 

@@ -58,6 +58,11 @@ export class Tree {
     return known;
   }
 
+  /** What was derived from fewer nodes no longer holds. */
+  forgetMemos(): void {
+    this.memos.clear();
+  }
+
   isText(node: number): boolean {
     return this.tag[node] === TEXT;
   }

@@ -5,7 +5,7 @@ import type { Range, Tree } from '../page/tree.js';
 import { isGroup, type Field, type Fields, type ValueField } from '../values/fields.js';
 import { compileReading, compileSource } from './reading.js';
 import { rangesOf, territoriesOf, wholeRegion, type Territory } from './scopes.js';
-import { compileElection, compileRule, outermost } from './voting.js';
+import { compileElection, compileRule, MAJORITY, outermost } from './voting.js';
 import type { FieldRules, GroupRules, Layout, RecordRules, Rules, SignRules, ValueRules } from './wrapper.js';
 
 /** A value where it was found. `share` is the part of the rule sets that agreed on it. */
@@ -27,7 +27,6 @@ export type RecordFinder = (tree: Tree, region: Range) => FoundRecord[];
 /** Gives undefined when nothing in the record even looks like the field. */
 export type ValueFinder = (territory: Territory, onUnread?: (text: string) => void) => Hit[] | undefined;
 
-export const MAJORITY = 0.5;
 /** A field that every record had is more likely restyled than gone when most rules fail. */
 const VALUE_QUORUM = 0.3;
 
@@ -39,8 +38,9 @@ function insideParent({ tree }: Territory, node: number, parent: string, top: nu
 export function compileValueRules(rules: ValueRules, field: ValueField, classes?: Classes): ValueFinder {
   const { scope, parent } = rules;
   const ways = rules.ways.map(({ voters, reading }) => ({
-    elect: compileElection(voters, classes),
+    elect: compileElection(voters, !rules.optional && rules.ways.length === 1, classes),
     read: compileReading(reading, field, classes),
+    names: Boolean(reading.cut?.names),
     ownText: reading.cut?.alone ? compileSource(reading, field) : undefined,
   }));
   return (territory, onUnread) => {
@@ -48,7 +48,7 @@ export function compileValueRules(rules: ValueRules, field: ValueField, classes?
     const ranges = rangesOf(territory, scope);
     let matched = false;
     let unread: string | undefined;
-    for (const { elect, read, ownText } of ways) {
+    for (const { elect, read, ownText, names } of ways) {
       let votes = elect(tree, ranges, field.many ? MAJORITY : rules.optional ? MAJORITY : VALUE_QUORUM);
       if (!votes.length) continue;
       matched = true;
@@ -58,7 +58,7 @@ export function compileValueRules(rules: ValueRules, field: ValueField, classes?
       }
       if (field.many) {
         const hits = outermost(tree, votes).flatMap((vote) => read(tree, vote.node).map((text) => ({ ...vote, text })));
-        if (hits.length) return withoutSecondCopy(hits);
+        if (hits.length) return withoutEchoes(tree, withoutSecondCopy(hits), names);
         continue;
       }
       if (scope === 'heading') votes = votes.slice(-1);
@@ -79,6 +79,17 @@ function withoutSecondCopy(hits: Hit[]): Hit[] {
   const half = hits.length / 2;
   const doubled = half >= 2 && hits.every(({ text }, index) => text === hits[index % half]?.text);
   return doubled && Number.isInteger(half) && hits[0].text !== hits[1].text ? hits.slice(0, half) : hits;
+}
+
+/** A value that other markup shows again is the same value, and so is a person named twice. A list's own repeats stay. */
+function withoutEchoes(tree: Tree, hits: Hit[], names: boolean): Hit[] {
+  const kindOf = ({ node }: Hit): string => `${signatureOf(tree, tree.parent[node])} ${signatureOf(tree, node)}`;
+  const firsts = new Map<string, Hit>();
+  return hits.filter((hit) => {
+    const first = firsts.get(hit.text);
+    if (!first) firsts.set(hit.text, hit);
+    return !first || (!names && kindOf(first) === kindOf(hit));
+  });
 }
 
 function compileSigns({ scope, signs, otherwise }: SignRules, classes?: Classes): ValueFinder {
@@ -138,7 +149,7 @@ export function compileTerritories(
   classes?: Classes,
 ): (tree: Tree, region: Range) => Territory[] {
   if (!anchor) return (tree, region) => [wholeRegion(tree, region)];
-  const elect = compileElection(anchor.voters, classes);
+  const elect = compileElection(anchor.voters, true, classes);
   return (tree, region) => {
     const anchors = outermost(tree, elect(tree, [region], MAJORITY)).map(({ node }) => node);
     return territoriesOf(tree, region, anchors, anchor.rise, anchor.span);

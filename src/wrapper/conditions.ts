@@ -67,11 +67,16 @@ function ofSibling(wording: string, siblingOf: (tree: Tree, node: number) => num
   };
 }
 
+/** A text that ends in a colon is a label. */
+export const isLabel = (text: string): boolean => /\p{L}(?:-?\d{1,2})? ?[:：]$/u.test(text);
+/** Numbers are data, but for one that is part of a label's name, as in "ISBN-13:". */
+const wordingOf = (text: string): string => (/^\D+\d\d?:$/.test(text) && isLabel(text) ? text : maskNumbers(text));
+
 const labels = (tree: Tree): (string | undefined)[] => new Array(tree.size);
 
 function labelAt(tree: Tree, textNode: number): string | undefined {
   if (textNode === NONE) return undefined;
-  return (tree.memo(labels)[textNode] ??= maskNumbers(nodeText(tree, textNode).toLowerCase()));
+  return (tree.memo(labels)[textNode] ??= wordingOf(nodeText(tree, textNode).toLowerCase()));
 }
 
 const short = (label: string | undefined): string | undefined =>

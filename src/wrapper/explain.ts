@@ -22,6 +22,7 @@ const SCOPE_WORDS: Record<Scope, string> = {
   'cell-below': 'in the same cell of the rows below',
   'cell-above': 'in the same cell of the rows above',
   heading: 'in the nearest heading above the record',
+  json: "in the object of the page's JSON that bears the record's name",
 };
 
 const indent = (lines: string[]): string[] => lines.map((line) => `  ${line}`);

@@ -1,11 +1,13 @@
+import { objectsNamed } from '../page/embedded-json.js';
 import { nodeText } from '../page/text.js';
 import { holdsAny, NONE, type Range, type Tree } from '../page/tree.js';
 
 /**
  * Where a field is sought, seen from its record's element: inside it, also in the siblings after or before it, in the
- * same cell of the rows below or above, or in a heading that several records share.
+ * same cell of the rows below or above, in a heading that several records share, or in the object of the page's
+ * JSON that bears its name.
  */
-export const SCOPES = ['inside', 'after', 'before', 'cell-below', 'cell-above', 'heading'] as const;
+export const SCOPES = ['inside', 'after', 'before', 'cell-below', 'cell-above', 'heading', 'json'] as const;
 export type Scope = (typeof SCOPES)[number];
 
 /** The part of a page that belongs to one record. */
@@ -83,6 +85,14 @@ function cellsInLine({ tree, element, anchor, anchors }: Territory, forward: boo
   return cells;
 }
 
+function namesakesInJson({ tree, anchor }: Territory): Range[] {
+  for (let node = anchor; node < tree.end[anchor]; node++) {
+    const objects = node === anchor || tree.isText(node) ? objectsNamed(tree, nodeText(tree, node)) : [];
+    if (objects.length) return objects.map((object) => tree.rangeOf(object));
+  }
+  return [];
+}
+
 /** For `heading`, only what lies since the record before: a record that has no heading there shares that record's. */
 export function rangesOf(territory: Territory, scope: Scope): Range[] {
   switch (scope) {
@@ -96,5 +106,7 @@ export function rangesOf(territory: Territory, scope: Scope): Range[] {
       return [territory.element, ...cellsInLine(territory, scope === 'cell-below')];
     case 'heading':
       return [{ from: territory.free.from, to: territory.anchor }];
+    case 'json':
+      return namesakesInJson(territory);
   }
 }

@@ -1,4 +1,4 @@
-import type { NodeTest } from '../page/marks.js';
+import { markTest, type NodeTest } from '../page/marks.js';
 import type { Classes } from '../page/semantic-classes.js';
 import type { Range, Tree } from '../page/tree.js';
 import { byEffort, compileCondition } from './conditions.js';
@@ -10,29 +10,31 @@ export interface Vote {
   share: number;
 }
 
+export const MAJORITY = 0.5;
+
 export type Election = (tree: Tree, ranges: Range[], quorum: number) => Vote[];
 
-export function compileRule({ tag, conditions }: Rule, classes?: Classes): NodeTest {
+function compileConditions({ conditions }: Rule, classes?: Classes): NodeTest {
   const tests = conditions.toSorted(byEffort).map((condition) => compileCondition(condition, classes));
+  if (tests.length === 1) return tests[0];
   return (tree, node) => {
-    if (tree.tag[node].name !== tag) return false;
     for (const holds of tests) if (!holds(tree, node)) return false;
     return true;
   };
 }
 
-/** Finds, in document order, the nodes that at least the share `quorum` of the rule sets match. */
-export function compileElection(voters: RuleSet[], classes?: Classes): Election {
-  const sets = voters.map((rules) => rules.map((rule) => compileRule(rule, classes)));
-  const tags = [...new Set(voters.flat().map(({ tag }) => tag))];
-  const [onlyTag] = tags;
+export function compileRule(rule: Rule, classes?: Classes): NodeTest {
+  const holds = compileConditions(rule, classes);
+  return (tree, node) => tree.tag[node].name === rule.tag && holds(tree, node);
+}
+
+function election(sets: NodeTest[][], stands: NodeTest): Election {
   return (tree, ranges, quorum) => {
     const votes: Vote[] = [];
     const spare = sets.length - Math.max(1, Math.ceil(quorum * sets.length));
     for (const { from, to } of ranges) {
       for (let node = from; node < to; node++) {
-        const { name } = tree.tag[node];
-        if (name !== onlyTag && (tags.length === 1 || !tags.includes(name))) continue;
+        if (!stands(tree, node)) continue;
         let against = 0;
         for (let index = 0; index < sets.length && against <= spare; index++) {
           if (!matchesAny(sets[index], tree, node)) against++;
@@ -41,6 +43,32 @@ export function compileElection(voters: RuleSet[], classes?: Classes): Election 
       }
     }
     return votes;
+  };
+}
+
+/**
+ * Finds, in document order, the nodes that at least the share `quorum` of the rule sets match. What is `expected` and
+ * not found is sought again under any tag, by a class that a rule names, and then needs a majority.
+ */
+export function compileElection(voters: RuleSet[], expected: boolean, classes?: Classes): Election {
+  const rules = voters.flat();
+  const tags = [...new Set(rules.map(({ tag }) => tag))];
+  const strict = election(
+    voters.map((set) => set.map((rule) => compileRule(rule, classes))),
+    (tree, node) => tags.includes(tree.tag[node].name),
+  );
+  const names = rules
+    .flatMap(({ conditions }) => conditions)
+    .filter(({ test, up, value, not }) => test === 'is' && up === 0 && !not && value[0] === '.')
+    .map(({ value }) => markTest(value));
+  if (!expected || !names.length || voters.length === 1) return strict;
+  const retagged = election(
+    voters.map((set) => set.map((rule) => compileConditions(rule, classes))),
+    (tree, node) => matchesAny(names, tree, node),
+  );
+  return (tree, ranges, quorum) => {
+    const votes = strict(tree, ranges, quorum);
+    return votes.length ? votes : retagged(tree, ranges, MAJORITY);
   };
 }
 

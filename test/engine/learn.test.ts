@@ -41,14 +41,6 @@ test.each([
 ])('%s is refused with a sentence', (_, attempt) => expect(refusalOf(attempt).message).toMatch(/\w+ \w+.*\S/));
 
 describe('what learning tells a person', () => {
-  /** A note or a refusal: either names the field. */
-  function remarksOn(attempt) {
-    try {
-      return attempt().notes;
-    } catch {
-      return [refusalOf(attempt)];
-    }
-  }
   const twoPrices = (differs) =>
     gridWith((p, at) => ({ more: `<span class="member">${dollars(p.price - (differs(at) ? 2 : 0))}</span>` }));
 
@@ -73,23 +65,30 @@ describe('what learning tells a person', () => {
 
   test('which field the examples contradict each other on', () => {
     const memberPrice = { ...second, price: dollars(makeProducts(2)[1].price - 2) };
-    const remarks = remarksOn(() =>
-      learnFrom(
-        [first, memberPrice, third],
-        twoPrices(() => true),
-      ),
+    const { notes } = learnFrom(
+      [first, memberPrice, third],
+      twoPrices(() => true),
     );
-    expect(remarks).toContainEqual(expect.objectContaining({ field: 'price' }));
+    expect(notes).toMatchObject([{ code: 'examples-disagree', field: 'price' }]);
+    for (const part of [
+      first.title,
+      second.title,
+      'span.price',
+      'span.member',
+      `add the record "${allShown()[3].title}"`,
+    ])
+      expect(notes[0].message).toContain(part);
   });
 
   test("that an example has another record's value", () => {
-    const remarks = remarksOn(() => learnFrom([first, { ...second, price: allShown()[9].price }, third]));
-    expect(remarks).toContainEqual(expect.objectContaining({ field: 'price' }));
+    const { notes } = learnFrom([first, { ...second, price: allShown()[9].price }, third]);
+    expect(notes).toMatchObject([{ code: 'example-not-reproduced', field: 'price' }]);
+    for (const part of [second.title, second.price, allShown()[9].price]) expect(notes[0].message).toContain(part);
   });
 
   test('which field no example shows', () => {
-    const remarks = remarksOn(() => learnFrom([first, second].map(({ brand, ...rest }) => rest)));
-    expect(remarks).toContainEqual(expect.objectContaining({ field: 'brand' }));
+    const { notes } = learnFrom([first, second].map(({ brand, ...rest }) => rest));
+    expect(notes).toMatchObject([{ code: 'field-not-learned', field: 'brand' }]);
   });
 });
 
