@@ -51,14 +51,14 @@ function describe(error: FastifyError | InputError): Failure | undefined {
 export const failureHandler =
   (secrets: () => Record<string, string>) =>
   (error: FastifyError, request: FastifyRequest, reply: FastifyReply): void => {
-  const failure = describe(error);
-  if (!failure) request.log.error({ err: error, route: request.routeOptions.url }, 'A request failed');
-  const { status, ...body } = failure ?? UNFORESEEN;
-  // A message may quote a site's address. A validator's quotes only the request, where masking would confirm a guess.
-  if (!error.validationContext && error instanceof InputError) body.message = redactor(secrets())(body.message);
-  if (status === 401) reply.header('www-authenticate', 'Bearer');
-  reply.code(status).type('application/json').removeHeader('content-disposition').send({ error: body });
-};
+    const failure = describe(error);
+    if (!failure) request.log.error({ err: error, route: request.routeOptions.url }, 'A request failed');
+    const { status, ...body } = failure ?? UNFORESEEN;
+    // A message may quote a site's address. A validator's quotes only the request, where masking would confirm a guess.
+    if (!error.validationContext && error instanceof InputError) body.message = redactor(secrets())(body.message);
+    if (status === 401) reply.header('www-authenticate', 'Bearer');
+    reply.code(status).type('application/json').removeHeader('content-disposition').send({ error: body });
+  };
 
 export function refuseUnknownRoute({ method }: FastifyRequest): never {
   throw new InputError('route-not-found', `Nothing answers this ${method}. See /api/v1/openapi.json.`);

@@ -4,13 +4,11 @@ import type { Fields } from '../../values/fields.js';
 export const source = z.enum(['file', 'api']).describe('What the configuration file defines is read-only here.');
 
 /** As they are answered: always in full, where a request may give a bare type. */
-export const fields = z
-  .custom<Fields>()
-  .meta({
-    id: 'TopicFields',
-    type: 'object',
-    description: 'Each field with its `type`, or a group with its own `fields`.',
-  });
+export const fields = z.custom<Fields>().meta({
+  id: 'TopicFields',
+  type: 'object',
+  description: 'Each field with its `type`, or a group with its own `fields`.',
+});
 
 export const topic = z
   .object({
