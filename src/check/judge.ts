@@ -36,7 +36,11 @@ function broken({ fields, key, layouts }: Wrapper, reasons: Reason[], tally: Tal
 
 /** The verdict on a run that gave no records, or that missed a whole page's. */
 function verdictOnPages({ pages, records, states, reasons }: Tally): Verdict | undefined {
-  if (states.missed) return { status: 'broken', reasons: reasons.missed ?? [] };
+  if (states.missed) {
+    const [first] = reasons.missed ?? [];
+    const more = states.missed > 1 ? ` The same holds for ${states.missed - 1} more of the ${pages} pages.` : '';
+    return { status: 'broken', reasons: [{ ...first, message: first.message + more }] };
+  }
   if (states.unavailable) return { status: 'unavailable', reasons: reasons.unavailable ?? [] };
   if (records) return undefined;
   return {

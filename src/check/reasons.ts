@@ -32,6 +32,7 @@ const WORDINGS = {
   'rules-disagree': (field, expected, found) =>
     `The rules for ${field} disagree on ${percent(found)} of its values; ${percent(expected)} is usual.`,
   'template-changed': (_, __, found) => `The markup of the records has changed: ${percent(found)} of it is as before.`,
+  'markup-varies': (_, __, found) => `The markup of the records varies: ${percent(found)} of it is as before.`,
   'records-left-over': (_, expected, found) =>
     `The pages seem to hold about ${expected} records, and ${found} were extracted.`,
   'records-differ': (_, expected, found) =>

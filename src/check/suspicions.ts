@@ -10,8 +10,9 @@ import type { Reason } from './verdict.js';
 
 /* Signs that prove no break, but call for deriving the wrapper afresh and comparing the two. */
 
+const MIN_TEMPLATE_KEPT = { always: 0.8, usual: 0.88 };
+const SAME_TEMPLATE = 0.99;
 /** A profile of a few records takes their own quirks for the template. */
-const MIN_TEMPLATE_KEPT = { fewRecords: 0.8, many: 0.88 };
 const FEW_RECORDS = 3;
 const UNUSUAL_DISTANCE = 2;
 
@@ -107,12 +108,20 @@ export function findSuspicions(wrapper: Wrapper, run: Totals): Reason[] {
   const { profile } = wrapper;
   const records = countOf(run.counts, 'records');
   if (!records || !countOf(profile.counts, 'records')) return [];
-  const reasons = unusualValues(wrapper, run);
   const kept = templateKept(profile, run);
-  const least = MIN_TEMPLATE_KEPT[countOf(profile.counts, 'sampled') <= FEW_RECORDS ? 'fewRecords' : 'many'];
-  if (kept < least) reasons.unshift(reasonFor('template-changed', undefined, 1, kept));
+  // Where the markup is as it was and all rules agree, unusual values are the site's own.
+  const isInDoubt = ({ field = '' }: Reason): boolean =>
+    kept < SAME_TEMPLATE ||
+    ratio(columnOf(run, field), 'disputed', 'values') > ratio(columnOf(profile, field), 'disputed', 'values') + 0.1;
+  const reasons = unusualValues(wrapper, run).filter(isInDoubt);
+  const ofFields = Object.keys(run.columns).flatMap((name) => suspicionsOfField(wrapper, run, name));
+  // Healthy pages vary this much too, so it is taken for a redesign only if the rules falter as well.
+  const varies = kept < MIN_TEMPLATE_KEPT.usual && countOf(profile.counts, 'sampled') > FEW_RECORDS;
+  if (kept < MIN_TEMPLATE_KEPT.always || (varies && ofFields.length))
+    reasons.unshift(reasonFor('template-changed', undefined, 1, kept));
+  else if (varies) reasons.push(reasonFor('markup-varies', undefined, 1, kept));
   const leftOver = recordsLeftOver(profile, run);
   if (leftOver >= Math.max(2, 0.1 * records))
     reasons.push(reasonFor('records-left-over', undefined, Math.round(records + leftOver), records));
-  return [...reasons, ...Object.keys(run.columns).flatMap((name) => suspicionsOfField(wrapper, run, name))];
+  return [...reasons, ...ofFields];
 }

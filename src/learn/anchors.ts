@@ -1,5 +1,6 @@
+import { signatureOf } from '../page/marks.js';
 import { nodeText } from '../page/text.js';
-import type { Place, Tree } from '../page/tree.js';
+import { NONE, type Place, type Tree } from '../page/tree.js';
 import type { Fields, ValueField } from '../values/fields.js';
 import { leavesOf, occurrencesOf, textsOf, valueFields, type Example } from './example.js';
 import { roughLikeness } from './likeness.js';
@@ -108,7 +109,24 @@ export function anchorExamples(examples: Example[], fields: Fields, lead: string
     return { chosen, merit: sum(chosen.map(merit)) };
   });
   const chosen = best(choices, ({ merit }) => merit)?.chosen ?? [];
-  return uniqueBy(chosen, ({ tree, node }) => `${examples.findIndex(({ region }) => region.tree === tree)} ${node}`);
+  return lowered(
+    uniqueBy(chosen, ({ tree, node }) => `${examples.findIndex(({ region }) => region.tree === tree)} ${node}`),
+  );
+}
+
+/** The element that is all that a node holds, if it shows some text. */
+function wrappedBy({ tree, node }: Place): number {
+  const child = node + 1;
+  return child < tree.end[node] && tree.end[child] === tree.end[node] && !tree.isText(child) && nodeText(tree, child)
+    ? child
+    : NONE;
+}
+
+/** The anchors at the innermost elements that they all wrap, which say more of their role than a bare cell does. */
+function lowered(anchors: Anchored[]): Anchored[] {
+  const inner = anchors.map((anchor) => ({ ...anchor, node: wrappedBy(anchor) }));
+  const kinds = new Set(inner.map(({ tree, node }) => (node === NONE ? '' : signatureOf(tree, node))));
+  return kinds.size === 1 && !kinds.has('') ? lowered(inner) : anchors;
 }
 
 /** The same anchors at the outermost elements that show nothing else, which also fit records with other markup inside. */

@@ -156,6 +156,29 @@ export function labelAreas(
   );
   if (inList) foreign.clear();
   for (const label of known) foreign.delete(skeletonOf(label.texts[0] ?? ''));
+  // A bare cell is known by what it wraps.
+  const contentOf = (member: number): string | undefined => {
+    const { tree, node } = pool.members[member];
+    const children = tree.children(node);
+    return children.length && !children.some((child) => tree.isText(child))
+      ? children.map((child) => signatureOf(tree, child)).join()
+      : undefined;
+  };
+  const ownContents = new Set(known.map(({ member }) => contentOf(member)));
+  const otherContents = new Set(
+    pool.members.filter(({ area }) => view.explains.has(area)).map(({ index }) => contentOf(index)),
+  );
+  const wrapsAnother = (member: number): boolean =>
+    !ownContents.has(undefined) &&
+    contentOf(member) !== undefined &&
+    !ownContents.has(contentOf(member)) &&
+    otherContents.has(contentOf(member));
+  // Words that the examples' records show beside the field, such as "Free returns", are not the field elsewhere either.
+  const textAt = ({ tree, node }: Place): string => nodeText(tree, node);
+  const beside = inList && view.explains.size > 1 ? pool.members.filter(({ area }) => view.explains.has(area)) : [];
+  const isBoilerplate = (text: string): boolean =>
+    !known.some(({ texts }) => texts.includes(text)) &&
+    new Set(beside.filter((member) => textAt(member) === text).map(({ area }) => area)).size === view.explains.size;
   const kindAt = (member: number): string => kindOf(pool.members[member]);
   const hasValue = (member: number): boolean => read(member).some((text) => fitsField(field, text));
   // Examples that all take the first of several like values mean the first, whatever else they happen to share.
@@ -176,7 +199,7 @@ export function labelAreas(
     const candidates = (field.many ? ranked : ranked.slice(0, 3 * CANDIDATES_PER_AREA)).flatMap(({ node, index }) => {
       const values = read(index).filter((text) => fitsField(field, text));
       if (!values.length || (distinct[index] < 0.3 && (field.many || likeness[index] < 0.75))) return [];
-      if (foreign.has(skeletonOf(values[0]))) return [];
+      if (foreign.has(skeletonOf(values[0])) || wrapsAnother(index) || isBoilerplate(values[0])) return [];
       const content = nearestShape(shapeOf(values[0]), shapes);
       const confidence = (0.75 * likeness[index] + 0.25 * distinct[index]) * (0.6 + 0.4 * content);
       return confidence >= (lacking.has(area) ? 0.9 : MIN_CONFIDENCE)

@@ -150,6 +150,10 @@ function headingsOfNothing({ examples }: Ground, name: string, { byArea }: Label
     .filter((heading) => (byArea.get(heading)?.[0].confidence ?? 1) < 1);
 }
 
+/** A value that is cut out of a longer text may be there by chance, as a brand is in a title. */
+const isCutOut = ({ view: { reading } }: Labelling): boolean =>
+  Boolean(reading.cut?.right ?? (reading.cut?.nth === undefined && reading.cut?.left));
+
 function labelInScope(
   ground: Ground,
   name: string,
@@ -204,7 +208,7 @@ function labelInScope(
         ? label(unexplained)
         : scope === 'heading'
           ? []
-          : others.filter(({ view }) => !view.reading.cut?.right || first.view.reading.cut?.right)
+          : others.filter((other) => !isCutOut(other) || isCutOut(first))
     ).map((labelling) => ({
       ...labelling,
       byArea: new Map([...labelling.byArea].filter(sure)),

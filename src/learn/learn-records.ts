@@ -152,14 +152,21 @@ function readList(lesson: Lesson, lead: string, anchors: Anchored[], found: Repe
 
 /** Whether one reading owes its further records to cutting those of another in pieces. */
 function splits({ territories: pieces }: Grouping, { territories }: Grouping): boolean {
-  const cutShare = (endOf: (territory: Territory) => number): number =>
-    share(spread(territories, 20), (territory) => {
+  const sample = spread(territories, 40);
+  const extraPieces = (endOf: (territory: Territory) => number): number[] =>
+    sample.map((territory) => {
       const isInside = ({ tree, anchor }: Territory): boolean =>
         tree === territory.tree && anchor >= territory.element.from && anchor < endOf(territory);
-      return pieces.filter(isInside).length > 1;
+      return Math.max(0, pieces.filter(isInside).length - 1);
     });
+  const gain = pieces.length / territories.length - 1;
   return (
-    territories.length > 2 && (cutShare(({ element }) => element.to) > 0.5 || cutShare(({ free }) => free.to) > 0.9)
+    territories.length > 2 &&
+    (mean(extraPieces(({ element }) => element.to)) > gain / 2 ||
+      share(
+        extraPieces(({ free }) => free.to),
+        Boolean,
+      ) > 0.9)
   );
 }
 

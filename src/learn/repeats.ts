@@ -30,6 +30,7 @@ const MAX_MODELS = 6;
 const MAX_TWINS = 40;
 const MAX_ANCHOR_NODES = 150;
 const MIN_LIKENESS = 0.42;
+const SURE_LIKENESS = 0.8;
 const MIN_DISTINCTNESS = 0.35;
 /** Outside the list that holds the examples, a node must be this much like them, and its surroundings like theirs. */
 const MIN_OUTSIDE = { likeness: 0.6, surroundings: 0.75 };
@@ -116,9 +117,13 @@ export function findRepeats(regions: Region[], anchors: Anchored[], classes?: Cl
   const rivals = rivalsOf(pool, anchors, twins, inner);
   const distinct = distinctness(pool, innerTraits, rivals, inner);
   const shapes = spread(anchors, 20).map(({ tree, node }) => shapeOf(nodeText(tree, node)));
+  const sure = new Set(
+    twins.flatMap((each, index) => each.sure.map((node) => pool.indexOf({ tree: anchors[index].tree, node }))),
+  );
   const textless = anchors.some(({ tree, node }) => !nodeText(tree, node));
   const repeats = pool.members.flatMap(({ tree, node }, member): Repeat[] => {
     if (given.has(member)) return [{ member, likeness: 1, given: given.get(member) }];
+    if (sure.has(member) && nodeText(tree, node)) return [{ member, likeness: Math.max(inner[member], SURE_LIKENESS) }];
     if (inner[member] < MIN_LIKENESS || distinct[member] < MIN_DISTINCTNESS || tree.end[node] - node > MAX_ANCHOR_NODES)
       return [];
     const text = nodeText(tree, node);

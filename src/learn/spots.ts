@@ -93,9 +93,6 @@ function readingsAround(tree: Tree, occurrence: Occurrence): [node: number, read
   return found;
 }
 
-export const isWhole = ({ text, spans }: Pick<Spot, 'text' | 'spans'>): boolean =>
-  spans[0].start === 0 && spans[0].end === text.length;
-
 /** Every plausible way of reading a value at one of its occurrences, from a node within `range`. */
 export function spotsAt(tree: Tree, occurrence: Occurrence, range: Range, field: ValueField, value: string): Spot[] {
   const struck = field.type === 'price' && isUnder(tree, occurrence.first, strikesOut);

@@ -34,13 +34,12 @@ function sharedRoles(one: Set<string>, other: Set<string>): number {
 }
 
 /** The children of `parent` that have the tag of `model`, and enough of its classes. */
-function kinOf(tree: Tree, parent: number, model: number): number[] {
+function kinOf(tree: Tree, parent: number, model: number, least: number = MIN_SHARED_CLASSES): number[] {
   const roles = rolesOf(tree, model);
   return tree
     .children(parent)
     .filter(
-      (child) =>
-        tree.tag[child].name === tree.tag[model].name && sharedRoles(roles, rolesOf(tree, child)) >= MIN_SHARED_CLASSES,
+      (child) => tree.tag[child].name === tree.tag[model].name && sharedRoles(roles, rolesOf(tree, child)) >= least,
     );
 }
 
@@ -73,6 +72,8 @@ function couldBeRecord({ tree, node: anchor, neighbours }: Anchored, element: nu
 
 export interface Twins {
   nodes: number[];
+  /** Nodes that are the only one of the example's kind in their item, as it is in its own. Their order there is free. */
+  sure: number[];
   /** The item of the list that holds the example. */
   item: number;
 }
@@ -123,5 +124,16 @@ export function twinsOf(anchor: Anchored): Twins {
         twins.push(...found);
     }
   }
-  return { nodes: twins, item: path[record] ?? node };
+  const item = path[record] ?? node;
+  const ofKindIn = (from: number): number[] =>
+    path
+      .slice(0, record)
+      .reduceRight((parents, step) => parents.flatMap((parent) => kinOf(tree, parent, step, 1)), [from]);
+  const isWhole =
+    record > 0 &&
+    neighbours.some((other) => !tree.holds(node, other) && !tree.holds(other, node)) &&
+    neighbours.every((other) => tree.holds(item, other));
+  const items = isWhole && ofKindIn(item).length === 1 ? kinOf(tree, tree.parent[item], item, 1) : [];
+  const sure = items.map(ofKindIn).flatMap((found) => (found.length === 1 ? found : []));
+  return { nodes: twins, sure, item };
 }
