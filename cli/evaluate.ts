@@ -6,7 +6,7 @@ import { emit, EXIT_FAILURE, print, table } from './terminal.js';
 
 interface EvaluateOptions extends PageOptions {
   answers: string;
-  min?: string;
+  minF1?: string;
   json?: boolean;
 }
 
@@ -29,8 +29,8 @@ function comparisonText({ fields, records, differences }: Comparison): string {
 }
 
 async function run(path: string, names: string[], options: EvaluateOptions): Promise<void> {
-  const min = Number(options.min ?? 0);
-  if (!(min >= 0 && min <= 1)) throw new InputError('bad-option', '--min must be from 0 to 1, such as 0.95.');
+  const min = Number(options.minF1 ?? 0);
+  if (!(min >= 0 && min <= 1)) throw new InputError('bad-option', '--min-f1 must be from 0 to 1, such as 0.95.');
   const { loadWrapper } = await import('./wrapper-file.js');
   const { readExamples } = await import('../src/config/examples.js');
   const { loadPages, pageNamed } = await import('./pages.js');
@@ -68,7 +68,7 @@ export function registerEvaluate(program: Command): void {
     .argument('<wrapper>', 'a file that "rewrap learn" wrote')
     .argument('<page...>', PAGES_HELP)
     .requiredOption('-a, --answers <file>', 'every record of the pages, in CSV, JSON or YAML')
-    .option('--min <f>', "exit with 1 when a field's F is below this")
+    .option('--min-f1 <share>', "exit with 1 when a field's F is below this")
     .option('--json', 'print the figures as JSON');
   withPageOptions(command).action(run);
 }

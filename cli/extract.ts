@@ -30,7 +30,7 @@ export function registerExtract(program: Command): void {
     .argument('<wrapper>', 'a file that "rewrap learn" wrote')
     .argument('<page...>', PAGES_HELP)
     .addOption(
-      new Option('-f, --format <format>', 'a JSON line a record, or CSV').choices(['jsonl', 'csv']).default('jsonl'),
+      new Option('--format <format>', 'a JSON line a record, or CSV').choices(['jsonl', 'csv']).default('jsonl'),
     );
   withPageOptions(command).action(run);
 }

@@ -99,7 +99,7 @@ export function inspectTree(wrapper: Wrapper, tree: Tree): Inspection {
   }
   const harvest = {
     records: spread(records, HARVESTED_RECORDS)
-      .filter(({ problems }) => problems.every(({ ambiguous }) => ambiguous))
+      .filter(({ problems }) => problems.every(({ code }) => code === 'ambiguous-value'))
       .map(({ text }) => text),
     others: spread(found, 2).flatMap((record) => otherTexts(record, found.length > 1 ? OTHER_TEXTS : 3 * OTHER_TEXTS)),
   };

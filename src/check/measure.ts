@@ -77,7 +77,8 @@ function measureColumn(name: string, field: ValueField, { found, records }: Page
     const hits = values[name];
     if (!hits) return;
     counts.filled++;
-    if (records[index].problems.some((problem) => problem.field === name && !problem.ambiguous)) counts.invalid++;
+    if (records[index].problems.some((problem) => problem.field === name && problem.code === 'invalid-value'))
+      counts.invalid++;
     for (const { text, share } of hits) {
       counts.values++;
       distinct.add(text);

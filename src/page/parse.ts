@@ -1,6 +1,6 @@
-import { Tokenizer } from 'htmlparser2';
 import { InputError } from './input-error.js';
 import { DEFAULT_PAGE_LIMITS, type Page, type PageLimits } from './page.js';
+import { scan } from './scanner.js';
 import { TreeBuilder } from './tree-builder.js';
 import { Tree } from './tree.js';
 
@@ -18,8 +18,6 @@ export function parsePage(page: Page, limits: Partial<PageLimits> = {}): Tree {
     );
   }
   const tree = new Tree(page);
-  const tokenizer = new Tokenizer({ decodeEntities: false }, new TreeBuilder(tree, maxNesting));
-  tokenizer.write(page.html);
-  tokenizer.end();
+  scan(page.html, new TreeBuilder(tree, maxNesting));
   return tree;
 }

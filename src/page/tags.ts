@@ -10,6 +10,13 @@ export interface Tag {
   ends?: Set<string>;
   /** No end tag or implied end from inside reaches past it. */
   fence: boolean;
+  /** Browsers imply it, so pages differ in having it. It makes no node. */
+  transparent: boolean;
+  /** Its content is not for reading. It makes no node. */
+  unread: boolean;
+  /** Up to a match of this, all is text. */
+  rawTextEnd?: RegExp;
+  endsParagraph: boolean;
 }
 
 const words = (list: string): Set<string> => new Set(list.split(' '));
@@ -29,6 +36,8 @@ const ENDS_PARAGRAPH = words(
 const OTHER_BLOCKS = words('br tr td th caption option select title body head legend button json');
 const EMPTY = words('area base br col embed frame hr img input link meta param source track wbr');
 const FENCES = words('table td th caption template');
+const TRANSPARENT = words('html head body tbody thead tfoot colgroup wbr');
+const UNREAD = words('script style iframe noembed noframes textarea');
 const ENDS: Record<string, Set<string>> = {
   a: words('a'),
   li: words('li'),
@@ -46,6 +55,11 @@ function describeTag(name: string): Tag {
     empty: EMPTY.has(name),
     ends: Object.hasOwn(ENDS, name) ? ENDS[name] : undefined,
     fence: FENCES.has(name),
+    transparent: TRANSPARENT.has(name),
+    unread: UNREAD.has(name),
+    rawTextEnd:
+      UNREAD.has(name) || name === 'title' || name === 'xmp' ? new RegExp(`</${name}[\\s/>]`, 'gi') : undefined,
+    endsParagraph: ENDS_PARAGRAPH.has(name),
   };
 }
 
@@ -54,15 +68,14 @@ const remembered = new Map<string, Tag>();
 
 /** Pages can invent tag names without end, so only the first are remembered: compare tags by `name`. */
 export function tagNamed(name: string): Tag {
-  let tag = remembered.get(name);
-  if (!tag) {
-    tag = describeTag(name);
-    if (remembered.size < MAX_REMEMBERED_TAGS) remembered.set(structuredClone(name), (tag = structuredClone(tag)));
-  }
+  const known = remembered.get(name);
+  if (known) return known;
+  // A property key is a string of its own, where a slice would keep its page alive, and compares by identity.
+  const [own] = Object.keys({ [name]: 0 });
+  const tag = describeTag(own);
+  if (remembered.size < MAX_REMEMBERED_TAGS) remembered.set(own, tag);
   return tag;
 }
-
-export const endsParagraph = (tag: Tag): boolean => tag.block && ENDS_PARAGRAPH.has(tag.name);
 
 export const TEXT: Tag = tagNamed('#text');
 export const ROOT: Tag = { ...tagNamed('#root'), fence: true };

@@ -1,29 +1,26 @@
-import type { TokenizerCallbacks } from 'htmlparser2';
 import { InputError } from './input-error.js';
-import { endsParagraph, ROOT, tagNamed, TEXT, type Tag } from './tags.js';
+import { ROOT, tagNamed, TEXT, type Tag } from './tags.js';
 import { NONE, type Tree } from './tree.js';
 
-/** Browsers imply these, so pages differ in having them. They make no node. */
-const TRANSPARENT = new Set(['html', 'head', 'body', 'tbody', 'thead', 'tfoot', 'colgroup', 'wbr']);
-const UNREAD = new Set(['script', 'style', 'iframe', 'noembed', 'noframes', 'textarea']);
 const MAY_STAY_OPEN_IN_ITEM = new Set(['div', 'p', 'address', 'form']);
 const JSON_OPENING = /^\s*(?:[[{]|(?:(?:var|let|const)\s+)?[\w$.[\]'"]{1,80}\s*=\s*[[{])/;
 const JSON_OPENING_LENGTH = 200;
+/** The first slot closes an empty list. */
+const NO_ATTRIBUTES = 0;
 const PACKED_NAME_LENGTH = 5;
 const shortTags = new Map<number, Tag>();
 
 /**
- * Turns the tokenizer's offsets into a Tree, ending elements where HTML implies an end. Unlike a DOM parser it cuts no
+ * Turns the scanner's offsets into a Tree, ending elements where HTML implies an end. Unlike a DOM parser it cuts no
  * strings out of the page, which is where most of such a parser's time goes.
  */
-export class TreeBuilder implements TokenizerCallbacks {
+export class TreeBuilder {
+  /** Where the scanner notes attributes. */
+  readonly slots: number[];
   private readonly html: string;
   private readonly open: number[] = [];
   /** Inline elements whose end tag came while a block was open inside them. They end with that block. */
   private readonly overdue = new Set<number>();
-  private pending: Tag = ROOT;
-  private pendingOffset = 0;
-  private firstSlot = 0;
   private gap = false;
   private unread: Tag | undefined;
   private linkedData = false;
@@ -35,35 +32,29 @@ export class TreeBuilder implements TokenizerCallbacks {
     private readonly maxNesting: number,
   ) {
     this.html = tree.page.html;
-    tree.attributes.push(NONE);
+    this.slots = tree.attributes;
+    this.slots.push(NONE);
     this.push(this.add(ROOT, 0, 0));
   }
 
-  onopentagname(start: number, end: number): void {
-    this.pending = this.tagAt(start, end);
-    this.pendingOffset = start - 1;
-    this.firstSlot = this.tree.attributes.length;
+  /** Gives the pattern of the end tag, if what follows is text whatever it looks like. */
+  startTag(start: number, nameEnd: number, end: number, firstSlot: number): RegExp | undefined {
+    const tag = this.tagAt(start + 1, nameEnd);
+    this.slots.push(NONE);
+    if (tag.block) this.drawings = 0;
+    if (this.drawings || tag.name === 'svg') {
+      if (!this.drawings) this.openElement(tag, start, firstSlot);
+      if (tag.name === 'svg' && this.html[end - 1] !== '/') this.drawings++;
+      return undefined;
+    }
+    if (tag.unread) {
+      this.unread = tag;
+      this.linkedData = tag.name === 'script' && this.html.slice(start, end).includes('ld+json');
+    } else if (!tag.transparent) this.openElement(tag, start, firstSlot);
+    return tag.rawTextEnd;
   }
 
-  onattribname(start: number, end: number): void {
-    this.tree.attributes.push(start, end, 0, 0);
-  }
-
-  onattribdata(start: number, end: number): void {
-    const { attributes } = this.tree;
-    attributes[attributes.length - 2] = start;
-    attributes[attributes.length - 1] = end;
-  }
-
-  onopentagend(end: number): void {
-    this.openElement(end, false);
-  }
-
-  onselfclosingtag(end: number): void {
-    this.openElement(end, true);
-  }
-
-  ontext(start: number, end: number): void {
+  text(start: number, end: number): void {
     if (this.unread) return this.noteScript(start, end);
     if (this.drawings) return;
     let at = start;
@@ -75,8 +66,8 @@ export class TreeBuilder implements TokenizerCallbacks {
     }
   }
 
-  onclosetag(start: number, end: number): void {
-    const tag = this.tagAt(start, end);
+  endTag(start: number, nameEnd: number): void {
+    const tag = this.tagAt(start + 2, nameEnd);
     if (this.unread) {
       this.unread = undefined;
       return;
@@ -86,27 +77,16 @@ export class TreeBuilder implements TokenizerCallbacks {
       if (!tag.block) return;
       this.drawings = 0;
     }
+    if (tag.name === 'br') return this.openElement(tag, start, NO_ATTRIBUTES);
     if (tag.block) this.gap = true;
     if (this.tagOpenAt(this.open.length - 1).name === tag.name) this.closeFrom(this.open.length - 1);
-    else if (!TRANSPARENT.has(tag.name)) this.closeMisnested(tag);
+    else if (!tag.transparent) this.closeMisnested(tag);
   }
 
-  onend(): void {
+  finish(): void {
     this.closeFrom(0);
     this.tree.markupSize = this.tree.size;
   }
-
-  isInForeignContext(): boolean {
-    return this.drawings > 0;
-  }
-
-  onattribend(): void {}
-  onattribentity(): void {}
-  oncdata(): void {}
-  oncomment(): void {}
-  ondeclaration(): void {}
-  onprocessinginstruction(): void {}
-  ontextentity(): void {}
 
   private tagAt(start: number, end: number): Tag {
     let key = end - start > PACKED_NAME_LENGTH ? NONE : 0;
@@ -155,30 +135,20 @@ export class TreeBuilder implements TokenizerCallbacks {
     }
   }
 
-  private openElement(end: number, selfClosing: boolean): void {
-    const tag = this.pending;
+  private openElement(tag: Tag, offset: number, firstSlot: number): void {
     const { name } = tag;
-    this.tree.attributes.push(NONE);
-    if (tag.block) this.drawings = 0;
-    if (name === 'svg' && !selfClosing) this.drawings++;
-    if (this.drawings > (name === 'svg' && !selfClosing ? 1 : 0) || TRANSPARENT.has(name)) return;
-    if (UNREAD.has(name)) {
-      this.unread = tag;
-      this.linkedData = name === 'script' && this.html.slice(this.pendingOffset, end).includes('ld+json');
-      return;
-    }
     if (tag.block) this.gap = true;
-    this.closeImplied(tag);
+    this.closeImplied(tag, offset);
     const top = this.tagOpenAt(this.open.length - 1).name;
-    const node = this.add(tag, this.pendingOffset, this.firstSlot);
+    const node = this.add(tag, offset, firstSlot);
     if (name === 'base' && this.tree.baseNode === NONE) this.tree.baseNode = node;
     if (tag.empty || name === 'svg' || (name === 'form' && (top === 'table' || top === 'tr'))) return;
     if (name === 'p') this.paragraphs++;
     this.push(node);
   }
 
-  private closeImplied(tag: Tag): void {
-    if (tag.name === 'tr' || tag.group === 'HTML_CELL') return this.enterTable(tag);
+  private closeImplied(tag: Tag, offset: number): void {
+    if (tag.name === 'tr' || tag.group === 'HTML_CELL') return this.enterTable(tag, offset);
     if (tag.ends) {
       for (let level = this.open.length - 1; level > 0; level--) {
         const above = this.tagOpenAt(level);
@@ -187,7 +157,7 @@ export class TreeBuilder implements TokenizerCallbacks {
         break;
       }
     }
-    if (this.paragraphs > 0 && endsParagraph(tag)) {
+    if (this.paragraphs > 0 && tag.endsParagraph) {
       let level = this.open.length - 1;
       while (!this.tagOpenAt(level).fence && this.tagOpenAt(level).name !== 'p') level--;
       if (this.tagOpenAt(level).name === 'p') this.closeFrom(level);
@@ -195,14 +165,14 @@ export class TreeBuilder implements TokenizerCallbacks {
   }
 
   /** Ends the cell or row before, and supplies the row that a cell lacks. */
-  private enterTable(tag: Tag): void {
+  private enterTable(tag: Tag, offset: number): void {
     let level = this.open.length - 1;
     while (level > 0 && this.tagOpenAt(level).name !== 'table') level--;
     if (level === 0) return;
     const inRow = level + 1 < this.open.length && this.tagOpenAt(level + 1).name === 'tr';
     if (tag.name !== 'tr' && inRow) return this.closeFrom(level + 2);
     this.closeFrom(level + 1);
-    if (tag.name !== 'tr') this.push(this.add(tagNamed('tr'), this.pendingOffset, 0));
+    if (tag.name !== 'tr') this.push(this.add(tagNamed('tr'), offset, NO_ATTRIBUTES));
   }
 
   private closeMisnested(tag: Tag): void {

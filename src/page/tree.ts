@@ -22,6 +22,15 @@ export function holdsAny(sorted: number[], from: number, to: number): boolean {
   return low < sorted.length && sorted[low] < to;
 }
 
+/** Whether a name in lower case stands at an offset, in any case. */
+function spells(html: string, start: number, name: string): boolean {
+  for (let at = 0; at < name.length; at++) {
+    const code = html.charCodeAt(start + at);
+    if ((code >= 65 && code <= 90 ? code + 32 : code) !== name.charCodeAt(at)) return false;
+  }
+  return true;
+}
+
 /**
  * A page as flat arrays in document order: a node is an index, and its descendants are the indices up to `end[node]`.
  * Text and attributes stay offsets into the source until someone asks for them.
@@ -132,7 +141,7 @@ export class Tree {
     for (let slot = this.detail[node]; attributes[slot] !== NONE; slot += ATTRIBUTE_SLOTS) {
       const start = attributes[slot];
       if (attributes[slot + 1] - start !== name.length) continue;
-      if (html.startsWith(name, start) || html.slice(start, start + name.length).toLowerCase() === name) {
+      if (spells(html, start, name)) {
         const value = html.slice(attributes[slot + 2], attributes[slot + 3]);
         return value.includes('&') ? decodeHTMLAttribute(value) : value;
       }

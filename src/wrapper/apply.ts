@@ -57,7 +57,9 @@ export function compileValueRules(rules: ValueRules, field: ValueField, classes?
         if (inPlace.length) votes = inPlace;
       }
       if (field.many) {
-        const hits = outermost(tree, votes).flatMap((vote) => read(tree, vote.node).map((text) => ({ ...vote, text })));
+        const hits = outermost(tree, votes).flatMap(({ node, share }) =>
+          read(tree, node).map((text) => ({ node, text, share })),
+        );
         if (hits.length) return withoutEchoes(tree, withoutSecondCopy(hits), names);
         continue;
       }

@@ -10,6 +10,7 @@ import {
   type Token,
 } from '../page/semantic-classes.js';
 import { positionOf } from '../page/siblings.js';
+import { tagNamed } from '../page/tags.js';
 import { nearestText, nodeText } from '../page/text.js';
 import { NONE, type Tree } from '../page/tree.js';
 
@@ -124,7 +125,10 @@ const TESTS = {
     wording: 'ends the path $',
     values: (tree, node) => [...new Set(PATH_LENGTHS.map((length) => tagPath(tree, node, length)))],
     compile: (value) => {
-      const names = value.split('>').reverse();
+      const names = value
+        .split('>')
+        .map((name) => tagNamed(name).name)
+        .reverse();
       return (tree, node) => {
         for (const name of names) {
           if (node === NONE || tree.tag[node].name !== name) return false;
@@ -211,7 +215,7 @@ export function compileCondition({ test, up, value, not = false }: Condition, cl
   };
 }
 
-export const byEffort = (one: Condition, other: Condition): number => TESTS[one.test].effort - TESTS[other.test].effort;
+export const effortOf = ({ test }: Condition): number => TESTS[test].effort;
 
 export function describeCondition({ test, up, value, not }: Condition): string {
   const subject = ['it', 'its parent', 'its grandparent'][up] ?? `the element ${up} levels up`;

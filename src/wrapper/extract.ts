@@ -11,6 +11,7 @@ import {
 } from '../values/fields.js';
 import { formatOfLocale, inferFormat, type ValueFormat } from '../values/format.js';
 import { parseValue } from '../values/parse-value.js';
+import type { Parsed } from '../values/parsed.js';
 import { applyBestLayout, type FoundRecord } from './apply.js';
 import { applyOverrides } from './overrides.js';
 import type { Settings } from './settings.js';
@@ -18,11 +19,11 @@ import { checkFormat, type FieldRules, type Layout, type RecordRules, type Rules
 
 /** A value that did not parse, or that broke a constraint of its field. It is not in `data`. */
 export interface Problem {
+  /** An `ambiguous-value` is of the right type but can be read in two ways. Stating the site's `locale` settles it. */
+  code: 'invalid-value' | 'ambiguous-value';
   field: string;
   text: string;
   message: string;
-  /** It is of the right type but can be read in two ways. Stating the site's `locale` settles it. */
-  ambiguous?: boolean;
 }
 
 export interface Extracted {
@@ -49,6 +50,8 @@ function typeColumn(
   const stated = formatOfLocale(settings.locale, settings.currency);
   const format = { ...(rules && 'format' in rules ? rules.format : {}), ...stated };
   const choices = settings.choices?.[name];
+  // Dates are slow to read, and a column repeats them.
+  const dates = field.type === 'date' ? new Map<string, Parsed>() : undefined;
   let settled: ValueFormat | undefined;
   const column = (): string[] => found.flatMap(({ values }) => values[name]?.map(({ text }) => text) ?? []);
   for (let index = 0; index < found.length; index++) {
@@ -56,19 +59,26 @@ function typeColumn(
     const record = records[index];
     if (!hits) {
       const text = found[index].unread?.[name];
-      if (text) record.problems.push({ field: name, text, message: `"${text}" is not a ${field.type}` });
+      if (text)
+        record.problems.push({ code: 'invalid-value', field: name, text, message: `"${text}" is not a ${field.type}` });
       continue;
     }
     const values: Value[] = [];
     for (const { text } of hits) {
-      let parsed = parseValue(field, text, format, choices);
+      let parsed = dates?.get(text) ?? parseValue(field, text, format, choices);
+      dates?.set(text, parsed);
       if ('problem' in parsed && parsed.ambiguous) {
         parsed = parseValue(field, text, (settled ??= { ...inferFormat(field.type, column()), ...format }), choices);
       }
       if ('value' in parsed) values.push(parsed.value);
       else {
         const message = `"${text}" ${parsed.problem}`;
-        record.problems.push({ field: name, text, message, ...(parsed.ambiguous && { ambiguous: true }) });
+        record.problems.push({
+          code: parsed.ambiguous ? 'ambiguous-value' : 'invalid-value',
+          field: name,
+          text,
+          message,
+        });
       }
     }
     record.text[name] = field.many ? hits.map(({ text }) => text) : hits[0].text;

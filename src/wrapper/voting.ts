@@ -1,7 +1,8 @@
 import { markTest, type NodeTest } from '../page/marks.js';
 import type { Classes } from '../page/semantic-classes.js';
+import { tagNamed } from '../page/tags.js';
 import type { Range, Tree } from '../page/tree.js';
-import { byEffort, compileCondition } from './conditions.js';
+import { compileCondition, effortOf } from './conditions.js';
 import type { Rule, RuleSet } from './wrapper.js';
 
 /** A node and the share of the rule sets that chose it. */
@@ -15,7 +16,9 @@ export const MAJORITY = 0.5;
 export type Election = (tree: Tree, ranges: Range[], quorum: number) => Vote[];
 
 function compileConditions({ conditions }: Rule, classes?: Classes): NodeTest {
-  const tests = conditions.toSorted(byEffort).map((condition) => compileCondition(condition, classes));
+  const tests = conditions
+    .toSorted((one, other) => effortOf(one) - effortOf(other))
+    .map((condition) => compileCondition(condition, classes));
   if (tests.length === 1) return tests[0];
   return (tree, node) => {
     for (const holds of tests) if (!holds(tree, node)) return false;
@@ -52,10 +55,16 @@ function election(sets: NodeTest[][], stands: NodeTest): Election {
  */
 export function compileElection(voters: RuleSet[], expected: boolean, classes?: Classes): Election {
   const rules = voters.flat();
-  const tags = [...new Set(rules.map(({ tag }) => tag))];
+  // Most nodes are voted down by the quick sets, before a slow one is asked.
+  const effort = (set: RuleSet): number => Math.max(0, ...set.flatMap(({ conditions }) => conditions.map(effortOf)));
+  const sets = voters.toSorted((one, other) => effort(one) - effort(other));
+  const tags = [...new Set(rules.map(({ tag }) => tagNamed(tag).name))];
+  const [onlyTag] = tags;
   const strict = election(
-    voters.map((set) => set.map((rule) => compileRule(rule, classes))),
-    (tree, node) => tags.includes(tree.tag[node].name),
+    sets.map((set) => set.map((rule) => (tags.length === 1 ? compileConditions : compileRule)(rule, classes))),
+    tags.length === 1
+      ? (tree, node) => tree.tag[node].name === onlyTag
+      : (tree, node) => tags.includes(tree.tag[node].name),
   );
   const names = rules
     .flatMap(({ conditions }) => conditions)
@@ -63,7 +72,7 @@ export function compileElection(voters: RuleSet[], expected: boolean, classes?: 
     .map(({ value }) => markTest(value));
   if (!expected || !names.length || voters.length === 1) return strict;
   const retagged = election(
-    voters.map((set) => set.map((rule) => compileConditions(rule, classes))),
+    sets.map((set) => set.map((rule) => compileConditions(rule, classes))),
     (tree, node) => matchesAny(names, tree, node),
   );
   return (tree, ranges, quorum) => {

@@ -150,7 +150,7 @@ test('evaluate counts a value in the wrong record, and a missing record, against
     .map((row) => row.split(','));
   [first[2], second[2]] = [second[2], first[2]];
   write('swapped.csv', [header, first, second, ...rest, ['Unlisted', 'Al Fry', '$1.00']].join('\n'));
-  const { code, stdout } = await run('rewrap evaluate shop.json shop-2.html -a swapped.csv --json --min 0.9');
+  const { code, stdout } = await run('rewrap evaluate shop.json shop-2.html -a swapped.csv --json --min-f1 0.9');
   expect(code).toBe(1);
   expect(JSON.parse(stdout)).toMatchObject({
     fields: { title: { precision: 1, recall: 8 / 9 }, price: { precision: 6 / 8, recall: 6 / 9 } },
