@@ -65,7 +65,7 @@ function toRecord(given: Record<string, unknown>, fields: Fields | undefined, wh
   const names = Object.keys(fields ?? {});
   const cells = Object.entries(given).flatMap(([key, value]) => {
     const name = fields ? findName(key, names) : key.trim();
-    if (name === undefined) refuse(where, `"${key}" is not a field. ${suggest(key, names)}`, key);
+    if (name === undefined) refuse(where, `"${key}" is not a field. ${suggest(key, names)} If not, remove it.`, key);
     const cell = toCell(value, name, fields?.[name], where);
     return cell === undefined ? [] : [[name, cell] as const];
   });

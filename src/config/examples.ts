@@ -42,7 +42,10 @@ function parseStructured(text: string, source: string): unknown[] {
     const [error] = document.errors;
     if (error) {
       const cause = error.message.split('\n')[0].replace(/:$/, '');
-      throw new InputError('bad-examples', `${source}: ${cause}. Put a value that holds ":", "," or "#" in quotes.`);
+      throw new InputError(
+        'bad-examples',
+        `${source}: ${cause}. Indent with plain spaces, and put a value that holds ":", "," or "#" in quotes.`,
+      );
     }
     visit(document, {
       Scalar(_, scalar) {

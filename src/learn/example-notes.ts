@@ -26,11 +26,11 @@ function agrees(name: string, field: ValueField, { example, text, found }: Omit<
   return sameValues(field, given, textsOf(text, name));
 }
 
-function notReproduced(name: string, field: ValueField, tried: Tried[]): Note | undefined {
+function notReproduced(name: string, field: ValueField, tried: Tried[], byHand: boolean): Note | undefined {
   const odd = tried.find((each) => textsOf(each.example, name).length && !agrees(name, field, each));
   if (!odd) return undefined;
   const [given, read] = [odd.example, odd.text].map((record) => textsOf(record, name).join(', '));
-  const message = `The example "${odd.name}" gives ${name} as "${given}", but the rules read ${read ? `"${read}"` : 'none'} there. Correct the example, or add another record like it.`;
+  const message = `The example "${odd.name}" gives ${name} as "${given}", but the rules read ${read ? `"${read}"` : 'none'} there. Correct the example, or ${byHand ? 'the override' : 'add another record like it'}.`;
   return { code: 'example-not-reproduced', field: name, message };
 }
 
@@ -75,6 +75,8 @@ export function exampleNotes(rules: Rules, taught: { tree: Tree; examples: Recor
     .find((name) => !tried.some((each) => each.name === name));
   return fields.flatMap(
     ([name, field]) =>
-      notReproduced(name, field, tried) ?? (field.many ? undefined : contradiction(name, tried, further)) ?? [],
+      notReproduced(name, field, tried, Boolean(rules.settings.overrides?.[name])) ??
+      (field.many ? undefined : contradiction(name, tried, further)) ??
+      [],
   );
 }

@@ -45,6 +45,7 @@ export interface LabelTask {
 const MAX_MODELS = 5;
 const MAX_READ_NODES = 150;
 const MIN_LIKENESS = 0.25;
+const MIN_LIKENESS_OF_MISFIT = 0.7;
 const MIN_CONFIDENCE = 0.4;
 const CANDIDATES_PER_AREA = 4;
 
@@ -197,11 +198,15 @@ export function labelAreas(
     if (labelled.has(area)) continue;
     const ranked = members.toSorted((one, other) => likeness[other.index] - likeness[one.index]);
     const candidates = (field.many ? ranked : ranked.slice(0, 3 * CANDIDATES_PER_AREA)).flatMap(({ node, index }) => {
-      const values = read(index).filter((text) => fitsField(field, text));
+      // A value in the field's own place that breaks a constraint is still its value, to be reported and not passed over.
+      const fitting = read(index).filter((text) => fitsField(field, text));
+      const inPlace = !fitting.length && likeness[index] >= MIN_LIKENESS_OF_MISFIT && distinct[index] >= 0.5;
+      const values = inPlace ? read(index).filter((text) => fitsField({ type: field.type }, text)) : fitting;
       if (!values.length || (distinct[index] < 0.3 && (field.many || likeness[index] < 0.75))) return [];
       if (foreign.has(skeletonOf(values[0])) || wrapsAnother(index) || isBoilerplate(values[0])) return [];
       const content = nearestShape(shapeOf(values[0]), shapes);
-      const confidence = (0.75 * likeness[index] + 0.25 * distinct[index]) * (0.6 + 0.4 * content);
+      const confidence =
+        (0.75 * likeness[index] + 0.25 * distinct[index]) * (0.6 + 0.4 * content) * (inPlace ? 0.8 : 1);
       return confidence >= (lacking.has(area) ? 0.9 : MIN_CONFIDENCE)
         ? [{ node, member: index, texts: values, confidence, content }]
         : [];

@@ -48,7 +48,7 @@ function nearestText(tree: Tree, { field, value }: MissingValue): string | undef
 export function notFound(tree: Tree, missing: MissingValue): InputError {
   const nearest = nearestText(tree, missing);
   const hint = nearest ? `The nearest text there is "${nearest}".` : 'The page shows no text; it may need JavaScript.';
-  const message = `The example's ${missing.name} "${missing.value}" is not on ${tree.page.url}. ${hint} Type the value as the page shows it.`;
+  const message = `The example's ${missing.name} "${missing.value}" is not on ${tree.page.url}. ${hint} Type the value as the page shows it, or leave it out.`;
   return new InputError('example-not-found', message, missing.name);
 }
 

@@ -10,6 +10,9 @@ const NO_ATTRIBUTES = 0;
 const PACKED_NAME_LENGTH = 5;
 const shortTags = new Map<number, Tag>();
 
+/** A block shows that an `<svg>` was left open. A drawing may have a title of its own. */
+const endsDrawing = ({ block, name }: Tag): boolean => block && name !== 'title';
+
 /**
  * Turns the scanner's offsets into a Tree, ending elements where HTML implies an end. Unlike a DOM parser it cuts no
  * strings out of the page, which is where most of such a parser's time goes.
@@ -41,7 +44,7 @@ export class TreeBuilder {
   startTag(start: number, nameEnd: number, end: number, firstSlot: number): RegExp | undefined {
     const tag = this.tagAt(start + 1, nameEnd);
     this.slots.push(NONE);
-    if (tag.block) this.drawings = 0;
+    if (endsDrawing(tag)) this.drawings = 0;
     if (this.drawings || tag.name === 'svg') {
       if (!this.drawings) this.openElement(tag, start, firstSlot);
       if (tag.name === 'svg' && this.html[end - 1] !== '/') this.drawings++;
@@ -74,7 +77,7 @@ export class TreeBuilder {
     }
     if (this.drawings) {
       if (tag.name === 'svg') this.drawings--;
-      if (!tag.block) return;
+      if (!endsDrawing(tag)) return;
       this.drawings = 0;
     }
     if (tag.name === 'br') return this.openElement(tag, start, NO_ATTRIBUTES);

@@ -41,7 +41,7 @@ const SPELLINGS = [
   String.raw`${MONTH}[-/.]${YEAR}`,
   String.raw`(?<bare>)(?<year>(?:19|20)\d\d)(?<month>\d\d)(?<day>\d\d)`,
   String.raw`(?<bare>)(?<year>1[4-9]\d\d|2[01]\d\d)`,
-].map((spelling) => new RegExp(String.raw`(?<!\d[-–/.]|\d(?=\d))(?:${spelling})(?!(?<=\d)[.:]?\d)`, 'giu'));
+].map((spelling) => new RegExp(String.raw`(?<!\d[-–/.]|\d(?=\d))(?:${spelling})(?!(?<=\d)[.:]?\d)`, 'gu'));
 
 const MAY_HOLD_A_DATE = /\d{4}|\d[-/.,] ?'?\d|\d[-/ ]\D{3,15}\d\d/;
 const TIME =
@@ -86,10 +86,12 @@ function toSpan(text: string, match: RegExpExecArray, language?: string): DateSp
 export function findDateSpans(text: string, language?: string): DateSpan[] {
   if (!MAY_HOLD_A_DATE.test(text)) return [];
   const spans: DateSpan[] = [];
+  // Patterns that ignore the case of all Unicode's letters take very long to compile.
+  const lower = text.replace(/[A-Z]+/g, (capitals) => capitals.toLowerCase());
   let taken: Uint8Array | undefined;
   for (const spelling of SPELLINGS) {
     spelling.lastIndex = 0;
-    for (let match = spelling.exec(text); match; match = spelling.exec(text)) {
+    for (let match = spelling.exec(lower); match; match = spelling.exec(lower)) {
       const overlaps = taken?.subarray(match.index, spelling.lastIndex).includes(1);
       const span = overlaps ? undefined : toSpan(text, match, language);
       if (!span) continue;

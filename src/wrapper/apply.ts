@@ -1,5 +1,5 @@
 import { withEmbeddedJson } from '../page/embedded-json.js';
-import { signatureOf } from '../page/marks.js';
+import { classesOf, signatureOf } from '../page/marks.js';
 import type { Classes } from '../page/semantic-classes.js';
 import type { Range, Tree } from '../page/tree.js';
 import { isGroup, type Field, type Fields, type ValueField } from '../values/fields.js';
@@ -118,6 +118,24 @@ function opensSection({ tree, free, element }: Territory, last: Hit[] = []): boo
   return false;
 }
 
+/**
+ * Loose rules outvote a failed one so that a field outlives a restyling. Where most records still satisfy all rules
+ * there was none, and an element of another class is something else that stands where a missing value would.
+ */
+function dropStandIns(name: string, records: FoundRecord[]): void {
+  const isDisputed = ({ values }: FoundRecord): boolean => values[name]?.[0].share < 1;
+  const disputed = records.filter(isDisputed);
+  if (!disputed.length) return;
+  const agreed = records.filter((record) => record.values[name] && !isDisputed(record));
+  if (agreed.length <= disputed.length) return;
+  const classesAt = ({ territory, values }: FoundRecord): string[] => classesOf(territory.tree, values[name][0].node);
+  const usual = new Set(agreed.flatMap(classesAt));
+  for (const record of usual.size ? disputed : []) {
+    const classes = classesAt(record);
+    if (classes.length && !classes.some((each) => usual.has(each))) delete record.values[name];
+  }
+}
+
 function compileField(
   name: string,
   rules: FieldRules,
@@ -143,6 +161,7 @@ function compileField(
       const hits = own ?? shared;
       if (hits?.length) values[name] = hits;
     }
+    if (field.type === 'text' && !field.many) dropStandIns(name, records);
   };
 }
 

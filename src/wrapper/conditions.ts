@@ -4,6 +4,7 @@ import {
   classesIn,
   compilePatterns,
   findMatch,
+  isClassName,
   tokenize,
   wordsOf,
   type Classes,
@@ -193,6 +194,9 @@ const TESTS = {
       return [...classesIn(text, classes), ...new Set(signs)];
     },
     compile: (value, classes) => {
+      if (!isClassName(value) && !/[.,]/.test(value)) {
+        return (tree, node) => valueText(tree, node).slice(0, MAX_SEARCHED_LENGTH).includes(value);
+      }
       const matcher = compilePatterns([[value]], classes);
       return (tree, node) => findMatch(matcher, tokensAt(tree, node)) !== undefined;
     },

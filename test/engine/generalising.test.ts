@@ -63,6 +63,15 @@ test('a labelled value that a later record lacks is not filled with the next one
   expect(textsOf(learnFrom(page(full.slice(0, 8)), full.slice(0, 3), fields), [page(later)])).toEqual(later);
 });
 
+test('a badge does not stand in for a value that a later record lacks', () => {
+  const card = ({ title, brand }) =>
+    `<div class="card"><h3>${escapeHtml(title)}</h3>${brand ? `<p class="by">${escapeHtml(brand)}</p>` : '<p class="flag">Last one</p>'}</div>`;
+  const page = (records) => pageOf(records.map(card).join(''));
+  const records = allShown().map((record) => pick(record, ['title', 'brand']));
+  const later = records.slice(8, 14).map((record, at) => (at === 2 ? { title: record.title } : record));
+  expect(textsOf(learnFrom(page(records.slice(0, 8)), records.slice(0, 3)), [page(later)])).toEqual(later);
+});
+
 test('a value keeps its rule when only its tag changes', () => {
   const retagged = gridWith((product) => ({ priceTag: `<div class="price">${shownAs(product).price}</div>` }));
   expect(textsOf(learnShop(gridWith(() => ({}))), listPages(retagged))).toEqual(allShown());

@@ -103,6 +103,17 @@ describe('extraction', () => {
     expect(records.flatMap(({ problems }) => problems)).toMatchObject([{ field: 'price', text: 'Call us' }]);
   });
 
+  test('reports a value that breaks a constraint, however many records of the learned page do', () => {
+    const limit = 22;
+    const short = allShown()
+      .slice(0, 12)
+      .filter(({ title }) => title.length <= limit);
+    const fields = { ...LIST_FIELDS, title: { type: 'text', maxLength: limit } };
+    const records = extract(learnFrom(short.slice(0, 3), THEMES.grid, { fields }), page);
+    expect(records.map(({ text }) => text)).toEqual(allShown().slice(0, 12));
+    expect(records.flatMap(({ problems }) => problems)).toHaveLength(12 - short.length);
+  });
+
   test('resolves links against the final address, and one bad link spoils one field', () => {
     const html = page.html.replace('/product/2"', 'http://[bad"');
     const records = extract(wrapper, { url: 'https://moved.example/list', html }).map(({ data }) => data);
