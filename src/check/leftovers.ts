@@ -13,7 +13,7 @@ const PRICE_SIGN = /\p{Sc}|\d[.,]\d\d(?![\d.,])|\d ?(?:円|원|元|zł|kr|Kč|Ft
 const MAX_PRICE_TEXT = 80;
 const MAX_OTHER_LENGTH = 200;
 
-export function extentOf({ territory: { tree, element, free }, values }: FoundRecord): Range {
+function extentOf({ territory: { tree, element, free }, values }: FoundRecord): Range {
   const nodes = Object.values(values)
     .flatMap((hits) => hits.map(({ node }) => node))
     .filter((node) => node >= free.from && node < free.to);

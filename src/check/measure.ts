@@ -116,7 +116,7 @@ function compareWithKnown(totals: Totals, fields: Fields, lexicon: Lexicon, reco
   }
 }
 
-export const hasPrices = (fields: Fields): boolean =>
+const hasPrices = (fields: Fields): boolean =>
   Object.values(fields).some((field) => (isGroup(field) ? hasPrices(field.fields) : field.type === 'price'));
 
 /** Counts what one page gave, and what it left. */

@@ -17,7 +17,7 @@ const FEW_RECORDS = 3;
 const UNUSUAL_DISTANCE = 2;
 
 /** Of the markup that nearly all records had or now have, the share that the others have too. */
-export function templateKept(profile: Profile, run: Totals): number {
+function templateKept(profile: Profile, run: Totals): number {
   const frequency = (totals: Totals, piece: string): number =>
     countOf(totals.template, piece) / Math.max(1, countOf(totals.counts, 'sampled'));
   const common = (totals: Totals): string[] =>
@@ -35,7 +35,7 @@ const excessOf = (profile: Profile, run: Totals, what: string): number =>
   countOf(run.counts, what) - 1.3 * ratio(profile, what, 'pages') * countOf(run.counts, 'pages');
 
 /** About how many records the pages hold beyond those extracted and beyond what is usually left over. */
-export function recordsLeftOver(profile: Profile, run: Totals): number {
+function recordsLeftOver(profile: Profile, run: Totals): number {
   const excess = (what: string): number => excessOf(profile, run, what);
   const pricesEach = ratio(profile, 'prices', 'records');
   return Math.max(0, excess('orphans'), pricesEach >= 0.5 ? excess('strays') / Math.max(1, pricesEach) : 0);

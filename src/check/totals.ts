@@ -59,7 +59,7 @@ const MIN_DEVIATION = 0.04;
 export const meanShape = (column: Column): Shape =>
   SHAPE_PARTS.map((part) => ratio(column, `shape${part}`, 'sampled')) as Shape;
 
-export function shapeDeviation(column: Column): Shape {
+function shapeDeviation(column: Column): Shape {
   return meanShape(column).map((mean, part) =>
     Math.hypot(Math.sqrt(Math.max(0, ratio(column, `square${part}`, 'sampled') - mean ** 2)), MIN_DEVIATION),
   ) as Shape;

@@ -20,7 +20,7 @@ export interface ScoredRule {
 }
 
 /** The thesis's α: a rule that is right less often than this is pruned. */
-export const MIN_PRECISION = 0.1;
+const MIN_PRECISION = 0.1;
 const MAX_CONDITIONS = 4;
 const MAX_RULES = 6;
 const BEAM_WIDTH = 6;

@@ -90,7 +90,7 @@ function givensOf({ territories, examples }: Ground, name: string, field: ValueF
   return [...new Map(moved.map((given) => [given.area, given])).values()];
 }
 
-export function poolFor(ground: Ground, scope: Scope, tags: string[]): Pool {
+function poolFor(ground: Ground, scope: Scope, tags: string[]): Pool {
   const key = `${scope} ${[...new Set(tags)].sort().join()}`;
   if (!ground.pools.has(key)) {
     const areas = ground.territories.map((territory): Area => {

@@ -3,7 +3,7 @@ import type { FoundRecord } from '../wrapper/apply.js';
 import type { StructureNode } from '../wrapper/wrapper.js';
 import { best, groupBy, hoeffdingBound, mean, share, tallyOf } from './statistics.js';
 
-export const RECORD = 'record';
+const RECORD = 'record';
 /** The thesis's t. */
 const RISK = 0.2;
 /** A node repeats when more than this share of the records have it twice. */

@@ -21,7 +21,7 @@ export type Pattern = string[];
 
 /** Gives the index after a match that starts at the token `at`, or NO_MATCH. */
 export type Matcher = (tokens: Token[], at: number) => number;
-export const NO_MATCH = -1;
+const NO_MATCH = -1;
 
 /** Most specific first. */
 const BUILT_IN = ['FLOAT', 'DIGIT', 'NUMBER', 'CODE', 'CAPITALIZED', 'WORD', 'CURRENCY', 'BREAK', 'STOP', 'PUNCT'];

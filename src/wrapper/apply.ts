@@ -35,7 +35,7 @@ function insideParent({ tree }: Territory, node: number, parent: string, top: nu
   return false;
 }
 
-export function compileValueRules(rules: ValueRules, field: ValueField, classes?: Classes): ValueFinder {
+function compileValueRules(rules: ValueRules, field: ValueField, classes?: Classes): ValueFinder {
   const { scope, parent } = rules;
   const ways = rules.ways.map(({ voters, reading }) => ({
     elect: compileElection(voters, !rules.optional && rules.ways.length === 1, classes),

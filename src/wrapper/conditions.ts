@@ -108,7 +108,7 @@ function tagPath(tree: Tree, node: number, length: number): string {
 }
 
 /** A link's address without what tells one record's link from another's. */
-export function linkShape(tree: Tree, node: number): string | undefined {
+function linkShape(tree: Tree, node: number): string | undefined {
   const href = tree.attribute(node, 'href');
   if (href === undefined) return undefined;
   const [, scheme = '', path, query = ''] =
