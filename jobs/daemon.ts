@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
+import { setFlagsFromString } from 'node:v8';
 import type { Worker } from 'bullmq';
 import type { DestinationStream, Logger } from 'pino';
 import type { Config } from '../src/config/schema.js';
@@ -47,6 +48,8 @@ async function drain({ redis, log }: JobContext, workers: Worker[], stop: AbortC
 }
 
 export async function startDaemon(initial: Config, logStream?: DestinationStream): Promise<Daemon> {
+  // On a machine with much memory, V8 lets each thread's heap grow to four times what is alive before it collects.
+  setFlagsFromString('--heap-growing-percent=50');
   let current = initial;
   const config = (): Config => current;
   const log = openLog(config, logStream);
