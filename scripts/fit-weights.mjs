@@ -17,7 +17,7 @@ const names = Object.keys(SIGNALS);
 const tableOf = (weights) =>
   Object.fromEntries(names.map((name, signal) => [name, weights.map((ofRole) => Number(ofRole[signal].toFixed(2)))]));
 
-const weights = fitSoftmax(contests, ROLES.length, names.length);
+const weights = fitSoftmax(contests, names);
 const rows = Object.entries(tableOf(weights)).map(([name, row]) => `  ${name}: [${row.join(', ')}],`);
 writeFileSync(
   new URL('../src/adapt/weights.ts', import.meta.url),
@@ -32,8 +32,7 @@ mkdirSync(folder, { recursive: true });
 for (const topic of new Set(contests.map((contest) => contest.topic))) {
   const blind = fitSoftmax(
     contests.filter((contest) => contest.topic !== topic),
-    ROLES.length,
-    names.length,
+    names,
   );
   writeFileSync(new URL(`${topic}.json`, folder), JSON.stringify(tableOf(blind)));
   console.log(

@@ -1,13 +1,19 @@
 // A contest is one field's candidate columns on one site: their signals, and how right each is.
 import { comparable, fMeasure } from '../../bench/corpus/accuracy.mjs';
-import { sourceGroups, withExamples } from '../../bench/corpus/read-corpus.mjs';
+import { firstHalf, learnSites, sourceGroups } from '../../bench/corpus/read-corpus.mjs';
 import { assignColumns } from '../../dist/src/adapt/assign.js';
+import { f1, f2 } from '../../dist/src/adapt/content-signals.js';
 import { gatherKnowledge } from '../../dist/src/adapt/knowledge.js';
 import { DEFAULT_TUNING } from '../../dist/src/adapt/rank.js';
 import { regionsOf, usablePages } from '../../dist/src/adapt/sample.js';
-import { learn } from '../../dist/src/index.js';
 
 const textsOf = (entries) => entries.map(({ text }) => text);
+
+const names = new WeakMap();
+function namesOf(field, record, name) {
+  if (!names.has(record)) names.set(record, comparable(field, record[name]));
+  return names.get(record);
+}
 
 /** The answer that each of an observation's records stands for, going by its lead. */
 function answersFor({ territories, lead, knowledge }) {
@@ -17,7 +23,7 @@ function answersFor({ territories, lead, knowledge }) {
     const { name, field } = knowledge.lead;
     const [shown] = comparable(field, textsOf(lead[index]));
     const matches = (record) =>
-      comparable(field, record[name]).some(
+      namesOf(field, record, name).some(
         (value) => value.includes(shown.slice(0, 30).replace(/\.+$/, '')) || shown.includes(value),
       );
     const same = tree.page.records.filter(matches);
@@ -49,23 +55,24 @@ function contestOf(ranked) {
   const answers = observation.lead || observation.knowledge.single ? answersFor(observation) : undefined;
   // Among the wrong records no column is right or wrong.
   if (answers && answers.filter(Boolean).length < 0.6 * answers.length) return undefined;
+  const accuracies = ranked.map((each) => accuracyOf(each.observation, answers));
+  const winner = ranked[accuracies.indexOf(Math.max(...accuracies))].observation;
+  const shown = winner.sample.map(({ text }) => text.slice(0, 15));
+  const echoes = ({ text }) => shown.some((value) => text.includes(value) || value.includes(text));
   return {
     field: observation.known.name,
     roles,
     signals: ranked.map(({ signals }) => Float32Array.from(signals)),
-    accuracies: ranked.map((each) => accuracyOf(each.observation, answers)),
-    samples: ranked.map((each) => each.observation.sample[0].text),
+    fragmentParts: ranked.map((each) => [f1(each.observation), f2(each.observation)]),
+    accuracies,
+    unrelated: ranked.map((each, index) => accuracies[index] < 0.05 && !each.observation.all.some(echoes)),
+    samples: ranked.map(({ observation: { sample, all } }) => `${all.length}× ${sample[0].text}`),
   };
 }
 
-export function collectContests(
-  sites,
-  wrapperOf = (site) => learn({ fields: site.fields, pages: withExamples(site) }),
-  targets = sites,
-) {
-  const wrappers = new Map(sites.map((site) => [site, wrapperOf(site)]));
+export function collectContests(sites, wrappers = learnSites(sites), targets = sites) {
   return targets.flatMap((site) => {
-    const regions = regionsOf(usablePages(site.pages.slice(0, Math.max(2, Math.ceil(site.pages.length / 2)))));
+    const regions = regionsOf(usablePages(firstHalf(site.pages)));
     const contests = [];
     for (const group of Object.values(sourceGroups(site, sites)).flat()) {
       const sources = group.map((source) => wrappers.get(source));

@@ -1,8 +1,23 @@
 // Softmax regression by Adam. A candidate's score is its signals times the sum of its roles' weights; "none" scores 0.
+import { ROLES } from '../../dist/src/adapt/rank.js';
+
 const STEPS = 120;
 const RATE = 0.12;
 /** A role's own weights have less data behind them than the shared ones, so they are held closer to 0. */
-const PENALTY = { shared: 0.12, ofRole: 0.5 };
+const PENALTY = { shared: 0.15, ofRole: 1, prior: 1 };
+/** Where reason says which way a signal points, a small corpus may not turn it round. */
+const against = `layout onAuxiliaryPages cutShort struck hidden frame glued spansLines unsplit looseEnds labelInside holdsPrice
+  nearestProfile meanProfile longer shorter digitGap magnitudeGap fillGap distinctGap valuesPerRecordGap startGap endGap oneWordGap
+  foreignWords shapeOfOtherField shapeOfOtherText namedAsOtherField namedAside mixedMarkup mixedLists likeTextLeftOut
+  likeMarkupLeftOut fullerRival rivalFuller runsOn repeatsLead uneven few`;
+const favouring = `fragmentScore knownValues knownWords shape skeleton targetPattern structured marked namedByMarkup namedByElement
+  namedByLabel aliasInMarkup aliasInLabel headingAsBefore linkAsBefore boldAsBefore inTitleAsBefore listItemAsBefore imageAsBefore
+  onEveryPage withPrice textCovered pricesCovered count`;
+const signed = (list, sign) => list.split(/\s+/).map((name) => [name, sign]);
+/** These are sure signs that few sites of a corpus show. */
+const strongly = 'rivalFuller struck introducedAsOther glued vagueDate';
+const SIGNS = Object.fromEntries([...signed(against, -1), ...signed(favouring, 1), ...signed(strongly, -4)]);
+const LACKING = 0.3;
 const RIGHT = 0.9;
 const USEFUL = 0.5;
 
@@ -36,18 +51,29 @@ function addGradient(gradient, contest, weights, importance) {
     for (let signal = 0; signal < slope.length; signal++) gradient[role][signal] += importance * slope[signal];
 }
 
-export function fitSoftmax(contests, roleCount, signalCount, penalty = PENALTY) {
-  const zeros = () => Array.from({ length: roleCount }, () => new Float64Array(signalCount));
+/** The same contest on a site that lacks the field. The corpus has too few such sites to teach what "none" is worth. */
+function withoutRightColumns(contest) {
+  const wrong = (_, index) => contest.unrelated[index];
+  return { ...contest, signals: contest.signals.filter(wrong), accuracies: contest.accuracies.filter(wrong) };
+}
+
+export function fitSoftmax(contests, names, penalty = PENALTY) {
+  const signalCount = names.length;
+  const zeros = () => Array.from({ length: ROLES.length }, () => new Float64Array(signalCount));
   const [weights, momentum, spread] = [zeros(), zeros(), zeros()];
   // Each field of each site counts once, however often it was tried.
   const keyOf = ({ topic, site, field }) => `${topic} ${site} ${field}`;
   const tries = new Map();
   for (const contest of contests) tries.set(keyOf(contest), (tries.get(keyOf(contest)) ?? 0) + 1);
+  const lacking = contests.map(withoutRightColumns);
   for (let step = 1; step <= STEPS; step++) {
     const gradient = weights.map((ofRole, role) =>
-      ofRole.map((weight) => weight * (role ? penalty.ofRole : penalty.shared)),
+      ofRole.map((weight, signal) =>
+        role ? weight * penalty.ofRole : (weight - penalty.prior * (SIGNS[names[signal]] ?? 0)) * penalty.shared,
+      ),
     );
     for (const contest of contests) addGradient(gradient, contest, weights, 1 / tries.get(keyOf(contest)));
+    for (const contest of lacking) addGradient(gradient, contest, weights, LACKING / tries.get(keyOf(contest)));
     gradient.forEach((ofRole, role) =>
       ofRole.forEach((slope, signal) => {
         momentum[role][signal] = 0.9 * momentum[role][signal] + 0.1 * slope;
@@ -55,6 +81,7 @@ export function fitSoftmax(contests, roleCount, signalCount, penalty = PENALTY) 
         const direction =
           momentum[role][signal] / (1 - 0.9 ** step) / (Math.sqrt(spread[role][signal] / (1 - 0.99 ** step)) + 1e-8);
         weights[role][signal] -= RATE * Math.min(1, (2 * (STEPS - step)) / STEPS) * direction;
+        if (weights[role][signal] * (SIGNS[names[signal]] ?? 0) < 0) weights[role][signal] = 0;
       }),
     );
   }

@@ -5,7 +5,7 @@ import type { Fields } from '../values/fields.js';
 import type { Settings } from '../wrapper/settings.js';
 import { checkFormat, type Wrapper } from '../wrapper/wrapper.js';
 import { deriveFromColumns } from './from-columns.js';
-import { columnEvidence, coverage, filling } from './gate.js';
+import { coverage, filling } from './gate.js';
 import { gatherKnowledge } from './knowledge.js';
 import { noProposal, propose, type Proposal } from './proposal.js';
 import { DEFAULT_TUNING, type Tuning } from './rank.js';
@@ -42,11 +42,7 @@ export function adaptTuned(
     return noProposal('no-records', 'Nothing on these pages looks like the records of this topic.');
   const wrapper = newWrapper({ fields, key, settings, layouts: [derived.layout] }, [], trees);
   const tally = tallyTrees(wrapper, trees);
-  return propose(wrapper, [
-    ...coverage(tally),
-    ...filling(wrapper, tally, knowledge),
-    ...columnEvidence(wrapper, derived, trees, tuning.minChance),
-  ]);
+  return propose(wrapper, [...coverage(tally), ...filling(wrapper, tally, knowledge), ...derived.evidence]);
 }
 
 /** A wrapper for an unseen site, from the wrappers of other sites of its topic. Each page is auxiliary to the others. */

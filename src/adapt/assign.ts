@@ -1,23 +1,24 @@
-import { labelNames, markupNames } from '../check/surroundings.js';
+import { cuesOf, labelNames, markupNames } from '../check/surroundings.js';
 import type { Region } from '../learn/example.js';
 import { groupByRepeats } from '../learn/repeats.js';
-import { best, groupBy, share, spread, sum } from '../learn/statistics.js';
+import { best, groupBy, share, spread } from '../learn/statistics.js';
 import { fold, pageTitle } from '../page/text.js';
 import type { Tree } from '../page/tree.js';
-import { wholeRegion, type Territory } from '../wrapper/scopes.js';
-import { isAddress } from './cells.js';
+import { SCOPES, wholeRegion, type Territory } from '../wrapper/scopes.js';
+import { isAddress, isAttribute } from './cells.js';
+import { agreement, valuesOfColumn } from './chances.js';
 import { candidatesIn, type Candidate, type Entry } from './columns.js';
 import type { FieldKnowledge, Knowledge } from './knowledge.js';
 import { observe, type Observation } from './observations.js';
 import { rank, shortlist, type Ranked, type Tuning } from './rank.js';
 import { repeatedCells, slotsOf, type Slot } from './slots.js';
 
-/** The column chosen for a field. `chance` is the ranker's belief that its values are the field's. */
+/** The column chosen for a field, and all that were open to it, the likeliest first. */
 export interface Choice {
-  ranked: Ranked;
-  chance: number;
-  /** The likeliest column with other values. */
-  rival?: Ranked;
+  chosen: Ranked;
+  ranked: Ranked[];
+  /** Its values in each of the judged records. */
+  entries: Entry[][];
 }
 
 /** One guess at the records, with a column for each field that they show. */
@@ -36,40 +37,18 @@ interface Search {
   tuning: Tuning;
 }
 
-const SHORTLIST = { lead: 40, field: 30, single: 50 };
+const SHORTLIST = { lead: 50, field: 30, single: 50 };
 const MAX_HYPOTHESES = 3;
 const HYPOTHESIS_REACH = 5;
 const MAX_ALIGNED_RECORDS = 48;
 /** Under this score a site is taken to lack the field. */
 const MIN_SCORE = -2.5;
 
-const textsOf = (entries: Entry[] = []): string => fold(entries.map(({ text }) => text).join('\n'));
-
-/** The share of the values that two candidates have in common. */
-function agreement(one: Candidate, other: Candidate): number {
-  const [ones, others] = [one, other].map(({ entries }) => entries.map(textsOf).filter(Boolean));
-  if (one.entries.length === other.entries.length) {
-    return (
-      (2 *
-        one.entries.filter((entries, record) => entries.length && textsOf(entries) === textsOf(other.entries[record]))
-          .length) /
-      (ones.length + others.length)
-    );
-  }
-  const known = new Set(others);
-  return (2 * Math.min(others.length, ones.filter((text) => known.has(text)).length)) / (ones.length + others.length);
-}
-
-function choose(ranked: Ranked[], top: Ranked): Choice {
-  const agrees = (other: Ranked): boolean => agreement(top.observation.candidate, other.observation.candidate) >= 0.93;
-  const close = ranked.filter(({ score }) => score > top.score - 8);
-  const odds = (some: Ranked[]): number => sum(some.map(({ score }) => Math.exp(score - top.score)));
-  return {
-    ranked: top,
-    chance: odds(close.filter(agrees)) / (odds(close) + Math.exp(-top.score)),
-    rival: close.find((other) => !agrees(other)),
-  };
-}
+const choose = (ranked: Ranked[], chosen: Ranked = ranked[0]): Choice => ({
+  chosen,
+  ranked,
+  entries: chosen.observation.candidate.entries,
+});
 
 function nameBonus({ entries }: Candidate, known: FieldKnowledge): number {
   const [{ cell, text }] = entries.flat();
@@ -90,7 +69,7 @@ function rankField(
   lead?: Entry[][],
 ): Ranked[] {
   const { knowledge, trees, tuning } = search;
-  const all = slots.flatMap((slot) => candidatesIn(slot, known, territories));
+  const all = slots.flatMap((slot) => candidatesIn(slot, known));
   const bonus = (candidate: Candidate): number => {
     const record = candidate.entries.findIndex((entries) => entries.length);
     const [{ cell, text }] = candidate.entries[record];
@@ -107,16 +86,14 @@ function rankField(
   );
 }
 
-/** Whether two columns claim the same text of the same cells. */
-function clash({ observation: one }: Ranked, { observation: other }: Ranked): boolean {
-  if ((one.known.field.type === 'url') !== (other.known.field.type === 'url')) return false;
+/** Whether a column claims the text of cells that another field has taken. */
+function clash({ observation: one }: Ranked, { chosen, entries }: Choice): boolean {
+  if ((one.known.field.type === 'url') !== (chosen.observation.known.field.type === 'url')) return false;
   const overlaps = (entry: Entry, rival: Entry): boolean =>
     entry.cell.node < rival.cell.to &&
     rival.cell.node < entry.cell.to &&
     (entry.text.includes(rival.text) || rival.text.includes(entry.text));
-  return (
-    share(one.sample, (entry) => other.candidate.entries[entry.record]?.some((rival) => overlaps(entry, rival))) > 0.6
-  );
+  return share(one.sample, (entry) => entries[entry.record]?.some((rival) => overlaps(entry, rival))) > 0.6;
 }
 
 /** Assigns the fields jointly, the surest first, so that no two take the same values. */
@@ -132,19 +109,19 @@ function assignFields(
   const open = new Map(
     knowledge.fields
       .filter((known) => known !== knowledge.lead)
-      .map((known) => [known, rankField(search, known, slots, territories, lead.ranked.observation.candidate.entries)]),
+      .map((known) => [known, rankField(search, known, slots, territories, lead.entries)]),
   );
-  let score = lead.ranked.score;
+  let score = lead.chosen.score;
   while (open.size) {
     for (const [known, ranked] of open)
       open.set(
         known,
-        ranked.filter((each) => ![...choices.values()].some((taken) => clash(each, taken.ranked))),
+        ranked.filter((each) => ![...choices.values()].some((taken) => clash(each, taken))),
       );
     const [known, ranked] = best(open, ([, [top]]) => top?.score ?? MIN_SCORE) as [FieldKnowledge, Ranked[]];
     open.delete(known);
     if (!ranked.length || ranked[0].score < MIN_SCORE) continue;
-    choices.set(known.name, choose(ranked, ranked[0]));
+    choices.set(known.name, choose(ranked));
     score += 0.6 * Math.min(6, ranked[0].score - MIN_SCORE);
   }
   return { territories, records, choices, score };
@@ -152,7 +129,7 @@ function assignFields(
 
 function assignSingles(search: Search): Assignment[] {
   const territories = search.regions.map(({ tree, range }) => wholeRegion(tree, range));
-  const slots = slotsOf(territories, true, false);
+  const slots = slotsOf(territories, 'inside', true);
   const ranked = rankField(search, search.knowledge.lead, slots, territories);
   return ranked.slice(0, 1).map((top) => assignFields(search, choose(ranked, top), slots, territories, territories));
 }
@@ -164,12 +141,16 @@ function rankLeads({ knowledge, regions, trees, tuning }: Search): Ranked[] {
       (cell, index) => !index || cell.tree !== group[index - 1].tree || cell.node >= group[index - 1].to,
     );
     if (new Set(cells.map(({ text }) => text)).size < Math.max(2, cells.length / 8)) return [];
-    return candidatesIn({ scope: 'inside', cells: cells.map((cell) => [cell]) }, known, []).map((candidate) => ({
+    return candidatesIn({ scope: 'inside', cells: cells.map((cell) => [cell]) }, known).map((candidate) => ({
       ...candidate,
       entries: candidate.entries.filter((entries) => entries.length),
     }));
   });
-  const bonus = ({ entries }: Candidate): number => 0.15 * Math.log(Math.min(25, entries.length / trees.length));
+  const bonus = ({ entries }: Candidate): number => {
+    const [[{ cell }]] = entries;
+    const size = 0.15 * Math.log(Math.min(25, entries.length / trees.length)) + 0.02 * Math.log(entries.length);
+    return size + (cuesOf(cell.tree, cell.node, '').includes('heading') ? 0.2 : 0) - (isAttribute(cell) ? 0.1 : 0);
+  };
   const observations = shortlist(all, known, SHORTLIST.lead, bonus).map((candidate, _, rivals): Observation => {
     const byTree = groupBy(candidate.entries, ([{ cell }]) => cell.tree);
     const { territories } = groupByRepeats(
@@ -184,12 +165,17 @@ function rankLeads({ knowledge, regions, trees, tuning }: Search): Ranked[] {
   return rank(observations, tuning);
 }
 
-/** Runs of neighbours, so that a heading stays with the records under it. */
-function sampleOfRecords(count: number): number[] {
-  const all = [...Array(count).keys()];
-  if (count <= MAX_ALIGNED_RECORDS) return all;
-  const run = MAX_ALIGNED_RECORDS / 4;
-  return spread(all, 4).flatMap((start) => all.slice(start, start + run));
+/** A lead column is less likely where its records show the other fields less well than another's do. */
+function weighByOtherFields(ranked: Ranked[], hypotheses: Ranked[], assignments: Assignment[]): void {
+  const gains = assignments.map(({ score }, index) => score - hypotheses[index].score);
+  const tried = hypotheses.map(valuesOfColumn);
+  const winner = assignments.indexOf(best(assignments, ({ score }) => score) as Assignment);
+  for (const column of ranked) {
+    const values = valuesOfColumn(column);
+    const nearest = best(tried.keys(), (index) => agreement(tried[index], values)) as number;
+    if (agreement(tried[nearest], values) > 0.5) column.score += gains[nearest] - gains[winner];
+  }
+  ranked.sort((one, other) => other.score - one.score);
 }
 
 function assignLists(search: Search): Assignment[] {
@@ -197,22 +183,24 @@ function assignLists(search: Search): Assignment[] {
   const hypotheses: Ranked[] = [];
   for (const each of ranked) {
     if (hypotheses.length === MAX_HYPOTHESES || each.score < ranked[0].score - HYPOTHESIS_REACH) break;
-    if (!hypotheses.some((taken) => agreement(taken.observation.candidate, each.observation.candidate) > 0.98))
+    if (!hypotheses.some((taken) => agreement(valuesOfColumn(taken), valuesOfColumn(each)) > 0.98))
       hypotheses.push(each);
   }
   const withHeadings = search.knowledge.fields.some(({ field, inHeadings }) => inHeadings || field.type === 'date');
-  return hypotheses.map((top) => {
+  const assignments = hypotheses.map((top) => {
     const { territories: records, candidate } = top.observation;
-    const indices = sampleOfRecords(records.length);
+    const indices = spread([...records.keys()], MAX_ALIGNED_RECORDS);
     const territories = indices.map((index) => records[index]);
-    const sampled = observe({
-      ...top.observation,
-      territories,
-      candidate: { ...candidate, entries: indices.map((index) => candidate.entries[index]) },
+    const lead = { chosen: top, ranked, entries: indices.map((index) => candidate.entries[index]) };
+    const pages = records.map(({ tree }) => tree);
+    const slots = SCOPES.flatMap((scope) => {
+      if (scope !== 'heading') return slotsOf(territories, scope, false);
+      return withHeadings ? slotsOf(records, scope, false).map((slot) => ({ ...slot, judged: indices, pages })) : [];
     });
-    const lead = { ...choose(ranked, top), ranked: { ...top, observation: sampled } };
-    return assignFields(search, lead, slotsOf(territories, false, withHeadings), territories, records);
+    return assignFields(search, lead, slots, territories, records);
   });
+  weighByOtherFields(ranked, hypotheses, assignments);
+  return assignments;
 }
 
 /** Guesses at the pages' records and their fields, the likeliest first. */

@@ -1,3 +1,4 @@
+import { isBadge } from '../page/cues.js';
 import { collapse, nodeText, textOf } from '../page/text.js';
 import { NONE, type Tree } from '../page/tree.js';
 
@@ -31,6 +32,11 @@ function lineStartingAt(tree: Tree, node: number): Cell | undefined {
   return isWholeParent || isOnePart ? undefined : { tree, node, to: tree.end[last], kind: 'line', text };
 }
 
+function withoutBadges(tree: Tree, node: number, children: number[]): string | false {
+  const badges = children.filter((child) => !tree.isText(child) && isBadge(tree, child));
+  return badges.length > 0 && textOf(tree, tree.rangeOf(node), (element) => badges.includes(element));
+}
+
 function cellsAt(tree: Tree, node: number): Cell[] {
   const to = tree.end[node];
   const cells: Cell[] = [];
@@ -43,7 +49,8 @@ function cellsAt(tree: Tree, node: number): Cell[] {
     if (to - node <= MAX_CELL_NODES) {
       const text = nodeText(tree, node);
       const children = tree.children(node);
-      if (!children.some((child) => !tree.isText(child) && nodeText(tree, child) === text)) add('element', text);
+      if (!children.some((child) => !tree.isText(child) && nodeText(tree, child) === text))
+        add('element', withoutBadges(tree, node, children) || text);
     }
     for (const name of TEXT_ATTRIBUTES) add(`@${name}`, collapse(tree.attribute(node, name) ?? ''));
     if (tree.tag[node].name === 'a') add('@href', tree.attribute(node, 'href') ?? '');
@@ -71,3 +78,25 @@ export function cellsIn(tree: Tree, from: number, to: number): Cell[] {
 
 export const isAddress = ({ kind }: Cell): boolean => kind === '@href' || kind === '@src';
 export const isAttribute = ({ kind }: Cell): boolean => kind[0] === '@';
+
+/** The outermost node that shows nothing but a cell. A search term's highlight makes the innermost one vary. */
+export function outerNode({ tree, node, kind }: Cell): number {
+  if (kind !== 'element') return node;
+  let outer = node;
+  const wraps = (parent: number): boolean =>
+    parent > 0 && tree.end[parent] - parent <= MAX_CELL_NODES && nodeText(tree, parent) === nodeText(tree, node);
+  while (wraps(tree.parent[outer])) outer = tree.parent[outer];
+  return outer;
+}
+
+/** Whether a cell is all that stands between two line breaks or blocks. */
+export function isWholeLine({ tree, node, to, kind }: Cell): boolean {
+  if (kind === 'line') return true;
+  const edges = [tree.previousSibling(node), to < tree.end[tree.parent[node]] ? to : NONE];
+  return kind[0] !== '@' && !tree.tag[node].block && edges.every((edge) => edge === NONE || tree.tag[edge].block);
+}
+
+export function lifted(cell: Cell): Cell {
+  const node = outerNode(cell);
+  return { ...cell, node, to: Math.max(cell.to, cell.tree.end[node]) };
+}

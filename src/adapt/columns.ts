@@ -2,6 +2,7 @@ import { fitsField } from '../learn/label.js';
 import { groupBy, share, spread } from '../learn/statistics.js';
 import { resolveUrl } from '../page/text.js';
 import { isScannable, typedTexts } from '../wrapper/cut.js';
+import { continuesItem, isItem, withoutRoles } from '../wrapper/list-items.js';
 import { compileSource } from '../wrapper/reading.js';
 import type { Scope } from '../wrapper/scopes.js';
 import { isAddress, isAttribute, type Cell } from './cells.js';
@@ -27,7 +28,9 @@ export interface Candidate {
 
 type Variant = Pick<Candidate, 'entries' | 'cut'>;
 
-const SEPARATORS = [/\s*(?:,? and |,? & |[,，、])\s*/, /\s*[/;|]\s*/];
+/** With commas, and without them, for lists of "Surname, Name". */
+const SEPARATORS = [/,? and |,? & |[,，、;；]/, / and | & |[/／;；|]/];
+const LOOSE_EDGES = /^(?:[\s,;|/]|and )+|(?:[\s,;|/]| and| &)+$/g;
 const REMARKS = /\s*[(（[][^()（）[\]]*[)）\]]|,? et al\.?/g;
 const MAX_FRAGMENTED_LENGTH = 300;
 
@@ -104,6 +107,18 @@ function fragmentVariants(entries: Entry[][], { targetPattern }: FieldKnowledge)
     });
 }
 
+const tidied = (item: string): string => withoutRoles(item.replace(LOOSE_EDGES, ''), []);
+
+function itemsOf(text: string, separator: RegExp): string[] {
+  const items: string[] = [];
+  for (const part of text.replace(REMARKS, '').split(separator)) {
+    const item = tidied(part);
+    if (items.length && continuesItem(item)) items.push(`${items.pop()}, ${item}`);
+    else if (isItem(item)) items.push(item);
+  }
+  return items;
+}
+
 function textVariants(entries: Entry[][], knowledge: FieldKnowledge): Variant[] {
   const whole: Variant = { entries, cut: 'whole' };
   if (new Set(entries.flat().map(({ text }) => text)).size === 1 && !entries.flat()[0].text.includes(':'))
@@ -116,19 +131,18 @@ function textVariants(entries: Entry[][], knowledge: FieldKnowledge): Variant[] 
   };
   const lone = entries.every((ofRecord) => ofRecord.length <= 1) && !isAttribute(entries.flat()[0].cell);
   const variants = [whole, ...(lone ? fragmentVariants(entries, knowledge) : [])].flatMap(withTrimmed);
-  if (!knowledge.field.many || !lone) return variants;
+  if (!knowledge.field.many) return variants;
   const split = variants.flatMap((variant) =>
     SEPARATORS.map((separator): Variant => ({
       cut: variant.cut === 'fragment' ? 'fragment' : 'split',
-      entries: rewritten(variant.entries, ({ text }) =>
-        text
-          .replace(REMARKS, '')
-          .split(separator)
-          .map((part) => part.trim()),
-      ),
+      entries: rewritten(variant.entries, ({ text }) => itemsOf(text, separator)),
     })),
   );
-  return [...variants, ...split];
+  const tidy = variants.map((variant) => ({
+    ...variant,
+    entries: rewritten(variant.entries, ({ text }) => [tidied(text)].filter(isItem)),
+  }));
+  return [...tidy, ...split];
 }
 
 function variantsOf(cells: Cell[][], knowledge: FieldKnowledge): Variant[] {
@@ -146,32 +160,26 @@ function variantsOf(cells: Cell[][], knowledge: FieldKnowledge): Variant[] {
   ];
 }
 
-/** Each record without a heading of its own takes the one before it. */
-function underHeadings(entries: Entry[][], records: { tree: unknown }[]): Entry[][] {
+/** Each record without a heading of its own takes the one before it on its page. */
+function underHeadings(entries: Entry[][], { judged = [], pages = [] }: Slot): Entry[][] {
   let shared: Entry[] = [];
-  return entries.map(
-    (own, record) => (shared = own.length || records[record].tree !== records[record - 1]?.tree ? own : shared),
-  );
+  const all = entries.map((own, record) => (shared = own.length || pages[record] !== pages[record - 1] ? own : shared));
+  return judged.map((record) => all[record]);
 }
 
 /** Every way in which a slot could hold a field. A column whose values do not parse as the field's type is none. */
-export function candidatesIn(
-  { scope, cells }: Slot,
-  knowledge: FieldKnowledge,
-  records: { tree: unknown }[],
-): Candidate[] {
+export function candidatesIn(slot: Slot, knowledge: FieldKnowledge): Candidate[] {
+  const { scope } = slot;
   const { field } = knowledge;
+  const isDate = ({ text }: Cell): boolean => typedTexts('date', text).length > 0;
+  const cells =
+    scope === 'heading' && field.type === 'date' ? slot.cells.map((ofRecord) => ofRecord.filter(isDate)) : slot.cells;
   const filled = cells.filter((ofRecord) => ofRecord.length);
-  if (isAddress(filled[0][0]) !== (field.type === 'url')) return [];
+  if (!filled.length || isAddress(filled[0][0]) !== (field.type === 'url')) return [];
   if (scope === 'heading' && field.type !== 'date' && !knowledge.inHeadings) return [];
   const crowding = share(filled, (ofRecord) => ofRecord.length > 1);
   const pick = (last: boolean): Cell[][] => cells.map((ofRecord) => (last ? ofRecord.slice(-1) : ofRecord.slice(0, 1)));
-  const lasts =
-    field.many || scope === 'heading'
-      ? [scope === 'heading']
-      : crowding > 0 && field.type === 'price'
-        ? [false, true]
-        : [false];
+  const lasts = scope === 'heading' ? [true] : crowding > 0 && field.type === 'price' ? [false, true] : [false];
   return lasts.flatMap((last) =>
     variantsOf(field.many ? cells : pick(last), knowledge)
       .filter(
@@ -183,7 +191,8 @@ export function candidatesIn(
         cut,
         crowding,
         last,
-        entries: scope === 'heading' ? underHeadings(entries, records) : entries,
-      })),
+        entries: scope === 'heading' ? underHeadings(entries, slot) : entries,
+      }))
+      .filter(({ entries }) => filledCount(entries)),
   );
 }

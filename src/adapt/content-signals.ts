@@ -1,22 +1,18 @@
 import { sharedPart } from '../check/counter.js';
 import { meanShape, ratio, shapeDistance } from '../check/totals.js';
-import { mean, share, spread } from '../learn/statistics.js';
+import { mean, share, spread, sum } from '../learn/statistics.js';
 import { classesIn } from '../page/semantic-classes.js';
 import { fold } from '../page/text.js';
 import { isCutShort, nearestShape, shapeOf } from '../page/text-shape.js';
 import { findTyped } from '../values/find.js';
-import { parsePrice } from '../values/price.js';
 import { isScannable } from '../wrapper/cut.js';
 import { vocabularyOf, type FieldKnowledge } from './knowledge.js';
 import { fragmentScore, lexiconMatch } from './lexicon-match.js';
 import { structuredValues, type Observation } from './observations.js';
-
-/** A signal lies between about 0 and 1. Its weight is in weights.ts. */
-export type Signals = Record<string, (observation: Observation) => number>;
+import { amountOf, type Signals } from './signal.js';
 
 const LEXICON_SAMPLE = 3;
 
-export const amountOf = (text: string): number => parsePrice(text)?.amount ?? 0;
 const shapeFit = ({ sample }: Observation, { shapes }: Pick<FieldKnowledge, 'shapes'>): number =>
   mean(sample.map(({ text }) => nearestShape(shapeOf(text), shapes)));
 const distances = ({ column, known }: Observation): number[] =>
@@ -29,7 +25,23 @@ const wordShare = ({ sample }: Observation, holds: (word: string) => boolean): n
   mean(sample.map(({ text }) => share(vocabularyOf(text), holds)));
 const isText = ({ known }: Observation): boolean => known.field.type === 'text';
 
-const f1 = (observation: Observation): number =>
+const namesDay = (date: string): boolean => /\d\D+\d|\d{6}/.test(date);
+
+const kindOfWord = (word: string): string =>
+  /\d/.test(word) ? 'digits' : /^\p{Ll}/u.test(word) ? 'lower' : /^\p{L}/u.test(word) ? 'letter' : 'sign';
+
+/** How differently a column's values and the known ones fall into some kinds. */
+function kindGap({ all, known }: Observation, kindOf: (text: string) => string): number {
+  if (known.field.type !== 'text') return 0;
+  const [found, usual] = [spread(all, 30).map(({ text }) => text), spread(known.values, 40)].map((texts) =>
+    texts.map(kindOf),
+  );
+  const shareIn = (kinds: string[], kind: string): number => share(kinds, (each) => each === kind);
+  return sum([...new Set(found)].map((kind) => Math.max(0, shareIn(found, kind) - shareIn(usual, kind))));
+}
+
+/** The content model's score. */
+export const f1 = (observation: Observation): number =>
   isText(observation)
     ? mean(
         observation.sample.map(({ text, cell }) =>
@@ -37,7 +49,9 @@ const f1 = (observation: Observation): number =>
         ),
       )
     : 0;
-const f2 = ({ sample, known }: Observation): number =>
+
+/** The lexicon's score. */
+export const f2 = ({ sample, known }: Observation): number =>
   known.field.type === 'url'
     ? 0
     : mean(spread(sample, LEXICON_SAMPLE).map(({ text }) => lexiconMatch(text, known.entries)));
@@ -45,7 +59,8 @@ const f2 = ({ sample, known }: Observation): number =>
 /** What the values themselves say. */
 export const CONTENT_SIGNALS: Signals = {
   fragmentScore: (observation) => fragmentScore(f1(observation), f2(observation)),
-  knownValues: ({ all, known }) => share(spread(all, 40), ({ text }) => known.folded.has(fold(text))),
+  knownValues: ({ all, known }) =>
+    known.field.type === 'price' ? 0 : share(spread(all, 40), ({ text }) => known.folded.has(fold(text))),
   knownWords: (observation) => wordShare(observation, (word) => observation.known.vocabulary.has(word)),
   foreignWords: (observation) => {
     const { known, knowledge } = observation;
@@ -92,6 +107,17 @@ export const CONTENT_SIGNALS: Signals = {
       sample,
       ({ text }) => /^[,:;|/)\]\-–.]|[,:;|/([\-–]$/.test(text) || text.includes('(') !== text.includes(')'),
     ),
+  unsplit: ({ all, known }) =>
+    known.field.many
+      ? Math.sqrt(share(spread(all, 40), ({ text }) => / and | & |[/;|，、~]|,.*,|\S \S+, \S+ \S/.test(text)))
+      : 0,
+  startGap: (observation) => kindGap(observation, (text) => kindOfWord(text.split(' ', 1)[0])),
+  endGap: (observation) => kindGap(observation, (text) => kindOfWord(text.slice(-1).toLowerCase())),
+  oneWordGap: (observation) => kindGap(observation, (text) => String(text.includes(' '))),
+  vagueDate: ({ sample, known }) =>
+    known.field.type === 'date'
+      ? Math.max(0, share(spread(known.values, 8), namesDay) - share(sample, ({ text }) => namesDay(text)))
+      : 0,
   labelInside: ({ sample }) => share(sample, ({ text }) => /^(?:[\p{L}\d .-]{2,22}:|by )/iu.test(text)),
   holdsPrice: (observation) =>
     isText(observation) ? share(observation.sample, ({ text }) => /\p{Sc} ?\d|\d ?\p{Sc}/u.test(text)) : 0,

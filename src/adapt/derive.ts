@@ -6,7 +6,7 @@ import type { Tree } from '../page/tree.js';
 import { lackedFields, type Layout, type Wrapper } from '../wrapper/wrapper.js';
 import { deriveFromColumns } from './from-columns.js';
 import { deriveFromKnown, findKnownRecords } from './from-known.js';
-import { columnEvidence, continuity, coverage, filling, knownEvidence } from './gate.js';
+import { continuity, coverage, filling, knownEvidence } from './gate.js';
 import { gatherKnowledge } from './knowledge.js';
 import { noProposal, propose, type Evidence, type Proposal } from './proposal.js';
 import type { Tuning } from './rank.js';
@@ -51,7 +51,7 @@ export function deriveAfresh(
     derived &&
     judge(derived.layout, (wrapper) => [
       ...(known.length ? knownEvidence(old, wrapper, known) : []),
-      ...columnEvidence(wrapper, derived, trees, tuning.minChance),
+      ...derived.evidence,
     ]);
   const doubts = ({ evidence }: Proposal): number => evidence.filter(({ supports }) => !supports).length;
   return (

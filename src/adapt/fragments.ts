@@ -33,15 +33,17 @@ export function usefulFragments(segments: string[], isSeed: (segment: string) =>
 
 const DELIMITERS = [
   / [-–—] /g,
-  /\. /g,
+  /(?<!\b(?:\p{Lu}|vs?|[JSDM]r|Mrs|St|Inc|Co|No))\. /gu,
   /: /g,
-  / ?[|•·] ?/g,
+  / ?[|•·~] ?/g,
+  / \/ /g,
   /; /g,
   /, /g,
   / ?\/ ?/g,
   / ?[([]|[)\]] ?/g,
   / by /g,
   / #/g,
+  /(?<=^\S*\d) (?=\S*\d\S*$)/g,
 ];
 const MAX_SEGMENTS = 6;
 

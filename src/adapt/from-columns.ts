@@ -3,8 +3,11 @@ import { learnLayout } from '../learn/learn-layout.js';
 import { spread } from '../learn/statistics.js';
 import type { Layout, Rules } from '../wrapper/wrapper.js';
 import { assignColumns, type Assignment } from './assign.js';
+import { columnEvidence, MIN_REPRODUCED, reproduce, type Reproduction } from './column-evidence.js';
+import { induceExactly } from './induce-columns.js';
 import type { Knowledge } from './knowledge.js';
 import { fragmentScore, lexiconMatch } from './lexicon-match.js';
+import type { Evidence } from './proposal.js';
 import type { Tuning } from './rank.js';
 
 /** The thesis's N: so many of the best candidates are always among the examples. */
@@ -20,8 +23,8 @@ export function examplesOf({ territories, choices }: Assignment, regions: Region
       at: {},
       partial: true,
     };
-    for (const [name, { ranked }] of choices) {
-      const entries = ranked.observation.candidate.entries[record];
+    for (const [name, choice] of choices) {
+      const entries = choice.entries[record];
       if (!entries.length) continue;
       example.text[name] = entries.map(({ text }) => text);
       (example.at ??= {})[name] = { from: entries[0].cell.node, to: Math.max(...entries.map(({ cell }) => cell.to)) };
@@ -50,29 +53,37 @@ export function selectExamples(examples: Example[], { lead }: Pick<Knowledge, 'l
 
 export interface ColumnDerivation {
   layout: Layout;
-  assignment: Assignment;
-  examples: Example[];
+  evidence: Evidence[];
 }
+
+const leastFidelity = ({ fidelity }: Reproduction, except?: string): number =>
+  Math.min(1, ...[...fidelity].flatMap(([name, share]) => (name === except ? [] : [share])));
 
 /** Finds the fields as columns of the pages' repeats, and hands their positions to induction. */
 export function deriveFromColumns(
-  { fields, settings }: Omit<Rules, 'layouts'>,
+  rules: Omit<Rules, 'layouts'>,
   knowledge: Knowledge,
   regions: Region[],
   tuning: Tuning,
 ): ColumnDerivation | undefined {
+  const { single, lead } = knowledge;
+  const trees = regions.map(({ tree }) => tree);
   for (const assignment of assignColumns(knowledge, regions, tuning)) {
+    const tryOut = (layout?: Layout): (Reproduction & { layout: Layout }) | undefined =>
+      layout && { layout, ...reproduce({ ...rules, layouts: [layout] }, assignment, trees) };
     const examples = examplesOf(assignment, regions);
-    const { single, lead } = knowledge;
-    const learned = learnLayout({
-      fields,
-      key: [lead.name],
-      regions,
-      examples: selectExamples(examples, knowledge),
-      classes: settings.classes,
-      single,
-    });
-    if (learned) return { layout: learned.layout, assignment, examples };
+    const lesson = { ...rules, key: [lead.name], regions, classes: rules.settings.classes, single };
+    let induced = tryOut(learnLayout({ ...lesson, examples: selectExamples(examples, knowledge) })?.layout);
+    // Induction looks for further records by itself. That has gone astray if it spoils the records that were chosen.
+    const chosenLeads = assignment.records.length;
+    if (
+      !single &&
+      (!induced || leastFidelity(induced, induced.records > chosenLeads ? lead.name : undefined) < MIN_REPRODUCED)
+    ) {
+      const exact = tryOut(induceExactly(rules, lead.name, assignment, examples, regions));
+      if (exact && (!induced || leastFidelity(exact) > leastFidelity(induced))) induced = exact;
+    }
+    if (induced) return { layout: induced.layout, evidence: columnEvidence(assignment, induced, tuning.minChance) };
   }
   return undefined;
 }

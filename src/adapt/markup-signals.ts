@@ -1,12 +1,14 @@
-import { CUES, type Cue } from '../check/surroundings.js';
+import { OTHER_AMOUNT } from '../page/cues.js';
+import { CUES, labelBefore, type Cue } from '../check/surroundings.js';
 import { ratio } from '../check/totals.js';
 import { mean, share } from '../learn/statistics.js';
 import { nodeText } from '../page/text.js';
 import { NONE } from '../page/tree.js';
-import { isAttribute, type Cell } from './cells.js';
-import type { Signals } from './content-signals.js';
+import { isAttribute, isWholeLine, lifted, outerNode, type Cell } from './cells.js';
+import type { Entry } from './columns.js';
 import type { FieldKnowledge } from './knowledge.js';
 import type { Observation } from './observations.js';
+import type { Signals } from './signal.js';
 
 const NAMING_WORDS = ['title', 'name', 'heading', 'headline'];
 const IN_FORCE_WORDS = ['sale', 'our', 'your', 'now', 'current', 'special', 'final', 'actual'];
@@ -50,6 +52,34 @@ function runsOn({ tree, node, kind }: Cell): boolean {
   );
 }
 
+/** Whether a value's text runs from one element into the next with no space, as "9.50" and "Free" do. */
+function isGlued({ cell, text }: Entry): boolean {
+  const { tree, node, to } = cell;
+  const parts: string[] = [];
+  for (let at = node; at < to; at++) if (tree.isText(at)) parts.push(nodeText(tree, at));
+  return parts.some((part, index) => {
+    const seam = `${parts[index - 1]?.slice(-1)}${part[0]}`;
+    return (
+      index > 0 &&
+      /^(?:\d\p{L}|\p{L}\d|\p{Ll}\p{Lu})$/u.test(seam) &&
+      text.includes(parts[index - 1].slice(-4) + part.slice(0, 4))
+    );
+  });
+}
+
+/** Whether a line break or a block cuts through a value. */
+function spansLines({ cell: { tree, node, to, kind }, text }: Entry): boolean {
+  let [before, broken] = [false, false];
+  for (let at = node; at < to && kind[0] !== '@'; at++) {
+    if (tree.tag[at].block) broken = before;
+    else if (tree.isText(at) && text.includes(nodeText(tree, at).slice(0, 20))) {
+      if (broken) return true;
+      before = true;
+    }
+  }
+  return false;
+}
+
 /** How the page presents the values, and what it calls them. */
 export const MARKUP_SIGNALS: Signals = {
   ...Object.fromEntries(CUES.map((cue) => [cue, (observation: Observation) => cueRate(observation, cue)])),
@@ -78,6 +108,13 @@ export const MARKUP_SIGNALS: Signals = {
     mean(sample.map(({ cell }) => (isAttribute(cell) ? 0 : Math.min(1, blocksInside(cell) / 2)))),
   textsInside: ({ sample }) =>
     mean(sample.map(({ cell }) => (isAttribute(cell) ? 0 : Math.min(1, (textsInside(cell) - 1) / 4)))),
+  glued: ({ sample }) => share(sample, isGlued),
+  spansLines: ({ sample }) => share(sample, spansLines),
+  wholeLine: ({ sample }) =>
+    share(
+      sample,
+      ({ cell, text }) => text === cell.text && (cell.tree.tag[outerNode(cell)].block || isWholeLine(lifted(cell))),
+    ),
   runsOn: ({ sample }) => share(sample, ({ cell }) => runsOn(cell)),
   namedByMarkup: ({ sample, known }) => mean(sample.map(({ markupWords }) => named(known, markupWords))),
   namedByElement: ({ sample, known }) => mean(sample.map(({ nearWords }) => named(known, nearWords))),
@@ -92,11 +129,19 @@ export const MARKUP_SIGNALS: Signals = {
         return Math.max(0, ...others.map((other) => named(other, words) - named(known, words)));
       }),
     ),
-  namedAsTitle: ({ sample }) =>
+  introducedAsOther: ({ sample, known }) =>
+    known.field.type === 'price'
+      ? share(sample, ({ cell, text }) =>
+          OTHER_AMOUNT.test(cell.text.split(text)[0].slice(-24) || labelBefore(cell.tree, cell.node)),
+        )
+      : 0,
+  namedAsTitle: ({ sample, known, knowledge }) =>
+    Number(known === knowledge.lead) *
     share(sample, ({ markupWords, labelWords }) =>
       [...markupWords, ...labelWords].some((word) => NAMING_WORDS.includes(word)),
     ),
-  namedInForce: ({ sample }) =>
+  namedInForce: ({ sample, known }) =>
+    Number(known.field.type === 'price') *
     share(sample, ({ markupWords, labelWords }) =>
       [...markupWords, ...labelWords].some((word) => IN_FORCE_WORDS.includes(word)),
     ),

@@ -29,3 +29,14 @@ export const noProposal = (code: string, message: string): Proposal => ({
   trusted: false,
   evidence: [{ code, supports: false, message }],
 });
+
+export const finding = (code: string, supports: boolean, message: string, field?: string): Evidence => ({
+  code,
+  ...(field && { field }),
+  supports,
+  message,
+});
+
+export const percent = (part: number): string => `${Math.round(part * 100)}%`;
+export const quoted = (text: string): string => `"${text.length > 60 ? `${text.slice(0, 60)}…` : text}"`;
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;

@@ -1,14 +1,23 @@
 import { mean, share, spread, uniqueBy } from '../learn/statistics.js';
 import { nearestShape, shapeOf } from '../page/text-shape.js';
 import type { Candidate } from './columns.js';
-import { CONTENT_SIGNALS, type Signals } from './content-signals.js';
+import { CONTENT_SIGNALS } from './content-signals.js';
 import type { FieldKnowledge } from './knowledge.js';
+import { LIST_SIGNALS } from './list-signals.js';
 import { MARKUP_SIGNALS } from './markup-signals.js';
+import { NEIGHBOUR_SIGNALS } from './neighbour-signals.js';
 import type { Observation } from './observations.js';
-import { REPETITION_SIGNALS } from './repetition-signals.js';
+import { REPETITION_SIGNALS, valuesPerRecordGap } from './repetition-signals.js';
+import type { Signals } from './signal.js';
 import { WEIGHTS } from './weights.js';
 
-export const SIGNALS: Signals = { ...CONTENT_SIGNALS, ...MARKUP_SIGNALS, ...REPETITION_SIGNALS };
+export const SIGNALS: Signals = {
+  ...CONTENT_SIGNALS,
+  ...MARKUP_SIGNALS,
+  ...REPETITION_SIGNALS,
+  ...LIST_SIGNALS,
+  ...NEIGHBOUR_SIGNALS,
+};
 
 /** A signal has one weight for all fields, and one more for each of these that the field is. */
 export const ROLES = ['all', 'lead', 'text', 'many', 'price', 'figure', 'url', 'single'] as const;
@@ -17,13 +26,13 @@ export type Weights = Record<string, number[]>;
 /** What the fit and the benchmarks vary. */
 export interface Tuning {
   weights: Weights;
-  /** The least chance that the gate asks of each field's column. */
+  /** The least chance of all fields' columns being right that the gate asks for. */
   minChance: number;
   /** Called with the candidates of every field that is ranked. */
   onRanked?: (ranked: Ranked[]) => void;
 }
 
-export const DEFAULT_TUNING: Tuning = { weights: WEIGHTS, minChance: 0.7 };
+export const DEFAULT_TUNING: Tuning = { weights: WEIGHTS, minChance: 0.5 };
 
 export interface Ranked {
   observation: Observation;
@@ -91,7 +100,8 @@ export function shortlist<T extends Candidate>(
       shape +
       0.4 * share(candidate.entries, (entries) => entries.length) +
       0.4 * Math.sqrt(distinct) -
-      CUT_DOUBT[candidate.cut];
+      CUT_DOUBT[candidate.cut] -
+      0.2 * valuesPerRecordGap(candidate, known);
     return { candidate, all, guess: guess + bonus(candidate) - (candidate.scope === 'inside' ? 0 : 0.1) };
   });
   guessed.sort((one, other) => other.guess - one.guess);

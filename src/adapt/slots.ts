@@ -2,14 +2,18 @@ import { labelBefore } from '../check/surroundings.js';
 import { groupBy, uniqueBy } from '../learn/statistics.js';
 import { classesOf, maskNumbers, signatureOf } from '../page/marks.js';
 import { positionOf } from '../page/siblings.js';
-import type { Tree } from '../page/tree.js';
-import { rangesOf, SCOPES, type Scope, type Territory } from '../wrapper/scopes.js';
-import { cellsIn, type Cell } from './cells.js';
+import { NONE, type Tree } from '../page/tree.js';
+import { rangesOf, type Scope, type Territory } from '../wrapper/scopes.js';
+import { cellsIn, isWholeLine, lifted, outerNode, type Cell } from './cells.js';
 
 /** The same place in every record: for each record, the cells that it has there. */
 export interface Slot {
   scope: Scope;
   cells: Cell[][];
+  /** Headings are aligned over all records, since one counts for those after it. These of them are being judged. */
+  judged?: number[];
+  /** For headings: the page of each record. */
+  pages?: Tree[];
 }
 
 const MAX_POSITION_LEVELS = 5;
@@ -22,9 +26,10 @@ function pathNumbers(trees: Tree[], stepOf: (tree: Tree, node: number) => string
     trees.map((tree) => {
       const paths = new Int32Array(tree.markupSize);
       for (let node = 1; node < tree.markupSize; node++) {
-        const path = `${paths[tree.parent[node]]} ${stepOf(tree, node)}`;
-        if (!numbers.has(path)) numbers.set(path, numbers.size + 1);
-        paths[node] = numbers.get(path) as number;
+        const step = stepOf(tree, node);
+        const path = `${paths[tree.parent[node]]} ${step}`;
+        if (step && !numbers.has(path)) numbers.set(path, numbers.size + 1);
+        paths[node] = step ? (numbers.get(path) as number) : paths[tree.parent[node]];
       }
       return [tree, paths];
     }),
@@ -34,6 +39,8 @@ function pathNumbers(trees: Tree[], stepOf: (tree: Tree, node: number) => string
 const signatures = (tree: Tree): string[] => new Array(tree.size);
 const signatureAt = (tree: Tree, node: number): string =>
   node < 0 ? '' : (tree.memo(signatures)[node] ??= signatureOf(tree, node));
+const tagAt = (tree: Tree, node: number): string => tree.tag[node].name;
+const blockAt = (tree: Tree, node: number): string => (tree.tag[node].block ? tree.tag[node].name : '');
 const localKey = ({ tree, node, kind }: Cell, levels: number): string =>
   `${kind} ${Array.from({ length: levels }, (_, up) => signatureAt(tree, tree.ancestor(node, up))).join('<')}`;
 const fingerprint = (cells: Cell[]): string =>
@@ -42,13 +49,17 @@ const fingerprint = (cells: Cell[]): string =>
 /** The cells that repeat on the pages, grouped in every way that markup suggests. Each group could be one field of a list. */
 export function repeatedCells(trees: Tree[], keep: (cell: Cell) => boolean): Cell[][] {
   const cells = trees.flatMap((tree) => cellsIn(tree, 1, tree.markupSize)).filter(keep);
-  const [byTags, bySignatures] = [(tree: Tree, node: number): string => tree.tag[node].name, signatureAt].map(
-    (stepOf) => pathNumbers(trees, stepOf),
-  );
+  const [byTags, byBlocks, bySignatures] = [tagAt, blockAt, signatureAt].map((stepOf) => pathNumbers(trees, stepOf));
+  const opensBlock = (cell: Cell): boolean =>
+    cell.tree.previousSibling(outerNode(cell)) === NONE && isWholeLine(lifted(cell));
   const keys: ((cell: Cell) => string)[] = [
     (cell) => `${cell.kind} ${bySignatures.get(cell.tree)?.[cell.node]}`,
     (cell) => `${localKey(cell, 2)} ${byTags.get(cell.tree)?.[cell.node]}`,
     (cell) => `${cell.kind} ${byTags.get(cell.tree)?.[cell.node]}`,
+    (cell) => `${cell.kind} ${bySignatures.get(cell.tree)?.[outerNode(cell)]}`,
+    (cell) => `${localKey(cell, 1)} ${byBlocks.get(cell.tree)?.[cell.node]}`,
+    (cell) => (opensBlock(cell) ? `${byBlocks.get(cell.tree)?.[cell.node]}` : ''),
+    (cell) => (localKey(cell, 2).split('.').length > 2 ? localKey(cell, 2) : ''),
     (cell) => (localKey(cell, 3).includes('.') ? localKey(cell, 3) : ''),
   ];
   const groups = keys.flatMap((keyOf) => [...groupBy(cells, keyOf)].flatMap(([key, group]) => (key ? [group] : [])));
@@ -95,47 +106,54 @@ function placesOf(cell: Cell, { element }: Territory, scope: Scope): string[] {
   ].join('');
   const label = maskNumbers(labelBefore(tree, node));
   const opening = /^[^:\d]{2,25}:/.exec(cell.text)?.[0];
-  return [
+  const places = [
     `signed ${signed.join('<')}`,
     `counted ${counted.join('<')}`,
+    ...(scope === 'heading' ? [`tagged ${tree.tag[node].name}`] : []),
     ...(role ? [`role ${tree.tag[node].name} ${maskNumbers(role)}`] : []),
     ...(label ? [`label ${label}`] : []),
     ...(opening ? [`opening ${tree.tag[node].name} ${opening}`] : []),
   ].map((place) => `${kind} ${place}`);
+  const outer = outerNode(cell);
+  const above = (start: number): string => signed.slice(tree.depth(node) - tree.depth(Math.max(0, start))).join('<');
+  return [
+    ...places,
+    ...(kind === 'element' ? [`outer ${above(outer)}`] : []),
+    ...(tree.tag[outer].name === 'li'
+      ? [`items ${positionOf(tree, tree.parent[outer])} ${above(tree.ancestor(outer, 2))}`]
+      : []),
+    ...(isWholeLine(cell) ? [`lines ${above(tree.parent[node])}`] : []),
+  ];
 }
 
-/** Aligns the records' cells into slots. */
-export function slotsOf(territories: Territory[], single: boolean, withHeadings: boolean): Slot[] {
-  const scopes = single ? (['inside'] as const) : SCOPES.filter((scope) => withHeadings || scope !== 'heading');
-  return scopes.flatMap((scope) => {
-    const slots = new Map<string, Cell[][]>();
-    territories.forEach((territory, record) => {
-      const { tree, element } = territory;
-      const isNew = ({ node }: Cell): boolean =>
-        scope === 'inside' || scope === 'heading' || node < element.from || node >= element.to;
-      const cells = rangesOf(territory, scope)
-        .flatMap(({ from, to }) =>
-          scope === 'heading' || scope === 'before'
-            ? cellsIn(tree, Math.max(from, to - MAX_SCOPE_NODES / 4), to)
-            : cellsIn(tree, from, single ? to : Math.min(to, from + MAX_SCOPE_NODES)),
-        )
-        .filter(isNew);
-      for (const cell of cells) {
-        for (const place of placesOf(cell, territory, scope)) {
-          if (!slots.has(place))
-            slots.set(
-              place,
-              territories.map(() => []),
-            );
-          slots.get(place)?.[record].push(cell);
-        }
+function cellsOf(territory: Territory, scope: Scope, single: boolean): Cell[] {
+  const { tree, element } = territory;
+  const looksBack = scope === 'heading' || scope === 'before';
+  const isNew = ({ node }: Cell): boolean =>
+    scope === 'inside' || scope === 'heading' || node < element.from || node >= element.to;
+  return rangesOf(territory, scope)
+    .flatMap(({ from, to }) =>
+      looksBack
+        ? cellsIn(tree, Math.max(from, to - MAX_SCOPE_NODES / 4), to)
+        : cellsIn(tree, from, single ? to : Math.min(to, from + MAX_SCOPE_NODES)),
+    )
+    .filter(isNew);
+}
+
+/** Aligns the cells that records have in one scope into slots. */
+export function slotsOf(territories: Territory[], scope: Scope, single: boolean): Slot[] {
+  const slots = new Map<string, Cell[][]>();
+  territories.forEach((territory, record) => {
+    for (const cell of cellsOf(territory, scope, single)) {
+      for (const place of placesOf(cell, territory, scope)) {
+        const cells = slots.get(place) ?? territories.map((): Cell[] => []);
+        cells[record].push(cell);
+        slots.set(place, cells);
       }
-    });
-    const least =
-      scope === 'heading'
-        ? 1
-        : Math.max(Math.min(2, territories.length), territories.length * (scope === 'inside' && !single ? 0.15 : 0.5));
-    const filled = [...slots.values()].filter((cells) => cells.filter((ofRecord) => ofRecord.length).length >= least);
-    return uniqueBy(filled, (cells) => fingerprint(cells.flat())).map((cells) => ({ scope, cells }));
+    }
   });
+  const leastShare = scope === 'inside' && !single ? 0.15 : 0.5;
+  const least = scope === 'heading' ? 1 : Math.max(Math.min(2, territories.length), leastShare * territories.length);
+  const filled = [...slots.values()].filter((cells) => cells.filter((ofRecord) => ofRecord.length).length >= least);
+  return uniqueBy(filled, (cells) => fingerprint(cells.flat())).map((cells) => ({ scope, cells }));
 }
