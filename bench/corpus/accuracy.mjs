@@ -1,4 +1,5 @@
-import { parsePrice } from '../../dist/src/index.js';
+import { extract, parsePrice } from '../../dist/src/index.js';
+import { mean } from '../../dist/src/learn/statistics.js';
 
 /** A field's values in the form in which they are compared. */
 export function comparable({ type }, values) {
@@ -20,4 +21,13 @@ export function fMeasure(pairs) {
     size += found.length + right.length;
   }
   return size ? (2 * matches) / size : 1;
+}
+
+/** `field` is the mean F-measure of the fields. Output is `right` with no field under 0.9, and 0.8 for whole records. */
+export function accuracyOf(wrapper, fields, pages) {
+  const sides = pages.map((page) => [wrapper ? extract(wrapper, page).map(({ text }) => text) : [], page.records]);
+  const over = (valuesOf) => fMeasure(sides.map((pair) => pair.map((records) => records.flatMap(valuesOf))));
+  const byField = fields.map(([name, field]) => over((record) => comparable(field, record[name])));
+  const whole = over((record) => JSON.stringify(fields.map(([name, field]) => comparable(field, record[name]))));
+  return { field: mean(byField), right: Math.min(...byField) >= 0.9 && whole >= 0.8 };
 }

@@ -3,6 +3,7 @@
 import { decodeBuffer } from 'encoding-sniffer';
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
+import { learn } from '../../dist/src/index.js';
 
 const EXAMPLES = 3;
 const load = (...path) => JSON.parse(readFileSync(join(...path), 'utf8'));
@@ -23,7 +24,7 @@ export function readCorpus(root) {
 }
 
 /** The site's pages, the first of them carrying the fullest record of each third of theirs. */
-export function withExamples({ pages }) {
+function withExamples({ pages }) {
   const records =
     pages[0].records.length > 1 ? pages[0].records : pages.slice(0, EXAMPLES).flatMap((page) => page.records);
   const size = (record) => Object.values(record).flat().length;
@@ -40,6 +41,12 @@ export function withExamples({ pages }) {
     examples: own.filter((record) => chosen.includes(record)),
   }));
 }
+
+export const learnSites = (sites) =>
+  new Map(sites.map((site) => [site, learn({ fields: site.fields, pages: withExamples(site) })]));
+
+/** The pages that adaptation gets to see. It is judged on all. */
+export const firstHalf = (pages) => pages.slice(0, Math.max(2, Math.ceil(pages.length / 2)));
 
 /** Editions of one site carry a year in their names. */
 const publisherOf = ({ name }) => name.split(/-\d{4}/)[0];
