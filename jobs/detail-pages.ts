@@ -27,7 +27,7 @@ export interface ReadDetail<Reading> {
 }
 
 export interface DetailCrawl<Reading> extends CrawlContext {
-  store: DetailStore;
+  save(details: Map<string, StoredDetail>): Promise<void>;
   due: WantedDetail[];
   tag: string;
   read(page: Page): Reading;
@@ -87,7 +87,7 @@ export async function crawlDetails<Reading>(
   site: CrawlSettings,
   options: DetailCrawl<Reading>,
 ): Promise<{ fetched: number; failed: number }> {
-  const { store, tag } = options;
+  const { save, tag } = options;
   type Task = WantedDetail & { url: string };
   const counts = { fetched: 0, failed: 0 };
   const batch: (Task & ReadDetail<Reading>)[] = [];
@@ -106,7 +106,7 @@ export async function crawlDetails<Reading>(
     const last = values ?? task.stored?.values;
     return [task.link, { values: last, failed: !values, triedAt: Date.now(), digest: task.digest, tag, conditions }];
   }
-  const settle = (...args: Parameters<typeof outcome>): Promise<void> => store.set(new Map([outcome(...args)]));
+  const settle = (...args: Parameters<typeof outcome>): Promise<void> => save(new Map([outcome(...args)]));
 
   function judgeBatch(): Promise<void> {
     const pages = batch.splice(0);
@@ -116,7 +116,7 @@ export async function crawlDetails<Reading>(
       isBroken = !values;
       const conditions = ({ headers = {} }: Page): StoredDetail['conditions'] =>
         site.render ? {} : conditionsOf(headers);
-      await store.set(new Map(pages.map((each, at) => outcome(each, values?.[at], conditions(each.page)))));
+      await save(new Map(pages.map((each, at) => outcome(each, values?.[at], conditions(each.page)))));
     }));
   }
 

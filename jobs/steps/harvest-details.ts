@@ -1,17 +1,19 @@
+import type { Sighting } from '../../src/changes/change.js';
 import { without } from '../../src/changes/changed-fields.js';
+import type { Unread } from '../../src/changes/amendment.js';
 import { digestOf } from '../../src/changes/digest.js';
 import { inspect } from '../../src/check/inspect.js';
 import { addSummary, emptyTally } from '../../src/check/tally.js';
 import type { Verdict } from '../../src/check/verdict.js';
 import { durationMs } from '../../src/config/building-blocks.js';
-import { detailStore, type DetailValues } from '../../src/store/details.js';
+import { detailStore, saveDetails, type DetailValues, type StoredDetail } from '../../src/store/details.js';
 import { retireOldRun } from '../../src/store/runs.js';
 import { readStatus } from '../../src/store/site-status.js';
 import { readStaged } from '../../src/store/staging.js';
 import type { Wrapper } from '../../src/wrapper/wrapper.js';
 import type { JobContext } from '../context.js';
 import { crawlDetails, dueDetails, type ReadDetail, type WantedDetail } from '../detail-pages.js';
-import { detailOf, obsoleteFields } from '../site.js';
+import { detailOf, obsoleteFields, type Site } from '../site.js';
 import { tryTurn, type Turn } from '../turn.js';
 import { concludeRun } from './conclude.js';
 import type { Gathered } from './intake.js';
@@ -27,6 +29,7 @@ const CONCLUSIVE_PAGES = 8;
 const CONTROL_PAGES = 4;
 const SEVERITY = ['healthy', 'drifting', 'empty', 'unavailable', 'broken'];
 
+const tagOf = (detail: Site, version?: number): string => digestOf([version, detail.settings]);
 const isReadable = ({ reading }: Read): boolean => reading.summary.state === 'records';
 const passes = ({ status }: Verdict): boolean => status === 'healthy' || status === 'drifting';
 
@@ -61,7 +64,7 @@ async function planDetails({ context, site }: Turn, tag: string): Promise<{ due:
 
 async function runDetails(context: JobContext, list: Turn, turn: Turn, wrapper: Wrapper): Promise<void> {
   const { site, state } = turn;
-  const tag = digestOf([state.current, wrapper.settings]);
+  const tag = tagOf(site, state.current);
   const { due, controls } = await planDetails(list, tag);
   if (due.length === 0) return;
   const began = new Date();
@@ -100,8 +103,8 @@ async function runDetails(context: JobContext, list: Turn, turn: Turn, wrapper: 
     );
   }
 
-  const store = detailStore(context.redis, list.site);
-  const options = { network: context.network, signal, store, due, tag, accept };
+  const save = (details: Map<string, StoredDetail>): Promise<void> => saveDetails(list.site, list.lease, details);
+  const options = { network: context.network, signal, save, due, tag, accept };
   const { fetched, failed } = await crawlDetails(site.config, { ...options, read: (page) => inspect(wrapper, page) });
   // Links that were dead before are no news.
   if (!worst && fetched === 0 && due.some(({ stored }) => !stored?.failed)) await judged([]);
@@ -141,6 +144,26 @@ export async function harvestDetails(context: JobContext, list: Turn): Promise<v
     await turn.commit();
     if (wrapper) await runDetails(context, list, turn, wrapper);
   });
+}
+
+/** Gives the step that notes in `unread` the detail fields that the present wrapper has yet to read for staged records. */
+export async function unreadDetailFinder(
+  { context: { redis }, site, state }: Turn,
+  unread: Unread,
+): Promise<(batch: Map<string, Sighting[]>) => Promise<void>> {
+  const detail = detailOf(site);
+  if (!detail || state.amendments.length === 0) return async () => {};
+  const names = Object.keys(detail.fields);
+  const tag = tagOf(detail, (await readStatus(redis, detail)).state.current);
+
+  return async (batch) => {
+    for (const stored of await detailStore(redis, site).get(wantedDetails(site, batch).map(({ link }) => link))) {
+      if (!stored?.values) continue;
+      if (stored.tag !== tag) names.forEach((name) => unread.awaited.add(name));
+      else if (stored.failed) names.forEach((name) => unread.failed.add(name));
+      else stored.values.stale?.forEach((name) => unread.awaited.add(name));
+    }
+  };
 }
 
 /** A site's first records wait for its detail examples to be learned, so that they are published whole. */

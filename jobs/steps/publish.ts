@@ -1,4 +1,4 @@
-import { ageAmendments } from '../../src/changes/amendment.js';
+import { ageAmendments, type Unread } from '../../src/changes/amendment.js';
 import { diffGroup, removeFromGroup, type DiffTerms, type GroupChange } from '../../src/changes/diff-group.js';
 import type { Run } from '../../src/lifecycle/run.js';
 import { pruneHistories } from '../../src/store/history.js';
@@ -9,6 +9,7 @@ import { writeChanges } from '../../src/store/write-changes.js';
 import { isGroup } from '../../src/values/fields.js';
 import { keyFields, type Site } from '../site.js';
 import type { Turn } from '../turn.js';
+import { unreadDetailFinder } from './harvest-details.js';
 import { detailMerger } from './merge-details.js';
 
 /** What comparing the staged records with the stored ones has shown. */
@@ -18,6 +19,7 @@ interface Survey {
   /** By group, the keys of records that the run did not show, though it showed others of that group. */
   goneNamesakes: Map<string, string[]>;
   sharingKeys: number;
+  unread: Unread;
 }
 
 function linkField({ fields, config }: Site): string | undefined {
@@ -32,9 +34,12 @@ async function write({ context, site, lease }: Turn, run: Run, batch: GroupChang
 
 async function addAndChange(turn: Turn, run: Run, terms: DiffTerms): Promise<Survey> {
   const { context, site } = turn;
-  const survey: Survey = { kept: 0, goneNamesakes: new Map(), sharingKeys: 0 };
+  const unread: Unread = { awaited: new Set(terms.stale), failed: new Set() };
+  const survey: Survey = { kept: 0, goneNamesakes: new Map(), sharingKeys: 0, unread };
+  const findUnreadDetails = await unreadDetailFinder(turn, unread);
   const mergeDetails = await detailMerger(turn);
   for await (const staged of readStaged(context.redis, site)) {
+    await findUnreadDetails(staged);
     await mergeDetails(staged);
     const stored = await readGroups(context.redis, site, [...staged.keys()]);
     const diffs = [...staged].map(([group, sightings], at) => diffGroup(group, stored[at], sightings, terms));
@@ -100,8 +105,11 @@ export async function publishStaged(turn: Turn, run: Run): Promise<void> {
   };
   const status = await readStatus(context.redis, site);
   const before = site.shadow ? status.shadowRecords : status.records;
-  const { kept, goneNamesakes, sharingKeys } = await addAndChange(turn, run, terms);
-  const lost = before - kept;
+  const { kept, goneNamesakes, sharingKeys, unread } = await addAndChange(turn, run, terms);
+  // Namesakes that differ only in a stale field look like one record, so none of them is known to be gone.
+  const spared = terms.stale.length > 0 ? [...goneNamesakes.values()].flat().length : 0;
+  if (spared > 0) goneNamesakes.clear();
+  const lost = before - kept - spared;
 
   const isMassLoss = lost * 2 > before;
   const mayRemove = run.complete && (!isMassLoss || state.massLoss === true);
@@ -116,7 +124,7 @@ export async function publishStaged(turn: Turn, run: Run): Promise<void> {
     const message = `${sharingKeys} different records share their key (${keyFields(site).join(', ')}) with another. All are kept, but a further field in the key would tell them apart more surely.`;
     run.warnings.push({ code: 'weak-key', message });
   }
-  state.amendments = ageAmendments(state.amendments, mayRemove && terms.stale.length === 0);
+  state.amendments = ageAmendments(state.amendments, mayRemove && spared === 0, unread);
   state.lastPublished = { at: run.at, pages: run.complete ? run.pages : (state.lastPublished?.pages ?? run.pages) };
   for (const op of ['added', 'changed', 'removed'] as const) state.totals[op] += run[op];
   run.outcome = site.shadow ? 'shadow' : 'published';

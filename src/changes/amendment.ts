@@ -54,8 +54,28 @@ export function stepsOfChange(
   });
 }
 
-/** What is left after a published run. `settled`: the run saw every record and made every removal. */
-export function ageAmendments(amendments: Amendment[], settled: boolean): Amendment[] {
-  if (settled) return [];
-  return amendments.map((each) => ({ ...each, runs: each.runs + 1 })).filter(({ runs }) => runs < LIFETIME_RUNS);
+/** The fields in which a run left records with values from before it. */
+export interface Unread {
+  /** They are stale, or on detail pages whose turn has not come. */
+  awaited: Set<string>;
+  /** They are on detail pages that failed, and that may never come back. */
+  failed: Set<string>;
+}
+
+/**
+ * What is left after a published run. `settled`: the run saw every record and made every removal. An amendment that
+ * has had its time stays for its unread fields alone, so that it hides no change of the site's own in the others.
+ */
+export function ageAmendments(amendments: Amendment[], settled: boolean, unread: Unread): Amendment[] {
+  return amendments.flatMap((amendment) => {
+    const covered = (names: Set<string>): string[] =>
+      [...names].filter((name) => amendment.fields?.includes(name) ?? true);
+    const awaited = covered(unread.awaited);
+    const runs = amendment.runs + 1;
+    const isAlive = runs < LIFETIME_RUNS;
+    const isAllAwaited = !amendment.key && awaited.length === amendment.fields?.length;
+    if (!settled && isAlive && !isAllAwaited) return { ...amendment, runs };
+    const fields = [...new Set([...awaited, ...(isAlive ? covered(unread.failed) : [])])];
+    return fields.length > 0 ? { ...amendment, fields, key: false, runs: awaited.length > 0 ? 0 : runs } : [];
+  });
 }

@@ -1,6 +1,7 @@
 import type { RecordData } from '../values/fields.js';
 import type { RedisClient } from './connect.js';
 import { siteKey, type SiteId } from './keys.js';
+import type { Lease, Write } from './lease.js';
 import { dropFields } from './page-memory.js';
 
 export interface DetailValues {
@@ -28,7 +29,6 @@ export interface StoredDetail {
 /** A site's detail pages, by their link. */
 export interface DetailStore {
   get(links: string[]): Promise<(StoredDetail | undefined)[]>;
-  set(details: Map<string, StoredDetail>): Promise<void>;
   count(): Promise<number>;
   drop(isUnwanted: (link: string, detail: StoredDetail) => boolean): Promise<void>;
 }
@@ -41,11 +41,13 @@ export function detailStore(redis: RedisClient, site: SiteId): DetailStore {
       const found = links.length > 0 ? await redis.hmget(key, ...links) : [];
       return found.map((json) => (json ? parse(json) : undefined));
     },
-    async set(details) {
-      const entries = [...details].flatMap(([link, detail]) => [link, JSON.stringify(detail)]);
-      if (entries.length > 0) await redis.hset(key, ...entries);
-    },
     count: () => redis.hlen(key),
     drop: (isUnwanted) => dropFields(redis, key, (link, json) => isUnwanted(link, parse(json))),
   };
+}
+
+/** `lease` is that of the site itself, which publishes these values. */
+export function saveDetails(site: SiteId, lease: Lease, details: Map<string, StoredDetail>): Promise<void> {
+  const key = siteKey(site, 'details');
+  return lease.write([...details].map(([link, detail]): Write => ['HSET', key, link, JSON.stringify(detail)]));
 }

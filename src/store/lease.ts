@@ -13,6 +13,8 @@ export interface Lease {
   signal: AbortSignal;
   /** Makes all of the writes or none, and never twice. Throws LeaseLost if another worker has the site. */
   write(writes: Write[]): Promise<void>;
+  /** Sends a script that begins with NUMBERED as the next write, and gives its reply. */
+  numbered(send: (sequence: number) => Promise<unknown>): Promise<unknown>;
   release(): Promise<void>;
 }
 
@@ -51,12 +53,16 @@ if redis.call('HGET', KEYS[1], 'token') == ARGV[1] then redis.call('DEL', KEYS[1
 
 // Writes are numbered. The client sends one again if the connection broke before the reply, and that repeat is
 // skipped. A gap means that Redis lost an acknowledged write, so what the worker knows of the site no longer holds.
-const WRITE = `
+// KEYS[1] is the site's status, and the first two arguments are the lease's token and the write's number.
+export const NUMBERED = `
 local fence = redis.call('HMGET', KEYS[1], 'fence', 'sequence')
-if fence[1] ~= ARGV[1] then return 0 end
-if fence[2] == ARGV[2] then return 1 end
-if tonumber(fence[2]) + 1 ~= tonumber(ARGV[2]) then return 0 end
-redis.call('HSET', KEYS[1], 'sequence', ARGV[2])
+if fence[1] ~= ARGV[1] then return false end
+local isRepeat = fence[2] == ARGV[2]
+if not isRepeat and tonumber(fence[2]) + 1 ~= tonumber(ARGV[2]) then return false end
+redis.call('HSET', KEYS[1], 'sequence', ARGV[2])`;
+
+const WRITE = `${NUMBERED}
+if isRepeat then return 1 end
 local lastEntry
 for _, write in ipairs(cjson.decode(ARGV[3])) do
   write[2] = KEYS[write[2]]
@@ -105,19 +111,24 @@ export async function takeLease(
   }, LEASE_MS / 4).unref();
 
   let sequence = 0;
-  let lastWrite = Promise.resolve();
-  async function send(writes: Write[]): Promise<void> {
-    const keys = [...new Set([status, ...writes.map((write) => write[1])])];
-    const args = encodeWrites(writes, keys);
-    if (await redis.call('EVAL', [WRITE, keys.length, ...keys, token, ++sequence, ...args])) return;
-    loss.abort(new LeaseLost(site.name));
-    throw loss.signal.reason;
-  }
+  let lastWrite: Promise<unknown> = Promise.resolve();
+  const numbered: Lease['numbered'] = (send) =>
+    (lastWrite = lastWrite.then(async () => {
+      const reply = await send(++sequence);
+      if (reply !== null) return reply;
+      loss.abort(new LeaseLost(site.name));
+      throw loss.signal.reason;
+    }));
 
   return {
     token,
     signal: loss.signal,
-    write: (writes) => (lastWrite = lastWrite.then(() => send(writes))),
+    numbered,
+    async write(writes) {
+      const keys = [...new Set([status, ...writes.map((write) => write[1])])];
+      const args = encodeWrites(writes, keys);
+      await numbered((number) => redis.call('EVAL', [WRITE, keys.length, ...keys, token, number, ...args]));
+    },
     async release() {
       clearInterval(renewal);
       await run(RELEASE);

@@ -1,7 +1,7 @@
 import type { Sighting } from '../changes/change.js';
 import type { RedisClient } from './connect.js';
 import { siteKey, stagingKeys, type SiteId } from './keys.js';
-import { LeaseLost, type Lease, type Write } from './lease.js';
+import { LeaseLost, NUMBERED, type Lease, type Write } from './lease.js';
 
 export interface Staged {
   /** The key that the record's own values give it. */
@@ -17,10 +17,10 @@ export const BATCH_SIZE = 200;
 const MAX_GROUP_BYTES = 128 * 1024;
 
 // A group is a line for each sighting. Sending a batch twice changes nothing.
-const STAGE = `
-if redis.call('HGET', KEYS[1], 'fence') ~= ARGV[1] then return -1 end
+// It is a numbered write because the records of a batch that Redis forgot would otherwise be published as removed.
+const STAGE = `${NUMBERED}
 local refused = 0
-for at = 3, #ARGV, 3 do
+for at = 4, #ARGV, 3 do
   local group, digest = ARGV[at], ARGV[at + 1]
   local line = digest .. ' ' .. ARGV[at + 2]
   if redis.call('HSETNX', KEYS[2], group, line) == 1 then
@@ -28,7 +28,7 @@ for at = 3, #ARGV, 3 do
   else
     local lines = redis.call('HGET', KEYS[2], group)
     if not string.find(lines, digest, 1, true) then
-      if #lines > tonumber(ARGV[2]) then refused = refused + 1
+      if #lines > tonumber(ARGV[3]) then refused = refused + 1
       else redis.call('HSET', KEYS[2], group, lines .. '\\n' .. line) end
     end
   end
@@ -43,9 +43,9 @@ export async function stage(redis: RedisClient, site: SiteId, lease: Lease, reco
     const args = records
       .slice(start, start + BATCH_SIZE)
       .flatMap(({ group, digest, sighting }) => [group, digest, JSON.stringify(sighting)]);
-    const reply = (await redis.eval(STAGE, keys.length, ...keys, lease.token, MAX_GROUP_BYTES, ...args)) as number;
-    if (reply < 0) throw new LeaseLost(site.name);
-    refused += reply;
+    refused += (await lease.numbered((number) =>
+      redis.eval(STAGE, keys.length, ...keys, lease.token, number, MAX_GROUP_BYTES, ...args),
+    )) as number;
   }
   return refused;
 }

@@ -1,7 +1,8 @@
 import { crawlDetails, dueDetails, type DetailCrawl } from '../../jobs/detail-pages.js';
 import { openNetwork } from '../../src/crawl/network.js';
 import { conditionsOf } from '../../src/crawl/page-memory.js';
-import { detailStore } from '../../src/store/details.js';
+import { detailStore, saveDetails } from '../../src/store/details.js';
+import { takeLease, type Lease } from '../../src/store/lease.js';
 import { pageMemory } from '../../src/store/page-memory.js';
 import { startRedis, type TestRedis } from '../support/redis.js';
 import { makeProducts, startShop, type Shop } from '../support/shop.js';
@@ -99,15 +100,16 @@ describe('detail pages', () => {
     const wanted = shop.products.map(({ id, price }) => ({ link: linkOf(shop, id), digest: String(price) }));
     const due = await dueDetails(store, [wanted, wanted], { refreshMs: 60_000, maxPages: 100, tag: 'v1', ...budget });
     shop.requests.length = 0;
+    const lease = (await takeLease(redis.client, siteId, 'harvesting')) as Lease;
     await crawlDetails<string>(shop.site({ concurrency: 1 }), {
       network,
-      store,
+      save: (details) => saveDetails(siteId, lease, details),
       due,
       tag: 'v1',
       read: ({ html }) => /class="sku">([^<]+)/.exec(html)![1],
       accept: async (batch) => batch.map(({ reading }) => ({ data: { sku: reading }, version: 1 })),
       ...options,
-    });
+    }).finally(lease.release);
     return shop.paths().map((path) => Number(path.split('/')[2]));
   }
   const storedOf = async (shop: Shop, id: number) =>

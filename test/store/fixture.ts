@@ -5,7 +5,7 @@ import { reconcile } from '../../jobs/reconcile.js';
 import { requireSite } from '../../jobs/site.js';
 import { publishStaged } from '../../jobs/steps/publish.js';
 import { recordRun } from '../../jobs/steps/record-run.js';
-import { withTurn } from '../../jobs/turn.js';
+import { withTurn, type Turn } from '../../jobs/turn.js';
 import { digestOf } from '../../src/changes/digest.js';
 import { keyReader } from '../../src/changes/record-key.js';
 import { parseConfig } from '../../src/config/load.js';
@@ -51,7 +51,14 @@ export function useStore() {
     let seen = 0;
 
     /** Publishes a run of these records. A record's `page` says where it was seen. */
-    async function publish(records: any[], { complete = true, stale = undefined as string[] | undefined } = {}) {
+    async function publish(
+      records: any[],
+      {
+        complete = true,
+        stale = undefined as string[] | undefined,
+        afterStaging = async (_turn: Turn): Promise<unknown> => undefined,
+      } = {},
+    ) {
       const site = await requireSite(store.redis.client, name);
       const run = await withTurn(store.context, site, 'harvesting', async (turn) => {
         const at = new Date().toISOString();
@@ -61,6 +68,7 @@ export function useStore() {
           sighting: { data, url: page, at },
         }));
         await stage(store.redis.client, site, turn.lease, staged);
+        await afterStaging(turn);
         const run: Run = {
           ...{
             id: String(++turn.state.runs),

@@ -2,6 +2,7 @@ import { expect, test } from '@jest/globals';
 import { Redis } from 'ioredis';
 import { once } from 'node:events';
 import { connect, createServer, type AddressInfo } from 'node:net';
+import { detailStore, saveDetails } from '../../src/store/details.js';
 import { recordsStream, siteKey } from '../../src/store/keys.js';
 import { LeaseLost, takeLease, type Lease, type Write } from '../../src/store/lease.js';
 import { stage } from '../../src/store/staging.js';
@@ -29,6 +30,9 @@ test('a worker that stalled past its lease can write and stage nothing once anot
   const successor = await take('two', 'harvesting');
   await expect(stalled.write([entry('two')])).rejects.toThrow(LeaseLost);
   await expect(stage(store.redis.client, site, stalled, staged)).rejects.toThrow(LeaseLost);
+  const details = new Map([['/p/1', { failed: true, triedAt: 0, digest: '', tag: '' }]]);
+  await expect(saveDetails(site, stalled, details)).rejects.toThrow(LeaseLost);
+  expect(await detailStore(store.redis.client, site).count()).toBe(0);
   expect([stalled.signal.aborted, await store.redis.client.xlen(recordsStream('two'))]).toEqual([true, 1]);
 
   await stalled.release();

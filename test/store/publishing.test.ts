@@ -1,5 +1,12 @@
 import { describe, expect, test } from '@jest/globals';
 import fc from 'fast-check';
+import type { Turn } from '../../jobs/turn.js';
+import type { Amendment } from '../../src/changes/amendment.js';
+import { digestOf, digestOfText } from '../../src/changes/digest.js';
+import { saveDetails } from '../../src/store/details.js';
+import { siteKey, stagingKeys } from '../../src/store/keys.js';
+import { LeaseLost } from '../../src/store/lease.js';
+import { stage } from '../../src/store/staging.js';
 import { readStream, replay } from '../support/daemon.js';
 import { item, useStore } from './fixture.js';
 
@@ -92,6 +99,20 @@ describe('removal', () => {
     expect((await site.publish([kettle, item('Lamp', 21)])).news).toEqual(['removed Stool 30']);
   });
 
+  test('does not follow from staged records that Redis has forgotten', async () => {
+    const site = await store.newSite();
+    const { client } = store.redis;
+    const [{ key: group }] = (await site.publish([stool, kettle, lamp])).fresh;
+    async function stageAndFailOver({ lease }: Turn) {
+      const keys = [siteKey(site.id, 'status'), stagingKeys(site.id).records, stagingKeys(site.id).order];
+      const replica = await Promise.all(keys.map((key) => client.dumpBuffer(key)));
+      await stage(client, site.id, lease, [{ group, digest: 'd', sighting: { data: stool, url: '', at: '' } }]);
+      await Promise.all(keys.map((key, at) => client.restore(key, 0, replica[at], 'REPLACE')));
+    }
+    await expect(site.publish([kettle, lamp], { afterStaging: stageAndFailOver })).rejects.toThrow(LeaseLost);
+    expect((await site.publish([stool, kettle, lamp])).news).toEqual([]);
+  });
+
   test('of more than half a site needs two in a row', async () => {
     const site = await store.newSite();
     await site.publish([kettle, lamp, stool, bowl]);
@@ -130,6 +151,14 @@ describe('records that share a key', () => {
     expect((await site.publish([item('Mug', 20)], { complete: false })).news).toEqual([]);
   });
 
+  test('are not removed while the field that tells them apart is stale', async () => {
+    const site = await store.newSite();
+    await site.publish([item('Mug', 5), item('Mug', 50), kettle, lamp]);
+    const priceless = [{ title: 'Mug' }, { title: 'Mug' }, { title: 'Kettle' }];
+    expect((await site.publish(priceless, { stale: ['price'] })).news).toEqual(['removed Lamp 20']);
+    expect((await site.publish([item('Mug', 50), kettle])).news).toEqual(['removed Mug 5']);
+  });
+
   test('are one if two listings show the same product', async () => {
     const site = await store.newSite();
     const listed = (page: string, note: string) => item('Mug', 5, { url: 'https://shop.example/mug', note, page });
@@ -143,6 +172,57 @@ describe('records that share a key', () => {
     expect((await site.publish([item('Cup', 5, { url: 'https://shop.example/p/17-cup' })])).news).toEqual([
       'changed Cup 5',
     ]);
+  });
+});
+
+describe('a correction', () => {
+  const amend = (amendment: Partial<Amendment>) => async (turn: Turn) =>
+    turn.state.amendments.push({ cause: 'correction', runs: 0, ...amendment });
+  const causes = ({ fresh }: { fresh: any[] }) => fresh.map(({ cause }) => cause);
+
+  test('waits for a stale field, and meanwhile explains no other', async () => {
+    const site = await store.newSite();
+    const stale = ['price'];
+    await site.publish([kettle, lamp]);
+    await site.publish([kettle, lamp], { stale, afterStaging: amend({ version: 1 }) });
+    for (let run = 0; run < 3; run++) await site.publish([kettle, lamp], { stale });
+    const noted = item('Lamp', 20, { note: 'brass' });
+    expect(causes(await site.publish([kettle, noted], { stale }))).toEqual(['site']);
+    expect(causes(await site.publish([item('Kettle', 11), noted]))).toEqual(['correction']);
+    expect(causes(await site.publish([item('Kettle', 12), noted]))).toEqual(['site']);
+  });
+
+  test('waits for detail pages whose turn has not come, but not for ever for one that is dead', async () => {
+    const site = await store.newSite({ detail: { link: 'url', fields: ['price'] } });
+    const listed = [...'abcdef'].map((title) => ({ title, url: `https://shop.example/${title}` }));
+    /** A run that reads these records' pages with the present detail wrapper, or with an older one. */
+    const read = (
+      records: typeof listed,
+      amount: number,
+      more = {},
+      before = async (_turn: Turn): Promise<unknown> => 0,
+    ) =>
+      site.publish(listed, {
+        async afterStaging(turn) {
+          await before(turn);
+          const tag = digestOf([undefined, turn.site.settings]);
+          const values = { data: { price: { amount } }, version: 1 };
+          const stored = (data: object) => ({
+            values,
+            failed: false,
+            triedAt: 0,
+            digest: digestOfText(JSON.stringify(data)),
+            tag,
+            ...more,
+          });
+          await saveDetails(site.id, turn.lease, new Map(records.map((data) => [data.url, stored(data)])));
+        },
+      });
+    await read(listed, 1, { tag: 'older' });
+    await read([listed[5]], 1, { failed: true }, amend({ fields: ['price'] }));
+    for (const record of listed.slice(0, 5)) expect(causes(await read([record], 2))).toEqual(['correction']);
+    for (let run = 0; run < 2; run++) await read([], 2);
+    expect(causes(await read([listed[0]], 3))).toEqual(['site']);
   });
 });
 
