@@ -45,7 +45,8 @@ export function registerRun(program: Command): void {
       withOperations(options, async (operations, context) => {
         if (!options.wait) return operations.run(site).then(() => tell(`A harvest of ${site} is queued.`));
         const run = await runNow(operations, context, site);
-        if (run.outcome === 'held' || run.verdict.status === 'broken') process.exitCode = EXIT_FAILURE;
+        if (['held', 'skipped'].includes(run.outcome) || run.verdict.status === 'broken')
+          process.exitCode = EXIT_FAILURE;
         return options.json ? emitRun(run) : print(runText(run));
       }),
     );

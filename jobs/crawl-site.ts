@@ -41,6 +41,8 @@ export interface CrawlReport {
   /** The first few. */
   failures: (Reason & { url: string })[];
   deadLinks: string[];
+  /** The first few pages that had records in the last run, and now are empty or repeat an earlier page. */
+  emptied: string[];
 }
 
 const MAX_REPORTED = 20;
@@ -48,7 +50,13 @@ const MAX_REPORTED = 20;
 const MAX_UNREAD_PAGES = 10;
 
 /** Takes a page's keys into its listing, and says whether the listing goes on. */
-function advance({ listing, via }: Target, digest: string, keys: string[] | undefined, wasListed: boolean): boolean {
+function advance(
+  { id, listing, via }: Target,
+  digest: string,
+  keys: string[] | undefined,
+  wasListed: boolean,
+): boolean {
+  listing.ids.add(id);
   if (listing.digests.has(digest)) return false;
   listing.digests.add(digest);
   if (!keys) return wasListed || (via !== 'guess' && ++listing.unread <= MAX_UNREAD_PAGES);
@@ -60,7 +68,7 @@ function advance({ listing, via }: Target, digest: string, keys: string[] | unde
 /** Streams a site's list pages to `onPage`, and keeps none of them. */
 export async function crawlSite<Reading>(site: CrawlSettings, options: CrawlOptions<Reading>): Promise<CrawlReport> {
   const { memory, reuse } = options;
-  const report: CrawlReport = { complete: true, pages: 0, unchanged: 0, failures: [], deadLinks: [] };
+  const report: CrawlReport = { complete: true, pages: 0, unchanged: 0, failures: [], deadLinks: [], emptied: [] };
   const tag = hash('sha1', JSON.stringify([reuse, site.pagination, site.follow, site.charset]), 'base64');
   const discovers = Boolean(site.follow || site.sitemaps?.length || site.searchFor?.length);
   const maxPages = limitOf(site, 'maxPages');
@@ -69,6 +77,8 @@ export async function crawlSite<Reading>(site: CrawlSettings, options: CrawlOpti
     report.complete = false;
     if (report.failures.length < MAX_REPORTED) report.failures.push({ code, message, url });
   }
+
+  const isUnlinked = ({ via }: Target): boolean => via === 'guess' && !isTemplate(site.pagination ?? '');
 
   /** A pager that is no longer recognised must not pass for a shorter list, so a page that lately had records is tried. */
   async function formerNextPage(target: Target, former?: RememberedPage): Promise<Target | undefined> {
@@ -112,6 +122,10 @@ export async function crawlSite<Reading>(site: CrawlSettings, options: CrawlOpti
     }
 
     const listed = keys ? goesOn : wasListed;
+    // An old copy of an earlier page may differ from it in a record, but it gives itself away by where it leads.
+    const turnsBack = next !== undefined && next.url !== former?.next && target.listing.ids.has(next.id);
+    if (wasListed && (!listed || turnsBack) && !isUnlinked(target) && report.emptied.length < MAX_REPORTED)
+      report.emptied.push(copy.url);
     const isReusable = reuse !== undefined && keys !== undefined;
     const isSame = unchanged && isDeepStrictEqual(copy.conditions, former?.copy?.conditions);
     if (!isSame || listed !== wasListed) {
@@ -126,7 +140,8 @@ export async function crawlSite<Reading>(site: CrawlSettings, options: CrawlOpti
     return { found: [...(next ? [next] : []), ...followedPages(site, target, copy.onward)], page };
   }
 
-  async function failed({ id, url, via }: Target, error: FetchError): Promise<void> {
+  async function failed(target: Target, error: FetchError): Promise<void> {
+    const { id, url, via } = target;
     const isDiscovered = via === 'link' || via === 'next' || via === 'guess';
     if (via === 'link' && error.code === 'robots-disallowed') return;
     if (!isDiscovered || error.code !== 'not-found') return fail(url, error);
@@ -134,8 +149,7 @@ export async function crawlSite<Reading>(site: CrawlSettings, options: CrawlOpti
     const mattered = former?.listed || (via === 'link' && former?.led);
     if (mattered) await memory?.set(id, { listed: false });
     // A page that gave or led to records must be missing twice before they count as gone, unless its link went too.
-    const wasUnlinked = via === 'guess' && !isTemplate(site.pagination ?? '');
-    if (mattered && !wasUnlinked) fail(url, error);
+    if (mattered && !isUnlinked(target)) fail(url, error);
     else if (via !== 'guess' && report.deadLinks.length < MAX_REPORTED) report.deadLinks.push(url);
   }
 

@@ -1,3 +1,4 @@
+import { createRequire } from 'node:module';
 import { digestOf } from '../src/changes/digest.js';
 import { inspect } from '../src/check/inspect.js';
 import type { Verdict } from '../src/check/verdict.js';
@@ -23,6 +24,8 @@ import { tryTurn, type Turn } from './turn.js';
 type Crawl = Awaited<ReturnType<typeof crawlSite>>;
 
 const BUSY_RETRY_MS = 500;
+/** Another release may read the same page with the same wrapper differently. */
+const { version: RELEASE } = createRequire(import.meta.url)('rewrap/package.json') as { version: string };
 
 async function crawl(
   context: JobContext,
@@ -37,26 +40,29 @@ async function crawl(
     signal: AbortSignal.any([lease.signal, context.stop]),
     memory: pageMemory(context.redis, site),
     // After anything but a healthy run every page is read again: a repair or a new normal needs them.
-    reuse: last === 'healthy' ? digestOf([state.current, wrapper.fields, wrapper.key, wrapper.settings]) : undefined,
+    reuse:
+      last === 'healthy'
+        ? digestOf([RELEASE, state.current, wrapper.fields, wrapper.key, wrapper.settings])
+        : undefined,
     read(page, parse) {
       const { records, summary } = inspect(wrapper, page, parse);
-      return { records: records.map(({ data }) => ({ data })), summary };
+      return { records: records.map(({ data, problems }) => ({ data, problems })), summary };
     },
     onPage: intake.add,
   });
-  return { crawled, gathered: intake.finish() };
+  return { crawled, gathered: intake.finish(crawled.complete && crawled.emptied.length === 0) };
 }
 
-function warningsOf({ failures, deadLinks }: Crawl, { unread }: Gathered): Warning[] {
-  const describe = {
-    unavailable: 'was a robot check, a login wall or an error page',
-    missed: 'has records that were not read',
-  };
+function warningsOf({ failures, deadLinks }: Crawl, { unread }: Gathered, emptied: string[]): Warning[] {
   return [
     ...failures.map(({ code, message }) => ({ code: code === 'page-cap' ? code : 'page-unavailable', message })),
-    ...unread.map(({ url, state }) => ({
+    ...unread.map((url) => ({
       code: 'page-unavailable',
-      message: `${url} ${describe[state as 'missed']}.`,
+      message: `${url} was a robot check, a login wall or an error page.`,
+    })),
+    ...emptied.map((url) => ({
+      code: 'page-emptied',
+      message: `${url} had records, and now is empty or repeats an earlier page. Nothing is removed before the next run.`,
     })),
     ...deadLinks
       .slice(0, 1)
@@ -80,22 +86,22 @@ async function harvestSite(context: JobContext, turn: Turn): Promise<void> {
   if (verdict.status === 'empty' && (crawled.pages === 0 || crawled.failures.length > 0)) {
     Object.assign(verdict, { status: 'unavailable', reasons: crawled.failures.slice(0, 5) });
   }
-  const run = runOf(
-    turn,
-    { id, at: began.toISOString(), durationMs: 0, verdict, complete: crawled.complete },
-    gathered,
-  );
+  // A page must be empty twice before its records count as gone. The loss of all records gets its second look anyway.
+  const emptied = verdict.status === 'empty' ? [] : crawled.emptied;
+  const complete = crawled.complete && emptied.length === 0;
+  const run = runOf(turn, { id, at: began.toISOString(), durationMs: 0, verdict, complete }, gathered);
 
   const publishes = isPublishable(verdict, site);
   if (publishes) {
-    run.warnings.push(...warningsOf(crawled, gathered));
+    run.warnings.push(...warningsOf(crawled, gathered, emptied));
     await harvestDetails(context, turn);
     // A held run is older than this one, and so can never be published after this one's first entry.
     if (state.held.length > 0) await turn.commit(await dropHeld(turn, state.held, 'superseded'));
     await publishStaged(turn, run);
+    state.keyless = gathered.keyless || undefined;
   }
   const writes =
-    publishes || verdict.status === 'unavailable' ? [] : await holdRun(turn, run, gathered.keepPages, crawled.complete);
+    publishes || verdict.status === 'unavailable' ? [] : await holdRun(turn, run, gathered.keepPages, complete);
   run.durationMs = Date.now() - began.getTime();
   await concludeRun(turn, wrapper, run, gathered, writes);
 }

@@ -20,6 +20,7 @@ import type { Gathered } from './intake.js';
 import { wantedDetails } from './merge-details.js';
 import { prepareWrapper } from './prepare-wrapper.js';
 import { fetchDetailPages } from './teaching.js';
+import { unparsedValues } from './unparsed.js';
 import { runOf, verdictOf } from './verdict.js';
 
 type Read = Omit<ReadDetail<ReturnType<typeof inspect>>, 'link'>;
@@ -38,9 +39,12 @@ function gather(pages: Read[], tally = emptyTally()): Gathered {
   return {
     tally: pages.reduce((sum, { reading }) => addSummary(sum, reading.summary), tally),
     pages: pages.length,
-    sample: ranked.slice(0, CONCLUSIVE_PAGES).map(({ page }) => page),
+    sample: ranked
+      .filter(({ reading }) => reading.summary.state !== 'unavailable')
+      .slice(0, CONCLUSIVE_PAGES)
+      .map(({ page }) => page),
     firstRecords: pages.flatMap(({ reading }) => reading.records.slice(0, 1).map(({ data }) => data)).slice(0, 3),
-    ...{ unread: [], crowded: 0, warnings: [] },
+    ...{ unread: [], crowded: 0, keyless: 0, warnings: [] },
   };
 }
 
@@ -70,6 +74,7 @@ async function runDetails(context: JobContext, list: Turn, turn: Turn, wrapper: 
   const began = new Date();
   const signal = AbortSignal.any([list.lease.signal, turn.lease.signal, context.stop]);
   const obsolete = obsoleteFields(wrapper, site);
+  const unparsed = unparsedValues(obsolete);
   let [worst, tally, pages] = [undefined as { verdict: Verdict; gathered: Gathered } | undefined, emptyTally(), 0];
 
   async function judged(batch: Read[]): Promise<Verdict> {
@@ -96,11 +101,16 @@ async function runDetails(context: JobContext, list: Turn, turn: Turn, wrapper: 
     const verdict = await judged(batch);
     const { stale } = verdict;
     if (!passes(verdict) && !(stale && stale.length < Object.keys(wrapper.fields).length)) return undefined;
-    return batch.map((read) =>
-      isReadable(read)
-        ? { data: without(read.reading.records[0].data, obsolete), version: state.current!, stale }
-        : undefined,
-    );
+    return batch.map((read) => {
+      if (!isReadable(read)) return undefined;
+      const [record] = read.reading.records;
+      const unread = [...(stale ?? []), ...unparsed.add(record)];
+      return {
+        data: without(record.data, obsolete),
+        version: state.current!,
+        ...(unread.length > 0 && { stale: unread }),
+      };
+    });
   }
 
   const save = (details: Map<string, StoredDetail>): Promise<void> => saveDetails(list.site, list.lease, details);
@@ -111,7 +121,7 @@ async function runDetails(context: JobContext, list: Turn, turn: Turn, wrapper: 
   if (!worst) return;
 
   const { verdict } = worst;
-  const gathered = { ...worst.gathered, tally, pages };
+  const gathered = { ...worst.gathered, tally, pages, warnings: unparsed.warnings() };
   const known = {
     id: String(++state.runs),
     at: began.toISOString(),

@@ -32,6 +32,7 @@ export async function holdRun(turn: Turn, run: Run, keepPages: KeepPages, fetche
   const { context, site, state } = turn;
   const { count, bytes, digest } = await keepPages();
   if (count === 0) return [];
+  run.outcome = 'held';
   // A broken wrapper can end a listing early, by reading the same records from every page.
   const mayBeCutShort = run.verdict.status === 'broken' && run.pages < (state.lastPublished?.pages ?? 0);
   const complete = fetchedAll && count === run.pages && !mayBeCutShort;
@@ -50,7 +51,7 @@ async function reread(turn: Turn, wrapper: Wrapper, held: HeldRun): Promise<{ ru
   for await (const kept of readHeldPages(context.redis, site, held.id)) {
     await intake.add({ ...kept, url: kept.page.url, reading: inspect(wrapper, kept.page) });
   }
-  const gathered = intake.finish();
+  const gathered = intake.finish(held.complete);
   const first = await readRun(context.redis, site, held.id);
   const durationMs = first?.durationMs ?? 0;
   const verdict = await verdictOf(turn, wrapper, gathered);

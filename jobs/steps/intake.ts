@@ -2,9 +2,12 @@ import { without } from '../../src/changes/changed-fields.js';
 import { digestOf, digestOfText } from '../../src/changes/digest.js';
 import { keyReader } from '../../src/changes/record-key.js';
 import type { PageSummary } from '../../src/check/inspect.js';
+import { namingFields } from '../../src/check/known-records.js';
+import { recordsByValue } from '../../src/check/lexicon.js';
 import { addSummary, emptyTally, type Tally } from '../../src/check/tally.js';
 import type { Warning } from '../../src/lifecycle/run.js';
 import type { Page } from '../../src/page/page.js';
+import { fold } from '../../src/page/text.js';
 import { stagePage, type KeptPage } from '../../src/store/held-pages.js';
 import { clearStaging, stage, type Staged } from '../../src/store/staging.js';
 import type { RecordData } from '../../src/values/fields.js';
@@ -12,9 +15,10 @@ import type { Extracted } from '../../src/wrapper/extract.js';
 import type { Wrapper } from '../../src/wrapper/wrapper.js';
 import { obsoleteFields } from '../site.js';
 import type { Turn } from '../turn.js';
+import { unparsedValues } from './unparsed.js';
 
 export interface ReadPage {
-  reading: { records: Pick<Extracted, 'data'>[]; summary: PageSummary };
+  reading: { records: Pick<Extracted, 'data' | 'problems'>[]; summary: PageSummary };
   url: string;
   fetchedAt: string;
   /** Absent if the server said that it has not changed. */
@@ -30,10 +34,12 @@ export interface Gathered {
   /** A few pages, the suspect ones first. */
   sample: Page[];
   firstRecords: RecordData[];
-  /** Pages that came, but as a robot check, an error or a list that could not be read. */
-  unread: { url: string; state: string }[];
+  /** The addresses of pages that came, but as a robot check, an error or a list that could not be read. */
+  unread: string[];
   /** Records that could not be kept, because too many others have their key. */
   crowded: number;
+  /** Records that were left out for having no key. */
+  keyless: number;
   warnings: Warning[];
 }
 
@@ -43,16 +49,42 @@ export type KeepPages = () => Promise<{ count: number; bytes: number; digest: st
 export interface Intake {
   /** Returns a name for the content of each record, or nothing if the page could not be read. Calls may overlap. */
   add(read: ReadPage): Promise<string[] | undefined>;
-  finish(): Gathered & { keepPages: KeepPages };
+  /** `sawAll`: no list page is known to be missing. */
+  finish(sawAll: boolean): Gathered & { keepPages: KeepPages };
 }
 
 const SAMPLE_PAGES = 8;
 const FIRST_RECORDS = 3;
 const MAX_HUBS = 20;
+const MAX_SHOWCASES = 200;
 const MAX_UNREAD = 20;
 const MAX_KEPT_BYTES = 32 * 1024 * 1024;
 
 const isUnread = ({ reading }: ReadPage): boolean => ['missed', 'unavailable'].includes(reading.summary.state);
+
+/** Keeps the HTML of the first few only. */
+function setAside(list: ReadPage[], max: number, read: ReadPage): void {
+  pushUpTo(list, max, list.length < SAMPLE_PAGES ? read : { ...read, page: undefined });
+}
+
+/** Tells a list that has moved to a new address and template from a hub that shows off records which are listed elsewhere. */
+function movedLists({ fields, lexicon }: Wrapper): { note(data: RecordData): void; includes(hub: ReadPage): boolean } {
+  const names = namingFields(fields, lexicon);
+  const listed = new Set<string>();
+  return {
+    note(data) {
+      for (const name of names) {
+        const value = data[name];
+        const text = typeof value === 'string' ? fold(value) : '';
+        if (recordsByValue(lexicon, name).has(text)) listed.add(text);
+      }
+    },
+    includes({ reading }) {
+      const { knownNames = [] } = reading.summary;
+      return knownNames.filter((name) => !listed.has(name)).length > Math.max(1, knownNames.length / 2);
+    },
+  };
+}
 
 function pushUpTo<Item>(list: Item[], max: number, item: Item): void {
   if (list.length < max) list.push(item);
@@ -97,6 +129,10 @@ export async function openIntake(turn: Turn, wrapper: Wrapper, keep: 'all' | 'su
   const suspects: Page[] = [];
   const others: Page[] = [];
   const hubs: ReadPage[] = [];
+  /** Hubs that name known records. */
+  const showcases: ReadPage[] = [];
+  const moved = movedLists(wrapper);
+  const unparsed = unparsedValues(obsolete);
   const firstRecords: RecordData[] = [];
   const unread: Gathered['unread'] = [];
   const count = { pages: 0, suspect: 0, keyless: 0, crowded: 0 };
@@ -111,18 +147,20 @@ export async function openIntake(turn: Turn, wrapper: Wrapper, keep: 'all' | 'su
     tally = addSummary(tally, summary);
     if (summary.suspect) count.suspect++;
     if (page && summary.state !== 'unavailable') pushUpTo(summary.suspect ? suspects : others, SAMPLE_PAGES, page);
-    if (isUnread(read)) pushUpTo(unread, MAX_UNREAD, { url, state: summary.state });
+    if (isUnread(read)) pushUpTo(unread, MAX_UNREAD, url);
   }
 
   function stagedOf({ reading, url, fetchedAt }: ReadPage): Staged[] {
     return reading.records.flatMap((record) => {
       const data = without(record.data, obsolete);
       pushUpTo(firstRecords, FIRST_RECORDS, data);
+      moved.note(data);
+      const stale = unparsed.add(record);
       const group = keyOf(data);
       if (group === undefined) count.keyless++;
       if (group === undefined) return [];
       const digest = digestOfText(JSON.stringify(without(data, site.ignored)));
-      return { group, digest, sighting: { data, url, at: fetchedAt } };
+      return { group, digest, sighting: { data, url, at: fetchedAt, ...(stale.length > 0 && { stale }) } };
     });
   }
 
@@ -131,23 +169,27 @@ export async function openIntake(turn: Turn, wrapper: Wrapper, keep: 'all' | 'su
       const { reading, page, fetchedAt, mayBeHub } = read;
       count.pages++;
       const isHub = mayBeHub && reading.records.length === 0 && reading.summary.state !== 'unavailable';
-      if (isHub) pushUpTo(hubs, MAX_HUBS, hubs.length < SAMPLE_PAGES ? read : { ...read, page: undefined });
+      const isShowcase = isHub && Boolean(reading.summary.knownNames?.length);
+      if (isShowcase) setAside(showcases, MAX_SHOWCASES, read);
+      else if (isHub) setAside(hubs, MAX_HUBS, read);
       else judgeBy(read);
       const staged = stagedOf(read);
       const refused = await stage(context.redis, site, lease, staged);
       count.crowded += refused;
-      const isTrouble = keep === 'all' || (reading.summary.suspect && !isHub) || count.suspect * 2 >= count.pages;
+      const isTrouble =
+        keep === 'all' || isShowcase || (reading.summary.suspect && !isHub) || count.suspect * 2 >= count.pages;
       if (page && keep !== 'none') await keeper.offer({ page, fetchedAt, mayBeHub }, isTrouble);
       return isUnread(read) ? undefined : staged.map(({ digest }) => digest);
     },
-    finish() {
+    finish(sawAll) {
       // With no records anywhere, the pages that were taken for hubs may be the redesigned lists.
-      if (tally.records === 0) hubs.splice(0).forEach(judgeBy);
+      if (tally.records === 0) [...showcases, ...hubs].forEach(judgeBy);
+      else if (sawAll && unread.length === 0) showcases.filter(moved.includes).forEach(judgeBy);
       const message = `Left out for having no value in the key: ${count.keyless} of ${tally.records} records.`;
-      const warnings = count.keyless > 0 ? [{ code: 'no-key', message }] : [];
+      const warnings = [...(count.keyless > 0 ? [{ code: 'no-key', message }] : []), ...unparsed.warnings()];
       const sample = [...suspects, ...others].slice(0, SAMPLE_PAGES);
-      const { pages, crowded } = count;
-      return { tally, pages, sample, firstRecords, unread, crowded, warnings, keepPages: keeper.keepPages };
+      const { pages, crowded, keyless } = count;
+      return { tally, pages, sample, firstRecords, unread, crowded, keyless, warnings, keepPages: keeper.keepPages };
     },
   };
 }

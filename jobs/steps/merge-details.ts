@@ -42,7 +42,7 @@ export async function detailMerger({ context: { redis }, site }: Turn): Promise<
       if (typeof link !== 'string') continue;
       const values = current.get(link);
       if (values) sighting.data = withFieldsOf(sighting.data, values.data, names);
-      sighting.stale = values ? values.stale : names;
+      sighting.stale = [...(sighting.stale ?? []), ...(values ? (values.stale ?? []) : names)];
     }
   };
 }

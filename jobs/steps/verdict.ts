@@ -9,7 +9,10 @@ import type { Turn } from '../turn.js';
 import type { Gathered } from './intake.js';
 
 export async function verdictOf({ context, site }: Turn, wrapper: Wrapper, gathered: Gathered): Promise<Verdict> {
-  const { tally, sample, crowded } = gathered;
+  const { sample, crowded } = gathered;
+  // Where other pages gave records, an unavailable one makes the run incomplete, and the rest is judged without it.
+  const { records, states } = gathered.tally;
+  const tally = records > 0 ? { ...gathered.tally, states: { ...states, unavailable: 0 } } : gathered.tally;
   if (crowded > 0) {
     const message = `Hundreds of different records have one and the same ${keyFields(site).join(' and ')}, so it cannot serve as their key.`;
     return { status: 'broken', reasons: [{ code: 'crowded-key', field: keyFields(site)[0], message }] };
@@ -29,14 +32,16 @@ export function isPublishable({ status, stale }: Verdict, site: Site): boolean {
 export function runOf(
   { state }: Turn,
   known: Pick<Run, 'id' | 'at' | 'durationMs' | 'verdict' | 'complete'>,
-  { tally, pages, unread, crowded, warnings }: Gathered,
+  { tally, pages, unread, crowded, keyless, warnings }: Gathered,
 ): Run {
+  // A record that has lost its key is still on the site.
+  const lostKeys = state.lastPublished !== undefined && keyless > (state.keyless ?? 0);
   return {
     ...known,
     ...noChanges(),
     wrapper: state.current!,
-    outcome: 'held',
-    complete: known.complete && unread.length === 0 && crowded === 0,
+    outcome: 'skipped',
+    complete: known.complete && unread.length === 0 && crowded === 0 && !lostKeys,
     pages,
     records: tally.records,
     fill: fillRates(tally),

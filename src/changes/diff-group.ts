@@ -44,7 +44,7 @@ function freeKey(group: string, taken: Map<string, StoredRecord>): string {
 }
 
 function recordOf(key: string, sighting: Sighting, last: StoredRecord | undefined, terms: DiffTerms): StoredRecord {
-  const stale = [...terms.stale, ...(sighting.stale ?? [])];
+  const stale = [...new Set([...terms.stale, ...(sighting.stale ?? [])])];
   const data = withFieldsOf(sighting.data, last?.data ?? {}, stale);
   const { run, wrapper } = terms;
   return { key, data, url: sighting.url, at: sighting.at, run, wrapper, ...(stale.length > 0 && { stale }) };

@@ -24,6 +24,8 @@ export interface PageSummary {
   /** Something about it is unusual, so its HTML is worth keeping for a closer look. */
   suspect: boolean;
   reason?: Reason;
+  /** Of a `missed` page: the names of known records that it shows, folded. */
+  knownNames?: string[];
   totals: Totals;
   harvest: Lexicon;
 }
@@ -44,21 +46,29 @@ const classify = (tree: Tree): PageState | undefined =>
 /** Says so if a page is a robot check, an error page or an empty listing. */
 export const stateOfPage = (tree: Tree): PageState | undefined => tree.memo(classify);
 
-function without(url: string, state: PageSummary['state'], reason: Reason): Inspection {
+function without(url: string, state: PageSummary['state'], reason: Reason, knownNames?: string[]): Inspection {
   return {
     records: [],
-    summary: { url, state, suspect: state === 'missed', reason, totals: emptyTotals(), harvest: emptyLexicon() },
+    summary: {
+      url,
+      state,
+      suspect: state === 'missed',
+      reason,
+      knownNames,
+      totals: emptyTotals(),
+      harvest: emptyLexicon(),
+    },
   };
 }
 
-function knownNamesOn(tree: Tree, { fields, lexicon }: Wrapper): number {
+function knownNamesOn(tree: Tree, { fields, lexicon }: Wrapper): string[] {
   const indexes = namingFields(fields, lexicon).map((name) => recordsByValue(lexicon, name));
   const found = new Set<string>();
   for (let node = 0; node < tree.markupSize; node++) {
     const text = tree.isText(node) ? fold(nodeText(tree, node)) : '';
     if (indexes.some((index) => index.has(text))) found.add(text);
   }
-  return found.size;
+  return [...found];
 }
 
 /** Tells a page whose records the rules missed from a hub or an empty category, by what it holds beyond the usual frame. */
@@ -77,7 +87,7 @@ function seemsToHoldRecords(tree: Tree, wrapper: Wrapper, { counts }: Totals): b
   ) {
     return true;
   }
-  return knownNamesOn(tree, wrapper) > Math.max(1, ratio(profile, 'strays', 'pages'));
+  return knownNamesOn(tree, wrapper).length > Math.max(1, ratio(profile, 'strays', 'pages'));
 }
 
 export function inspectTree(wrapper: Wrapper, tree: Tree): Inspection {
@@ -91,10 +101,15 @@ export function inspectTree(wrapper: Wrapper, tree: Tree): Inspection {
     const saysSo = state && countOf(totals.counts, 'strays') <= ratio(wrapper.profile, 'strays', 'pages') + 2;
     if (saysSo) return without(url, 'empty', state.reason);
     return seemsToHoldRecords(tree, wrapper, totals)
-      ? without(url, 'missed', {
-          code: 'no-records',
-          message: `${url} has content, but the rules find no record in it.`,
-        })
+      ? without(
+          url,
+          'missed',
+          {
+            code: 'no-records',
+            message: `${url} has content, but the rules find no record in it.`,
+          },
+          knownNamesOn(tree, wrapper),
+        )
       : without(url, 'empty', { code: 'nothing-listed', message: `${url} lists nothing.` });
   }
   const harvest = {

@@ -12,6 +12,8 @@ export interface Listing {
   url: string;
   /** Links followed from a start page. */
   depth: number;
+  /** Its pages so far. */
+  ids: Set<string>;
   keys: Set<string>;
   digests: Set<string>;
   /** Pages in a row whose records could not be read. */
@@ -33,7 +35,14 @@ function idOf({ url, body }: PageRequest): string {
 }
 
 export function firstPage(request: PageRequest, via: Target['via'], depth = 0): Target {
-  const listing = { url: request.url, depth, keys: new Set<string>(), digests: new Set<string>(), unread: 0 };
+  const listing = {
+    url: request.url,
+    depth,
+    ids: new Set<string>(),
+    keys: new Set<string>(),
+    digests: new Set<string>(),
+    unread: 0,
+  };
   return { ...request, via, id: idOf(request), listing, index: 0 };
 }
 

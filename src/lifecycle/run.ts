@@ -3,9 +3,10 @@ import type { RecordData } from '../values/fields.js';
 
 /**
  * What became of a run's records. A `held` run later turns `published` (after a repair), `released` or `discarded`
- * (by a person), or `superseded` (a later run published first, or the store of held runs was full).
+ * (by a person), or `superseded` (a later run published first, or the store of held runs was full). A `skipped`
+ * run published nothing and left no pages to hold.
  */
-export type Outcome = 'published' | 'shadow' | 'held' | 'released' | 'discarded' | 'superseded';
+export type Outcome = 'published' | 'shadow' | 'skipped' | 'held' | 'released' | 'discarded' | 'superseded';
 
 export interface ChangeCounts {
   added: number;

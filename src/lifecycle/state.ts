@@ -47,6 +47,8 @@ export interface SiteState {
   drift?: { reasons: string; runs: number };
   /** The last complete run lacked more than half of the records. */
   massLoss?: boolean;
+  /** How many records the last published harvest left out for having no key. */
+  keyless?: number;
   amendments: Amendment[];
   /** Oldest first. */
   held: HeldRun[];

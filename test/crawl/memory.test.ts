@@ -70,6 +70,15 @@ describe('list pages from run to run', () => {
     expect(await run(siteOf(shop))).toMatchObject({ complete: true });
   });
 
+  test('a page that repeats the first is reported once', async () => {
+    const shop = await open(startShop({ pageSize: 8 }));
+    await run(shop.site());
+    const { html } = await shop.page();
+    shop.intercept = ({ url }) => (url.search === '?page=2' ? html : undefined);
+    expect(await run(shop.site())).toMatchObject({ emptied: [`${shop.origin}/products?page=2`] });
+    expect(await run(shop.site())).toMatchObject({ emptied: [], ids: upTo(8) });
+  });
+
   test('a pager that is no longer recognised does not shorten the list, and a shorter list is noticed', async () => {
     const shop = await open(startShop({ pageSize: 8 }));
     await run(shop.site());

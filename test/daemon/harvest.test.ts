@@ -1,6 +1,8 @@
 import { expect, test } from '@jest/globals';
 import { until } from '../support/daemon.js';
-import { makeProducts } from '../support/shop.js';
+import { priceText } from '../support/shop-products.js';
+import { frame, THEMES, WALLS } from '../support/shop-themes.js';
+import { DETAIL_FIELDS, LIST_FIELDS, makeProducts, type Shop } from '../support/shop.js';
 import { byTitle, prices, reprice, useDaemon } from './rig.js';
 
 const rig = useDaemon({ retention: { siteRuns: 4, heldRuns: 2 } });
@@ -38,7 +40,7 @@ test.each(['robot-check', 'forbidden'] as const)('a %s page touches nothing, and
   const site = await rig.addSite();
   site.shop.wall = wall;
   expect(await site.harvest(2)).toEqual([]);
-  expect((await site.runs()).at(-1)).toMatchObject({ verdict: 'unavailable', outcome: 'held' });
+  expect((await site.runs()).at(-1)).toMatchObject({ verdict: 'unavailable', outcome: 'skipped' });
   site.shop.wall = undefined;
   expect(await site.harvest()).toEqual([]);
   expect(await site.alerts()).toEqual(['unavailable firing', 'unavailable resolved']);
@@ -52,6 +54,84 @@ test('a 403 that thins the data removes nothing, and raises an alert that names 
   expect(prices(await site.harvest(2))).toEqual(['changed site 41.5']);
   expect((await site.runs()).at(-1)).toMatchObject({ outcome: 'published', complete: 'false' });
   expect(await site.firing()).toMatchObject([{ kind: 'unavailable', summary: expect.stringContaining('403') }]);
+});
+
+/** From now on the shop answers with this page as it is now, but for one text. */
+async function spoil(shop: Shop, path: string, text: string, replacement: string) {
+  const { html } = await shop.page(path);
+  expect(html).toContain(text);
+  shop.intercept = (request) => (request.path === path ? html.replace(text, replacement) : undefined);
+}
+
+const lastRun = async ({ name }: { name: string }) => (await rig.operations.runs(name))[0];
+
+test('one page that is a robot check, is empty or repeats another removes nothing, and the rest is published', async () => {
+  const site = await rig.addSite({}, { shop: { products: makeProducts(48) } });
+  const { shop } = site;
+  const empty = frame('All products', '<p>No products found.</p>', 'get');
+  const faults = [
+    [WALLS['robot-check'], 'page-unavailable'],
+    [(await shop.page()).html, 'page-emptied'],
+    [empty, 'page-emptied'],
+  ] as const;
+  for (const [at, [answer, code]] of faults.entries()) {
+    shop.intercept = undefined;
+    expect(await site.harvest()).toEqual([]);
+    shop.intercept = ({ url }) => (url.search === '?page=3' ? answer : undefined);
+    reprice(shop, 41 + at);
+    expect(prices(await site.harvest())).toEqual([`changed site ${41 + at}`]);
+    expect(await lastRun(site)).toMatchObject({ complete: false, warnings: [{ code }] });
+  }
+  expect((await site.harvest()).map(({ op }) => op)).toEqual(Array(24).fill('removed'));
+});
+
+test('a value that does not parse keeps its last one, and a detail page that is a robot check fails alone', async () => {
+  const site = await rig.addSite(
+    (shop) => ({ detail: { link: 'url', fields: Object.keys(DETAIL_FIELDS), examples: shop.detailExamples() } }),
+    { fields: { ...LIST_FIELDS, ...DETAIL_FIELDS } },
+  );
+  const { shop } = site;
+  const { price } = shop.products[0];
+  shop.products[0].brand = 'Okapi';
+  await spoil(shop, '/products', priceText(shop.products[0]), 'Ask us');
+  expect(await site.harvest()).toMatchObject([
+    { data: { brand: 'Okapi', price: { amount: price } }, stale: ['price'] },
+  ]);
+  expect((await lastRun(site)).warnings).toEqual([
+    { code: 'unparsed-values', message: expect.stringMatching(/price.*: 1, .*Ask us/) },
+  ]);
+
+  shop.products.push(...makeProducts(10, 25));
+  shop.intercept = ({ path }) => (path === '/product/25' ? WALLS['robot-check'] : undefined);
+  const added = await site.harvest();
+  expect([added.length, added.filter(({ data }) => data.sku).length]).toEqual([10, 9]);
+});
+
+test('a record that loses its key is not removed at the first look', async () => {
+  const site = await rig.addSite({ key: ['price'] });
+  await spoil(site.shop, '/products', priceText(site.shop.products[4]), 'Ask us');
+  expect(await site.harvest()).toEqual([]);
+  expect(await lastRun(site)).toMatchObject({
+    complete: false,
+    warnings: [{ code: 'no-key' }, { code: 'unparsed-values' }],
+  });
+  expect(await site.harvest()).toMatchObject([{ op: 'removed' }]);
+});
+
+test('a category with a new address and template is a break, and a hub that shows off products is not', async () => {
+  const site = await rig.addSite((shop) => ({
+    start: [`${shop.origin}/`],
+    follow: { include: ['/category/*'] },
+    repair: 'off',
+  }));
+  const { shop } = site;
+  const lamps = shop.products.filter(({ categories }) => categories.includes('home/lighting'));
+  shop.categories = [...shop.categories, 'home/lamps'];
+  shop.intercept = ({ path }) =>
+    path === '/category/home/lamps' ? frame('Lamps', THEMES.table(lamps), 'get') : undefined;
+  expect([await site.harvest(), await site.alerts()]).toEqual([[], []]);
+  shop.categories = shop.categories.filter((path) => path !== 'home/lighting');
+  expect([await site.harvest(2), await site.alerts()]).toEqual([[], ['broken firing']]);
 });
 
 test('an empty listing is held and not repaired, until a person releases it', async () => {

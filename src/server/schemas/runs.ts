@@ -30,7 +30,7 @@ export const run = reading
     id: z.string(),
     at: z.string(),
     durationMs: z.number(),
-    outcome: z.enum(['published', 'shadow', 'held', 'released', 'discarded', 'superseded']),
+    outcome: z.enum(['published', 'shadow', 'skipped', 'held', 'released', 'discarded', 'superseded']),
     complete: z.boolean(),
     pages: z.number(),
     added: z.number(),

@@ -14,6 +14,7 @@ import { Table, type Column } from '../../components/table.js';
 import { formatCount, formatDuration, formatMoment, plural } from '../../format.js';
 
 const OUTCOMES: Partial<Record<Run['outcome'], string>> = {
+  skipped: 'Nothing published',
   held: 'Held back',
   discarded: 'Discarded',
   superseded: 'Held, and overtaken by a later run',
