@@ -3,7 +3,18 @@ import { builtinModules } from 'node:module';
 import tseslint from 'typescript-eslint';
 
 const ENGINE = ['page', 'values', 'wrapper', 'learn', 'check', 'adapt'];
-const SERVICES = ['config', 'crawl', 'store', 'alerts', 'server'];
+const SERVICES = [
+  'config',
+  'crawl',
+  'store',
+  'alerts',
+  'server',
+  'changes',
+  'lifecycle',
+  'operations',
+  'programs',
+  'threads',
+];
 const folders = (names, message) => ({ regex: `^\\.\\.?/(.*/)?(${names.join('|')})/`, message });
 const restrict = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
 const upward = folders(['jobs', 'cli'], 'Imports run one way: cli -> jobs -> src.');

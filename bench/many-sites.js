@@ -12,7 +12,7 @@ const CHANGING = 3;
 const MINUTE_MS = 60_000;
 const LIMITS = { peakMegabytes: 500, p99LateMs: 5000, missedSlots: 1, daemonGrowth: 1.1, storedGrowth: 1.05 };
 /** Short enough for every bound to be reached half way. The defaults are reached after 100 runs of each site. */
-const RETENTION = { records: SITES * 10, runs: SITES, siteRuns: 4, recordHistory: 4 };
+const RETENTION = { recordEntries: SITES * 10, runEntries: SITES, siteRuns: 4, recordHistory: 4 };
 
 const visits = Array(SITES).fill(0);
 const recordsOf = (site) => makeRecords(RECORDS, site * RECORDS);

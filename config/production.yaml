@@ -9,7 +9,7 @@ listen: 0.0.0.0:7373
 token: ${REWRAP_TOKEN}
 
 retention:
-  records: 5000000
+  recordEntries: 5000000
 
 channels:
   on-call:

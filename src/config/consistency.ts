@@ -1,8 +1,8 @@
 import { fieldOf } from '../changes/record-key.js';
-import { isLoopback } from '../server/access.js';
 import { isGroup, type Field, type Fields } from '../values/fields.js';
 import { suggest } from './building-blocks.js';
 import type { WrittenSite } from './file-schema.js';
+import { isLoopback } from './loopback.js';
 import { listenAddress, type Config } from './schema.js';
 import type { Topic, WatchRule } from './topic-schema.js';
 

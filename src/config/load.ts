@@ -14,8 +14,6 @@ import type { Config, RedisServer } from './schema.js';
 import type { Site } from './site-schema.js';
 import { objectSource, readSource, type Source } from './source.js';
 
-export const DEFAULT_CONFIG_FILE = 'rewrap.yaml';
-
 /** A site adds to these key by key. Any other setting of its own replaces the default whole. */
 const MERGED_SETTINGS = ['limits', 'headers', 'cookies'];
 

@@ -23,8 +23,8 @@ const redisServer = section({
 const LISTEN = /^(?:\[([\da-fA-F:.]+)\]|([\w.-]+)):(\d{1,5})$/;
 
 const retention = section({
-  records: count.default(1_000_000).describe("Entries in a topic's record stream."),
-  runs: count.default(10_000).describe("Entries in a topic's runs stream."),
+  recordEntries: count.default(1_000_000).describe("Entries in a topic's record stream."),
+  runEntries: count.default(10_000).describe("Entries in a topic's runs stream."),
   alerts: count.default(10_000).describe('Entries in the alert stream.'),
   siteRuns: count.default(100).describe("Runs in a site's history."),
   recordHistory: count.default(50).describe("Changes in a record's history."),

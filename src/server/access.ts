@@ -1,6 +1,6 @@
 import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
-import ipaddr from 'ipaddr.js';
+import { isLoopback } from '../config/loopback.js';
 import { InputError } from '../page/input-error.js';
 
 declare module 'fastify' {
@@ -11,11 +11,6 @@ declare module 'fastify' {
 }
 
 export const SESSION_COOKIE = 'rewrap_session';
-
-export function isLoopback(host: string): boolean {
-  const bare = host.replace(/^\[|\]$/g, '').toLowerCase();
-  return bare === 'localhost' || (ipaddr.isValid(bare) && ipaddr.process(bare).range() === 'loopback');
-}
 
 /** What a signed-in browser holds in place of the token: frames, images and event streams cannot send a header. */
 export const sessionOf = (token: string): string => createHmac('sha256', token).update('session').digest('base64url');

@@ -41,7 +41,7 @@ async function trim(redis: RedisClient, stream: string, maxLength: number): Prom
 /** Trims a topic's streams, and names the groups that this endangers. */
 export async function trimStreams(redis: RedisClient, topic: string, retention: Retention): Promise<LaggingGroup[]> {
   return [
-    ...(await trim(redis, recordsStream(topic), retention.records)),
-    ...(await trim(redis, runsStream(topic), retention.runs)),
+    ...(await trim(redis, recordsStream(topic), retention.recordEntries)),
+    ...(await trim(redis, runsStream(topic), retention.runEntries)),
   ];
 }

@@ -38,3 +38,12 @@ export function describeExports(file: string): string[] {
     ...mentioned.sort(byName).flatMap(print),
   ];
 }
+
+/** The members of a type that is a union of strings. */
+export function valuesOfType(file: string, name: string): string[] {
+  const { statements } = ts.createSourceFile(file, ts.sys.readFile(file)!, ts.ScriptTarget.Latest);
+  const alias = statements.filter(ts.isTypeAliasDeclaration).find((each) => each.name.text === name)!;
+  return (alias.type as ts.UnionTypeNode).types.map(
+    (member) => ((member as ts.LiteralTypeNode).literal as ts.StringLiteral).text,
+  );
+}

@@ -6,11 +6,12 @@
 // A line that is added is a new promise. One that changes or goes breaks an old one.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import { CONDITION_KINDS, NOTICE_KINDS } from '../../src/alerts/alert.js';
 import { startServed, TOPICS, type Served } from '../server/served.js';
-import { readStream } from '../support/daemon.js';
+import { readStream, until } from '../support/daemon.js';
 import { startShop, type Shop } from '../support/shop.js';
 import { describeCommands } from './commands.js';
-import { describeExports } from './declarations.js';
+import { describeExports, valuesOfType } from './declarations.js';
 import { describeApi, describeNamed, describeSchema } from './schemas.js';
 
 const pathOf = (file: string) => fileURLToPath(new URL(file, import.meta.url));
@@ -46,10 +47,21 @@ describe('of a daemon that has published each kind of entry', () => {
     shop.products.pop();
     await served.run('shop');
     await served.daemon.cli('snapshot', 'products');
+    const branded = shop.products;
     // Without brands, a change is published with that field stale, and an alert fires.
-    shop.products = shop.products.map((product) => ({ ...product, brand: '', price: product.price + 1 }));
+    async function breakBrands() {
+      shop.products = branded.map((product) => ({ ...product, brand: '', price: product.price + 1 }));
+      await served.run('shop');
+      await served.siteWhen('shop', (site) => site.condition === 'broken');
+    }
+    await breakBrands();
+    shop.products = branded;
     await served.run('shop');
-    await served.siteWhen('shop', (site) => site.condition === 'broken');
+    await until('the alert to be resolved', async () =>
+      (await readStream(served.redis.client, 'rewrap:alerts')).some(({ state }) => state === 'resolved'),
+    );
+    // The metric of alerts has labels only while one fires.
+    await breakBrands();
   });
 
   afterAll(() => Promise.all([served?.stop(), shop?.close()]));
@@ -72,6 +84,13 @@ describe('of a daemon that has published each kind of entry', () => {
         lines.push(`  ${kind}=${value}: ${fields.sort().join(' ')}`);
       }
     }
+    const values = {
+      cause: valuesOfType(pathOf('../../src/changes/change.ts'), 'Cause'),
+      outcome: valuesOfType(pathOf('../../src/lifecycle/run.ts'), 'Outcome'),
+      verdict: valuesOfType(pathOf('../../src/check/verdict.ts'), 'Status'),
+      'kind of alert': [...CONDITION_KINDS, ...NOTICE_KINDS],
+    };
+    lines.push('values', ...Object.entries(values).map(([field, all]) => `  ${field}: ${all.sort().join(' ')}`));
     expectAsCheckedIn('streams', lines);
   });
 

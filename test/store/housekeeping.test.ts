@@ -83,7 +83,7 @@ describe('schedules', () => {
 
 describe('bounds', () => {
   test('trim the stream, with a warning for the group that lags and none for the one that keeps up', async () => {
-    const site = await store.newSite({}, { retention: { records: 200 } });
+    const site = await store.newSite({}, { retention: { recordEntries: 200 } });
     const { client } = store.redis;
     const stream = `rewrap:{${site.name}}:records`;
     for (const group of ['quick', 'slow']) await client.xgroup('CREATE', stream, group, '0', 'MKSTREAM');
