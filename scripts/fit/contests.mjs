@@ -6,6 +6,7 @@ import { f1, f2 } from '../../dist/src/adapt/content-signals.js';
 import { gatherKnowledge } from '../../dist/src/adapt/knowledge.js';
 import { DEFAULT_TUNING } from '../../dist/src/adapt/rank.js';
 import { regionsOf, usablePages } from '../../dist/src/adapt/sample.js';
+import { showsPrice } from '../../dist/src/adapt/signal.js';
 
 const textsOf = (entries) => entries.map(({ text }) => text);
 
@@ -58,7 +59,10 @@ function contestOf(ranked) {
   const accuracies = ranked.map((each) => accuracyOf(each.observation, answers));
   const winner = ranked[accuracies.indexOf(Math.max(...accuracies))].observation;
   const shown = winner.sample.map(({ text }) => text.slice(0, 15));
-  const echoes = ({ text }) => shown.some((value) => text.includes(value) || value.includes(text));
+  // A site that shows any price does not lack one.
+  const echoes = ({ text }) =>
+    shown.some((value) => text.includes(value) || value.includes(text)) ||
+    (observation.known.field.type === 'price' && showsPrice(text));
   return {
     field: observation.known.name,
     roles,

@@ -4,12 +4,12 @@ import { ROLES } from '../../dist/src/adapt/rank.js';
 const STEPS = 120;
 const RATE = 0.12;
 /** A role's own weights have less data behind them than the shared ones, so they are held closer to 0. */
-const PENALTY = { shared: 0.15, ofRole: 1, prior: 1 };
+const PENALTY = { shared: 0.12, ofRole: 0.6, prior: 1 };
 /** Where reason says which way a signal points, a small corpus may not turn it round. */
 const against = `layout onAuxiliaryPages cutShort struck hidden frame glued spansLines unsplit looseEnds labelInside holdsPrice
   nearestProfile meanProfile longer shorter digitGap magnitudeGap fillGap distinctGap valuesPerRecordGap startGap endGap oneWordGap
   foreignWords shapeOfOtherField shapeOfOtherText namedAsOtherField namedAside mixedMarkup mixedLists likeTextLeftOut
-  likeMarkupLeftOut fullerRival rivalFuller runsOn repeatsLead uneven few`;
+  likeMarkupLeftOut fullerRival pricesMissed rivalEarlier rivalFuller runsOn repeatsLead uneven few`;
 const favouring = `fragmentScore knownValues knownWords shape skeleton targetPattern structured marked namedByMarkup namedByElement
   namedByLabel aliasInMarkup aliasInLabel headingAsBefore linkAsBefore boldAsBefore inTitleAsBefore listItemAsBefore imageAsBefore
   onEveryPage withPrice textCovered pricesCovered count`;

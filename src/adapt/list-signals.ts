@@ -1,4 +1,4 @@
-import { mean, share, spread, sum, tallyOf } from '../learn/statistics.js';
+import { groupBy, mean, share, spread, sum, tallyOf } from '../learn/statistics.js';
 import { signatureOf } from '../page/marks.js';
 import { nodeText } from '../page/text.js';
 import { nearestShape, shapeOf } from '../page/text-shape.js';
@@ -75,6 +75,18 @@ function hasLikeText({ sample }: Observation): (cell: Cell) => boolean {
   return ({ text }) => nearestShape(shapeOf(text), shapes) > LIKE_SHAPE;
 }
 
+/** Records that a column misses stand among its own. A menu or a side box stands apart. */
+function standsAmong({ all }: Observation): (cell: Cell) => boolean {
+  const byPage = groupBy(all, ({ cell }) => cell.tree);
+  return ({ tree, node }) => {
+    const own = byPage.get(tree)?.map(({ cell }) => cell.node);
+    if (!own) return true;
+    const [first, last] = [own[0], own[own.length - 1]];
+    const reach = (2 * (last - first)) / own.length;
+    return node > first - reach && node < last + reach;
+  };
+}
+
 const isPriced = ({ knowledge }: Observation): number =>
   Number(knowledge.fields.some(({ field }) => field.type === 'price'));
 const ofLead =
@@ -105,12 +117,11 @@ export const LIST_SIGNALS: Signals = {
         )
       : 0,
   ),
-  likeTextLeftOut: ofLead((observation) =>
-    leftOut(
-      observation,
-      (cells) => share(cells, hasLikeText(observation)) * (new Set(cells.map(({ text }) => text)).size / cells.length),
-    ),
-  ),
+  likeTextLeftOut: ofLead((observation) => {
+    const [isLike, isAmong] = [hasLikeText(observation), standsAmong(observation)];
+    const variety = (cells: Cell[]): number => new Set(cells.map(({ text }) => text)).size / cells.length;
+    return leftOut(observation, (cells) => share(cells, (cell) => isLike(cell) && isAmong(cell)) * variety(cells));
+  }),
   likeMarkupLeftOut: ofLead((observation) => {
     const paths = new Set(observation.sample.map(({ cell }) => pathOf(cell, 0, Infinity)));
     const isLike = hasLikeText(observation);

@@ -46,10 +46,24 @@ export const NEIGHBOUR_SIGNALS: Signals = {
     ),
 
   rivalEarlier: ofPrice((observation) =>
-    amongRivals(
-      observation,
-      (value, rival) =>
-        showsPrice(rival.text) && rival.cell.to <= value.cell.node && amountOf(rival.text) !== amountOf(value.text),
+    Math.sqrt(
+      amongRivals(
+        observation,
+        (value, rival) =>
+          showsPrice(rival.text) && rival.cell.to <= value.cell.node && amountOf(rival.text) !== amountOf(value.text),
+      ),
+    ),
+  ),
+  pricesMissed: ofPrice(({ candidate, rivals }) =>
+    Math.sqrt(
+      share(
+        candidate.entries,
+        (own, record) =>
+          !own.length &&
+          rivals.some(
+            ({ entries, scope }) => scope === candidate.scope && entries[record].some(({ text }) => showsPrice(text)),
+          ),
+      ),
     ),
   ),
   rivalLower: ofPrice((observation) =>
