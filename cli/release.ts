@@ -4,7 +4,7 @@ import { runText } from './daemon-text.js';
 import { counted, print, tell } from './terminal.js';
 
 export function registerRelease(program: Command): void {
-  daemonCommand(program, 'release', 'publish a held run as it was read, and take it as the new normal')
+  daemonCommand(program, 'release', 'publish a held run without its check, and take it as the new normal')
     .argument('<site>')
     .argument('[run]', 'default: the newest; older held runs are dropped')
     .action((site: string, id: string | undefined, options: DaemonOptions) =>

@@ -81,7 +81,7 @@ export interface Operations {
   resume(site: string): Promise<void>;
   /** Newest first. Their number is bounded. */
   runs(site: string): Promise<Run[]>;
-  /** Publishes a held run (by default the newest) as it was read, and takes it as the new normal. */
+  /** Publishes a held run (by default the newest) without its check, and takes it as the new normal. */
   release(site: string, run?: string): Promise<Run>;
   /** Drops a held run, or by default all of them. Returns their ids. */
   discard(site: string, run?: string): Promise<string[]>;

@@ -24,7 +24,7 @@ export function runRoutes(api: Api, { operations }: Services): void {
 
   api.post(
     '/sites/:site/runs/:run/release',
-    { schema: { tags, summary: 'Publish a held run as it was read', params: runParams, response: { 200: run } } },
+    { schema: { tags, summary: 'Publish a held run without its check', params: runParams, response: { 200: run } } },
     ({ params }) => operations.release(params.site, params.run),
   );
 
