@@ -15,7 +15,7 @@ import type { Site } from './site.js';
 import { concludeRun } from './steps/conclude.js';
 import { awaitsDetailRules, harvestDetails } from './steps/harvest-details.js';
 import { dropHeld, holdRun, replayHeldRuns } from './steps/held-runs.js';
-import { openIntake, type Gathered, type Intake } from './steps/intake.js';
+import { openIntake, type Finished, type Gathered } from './steps/intake.js';
 import { prepareWrapper } from './steps/prepare-wrapper.js';
 import { publishStaged } from './steps/publish.js';
 import { isPublishable, runOf, verdictOf } from './steps/verdict.js';
@@ -31,7 +31,7 @@ async function crawl(
   context: JobContext,
   turn: Turn,
   wrapper: Wrapper,
-): Promise<{ crawled: Crawl; gathered: ReturnType<Intake['finish']> }> {
+): Promise<{ crawled: Crawl; gathered: Finished }> {
   const { site, state, lease } = turn;
   const last = state.lastRun?.verdict.status;
   const intake = await openIntake(turn, wrapper, state.held.length > 0 ? 'all' : 'suspect');
@@ -97,7 +97,7 @@ async function harvestSite(context: JobContext, turn: Turn): Promise<void> {
     await harvestDetails(context, turn);
     // A held run is older than this one, and so can never be published after this one's first entry.
     if (state.held.length > 0) await turn.commit(await dropHeld(turn, state.held, 'superseded'));
-    await publishStaged(turn, run);
+    await publishStaged(turn, run, gathered.shown);
     state.keyless = gathered.keyless || undefined;
   }
   const writes =

@@ -8,7 +8,7 @@ import { readRun, saveRun } from '../../src/store/runs.js';
 import { saveLearned } from '../../src/store/versions.js';
 import type { Wrapper } from '../../src/wrapper/wrapper.js';
 import type { Turn } from '../turn.js';
-import { openIntake, type Gathered, type KeepPages } from './intake.js';
+import { openIntake, type Finished, type KeepPages } from './intake.js';
 import { publishStaged } from './publish.js';
 import { recordRun } from './record-run.js';
 import { isPublishable, runOf, verdictOf } from './verdict.js';
@@ -45,7 +45,7 @@ export async function holdRun(turn: Turn, run: Run, keepPages: KeepPages, fetche
   return [holdStagedPages(site, run.id), ...(await dropHeld(turn, excess, 'superseded'))];
 }
 
-async function reread(turn: Turn, wrapper: Wrapper, held: HeldRun): Promise<{ run: Run; gathered: Gathered }> {
+async function reread(turn: Turn, wrapper: Wrapper, held: HeldRun): Promise<{ run: Run; gathered: Finished }> {
   const { context, site } = turn;
   const intake = await openIntake(turn, wrapper, 'none');
   for await (const kept of readHeldPages(context.redis, site, held.id)) {
@@ -63,10 +63,10 @@ async function reread(turn: Turn, wrapper: Wrapper, held: HeldRun): Promise<{ ru
 }
 
 /** Publishing a run ends the wait of all older ones, which must never follow it. They go before its first entry. */
-async function publishHeld(turn: Turn, held: HeldRun, run: Run): Promise<Write> {
+async function publishHeld(turn: Turn, held: HeldRun, run: Run, { shown }: Finished): Promise<Write> {
   const { state } = turn;
   await turn.commit(await dropHeld(turn, state.held.slice(0, state.held.indexOf(held)), 'superseded'));
-  await publishStaged(turn, run);
+  await publishStaged(turn, run, shown);
   state.held.shift();
   return dropHeldPages(turn.site, held.id);
 }
@@ -75,9 +75,9 @@ async function publishHeld(turn: Turn, held: HeldRun, run: Run): Promise<Write> 
 export async function replayHeldRuns(turn: Turn, wrapper: Wrapper): Promise<void> {
   const { site, state } = turn;
   for (const held of state.held.filter((each) => each.wrapper !== state.current)) {
-    const { run } = await reread(turn, wrapper, held);
+    const { run, gathered } = await reread(turn, wrapper, held);
     if (isPublishable(run.verdict, site)) {
-      await recordRun(turn, run, [await publishHeld(turn, held, run)]);
+      await recordRun(turn, run, [await publishHeld(turn, held, run, gathered)]);
     } else {
       held.wrapper = state.current!;
       await turn.commit();
@@ -92,7 +92,7 @@ export async function releaseHeldRun(turn: Turn, wrapper: Wrapper, held: HeldRun
   run.verdict = { ...run.verdict, stale: undefined };
   // The person's word is the second look that the loss of most records needs.
   if (run.complete) state.massLoss = true;
-  const writes = [await publishHeld(turn, held, run)];
+  const writes = [await publishHeld(turn, held, run, gathered)];
   if (run.records > 0) writes.push(saveLearned(site, run.wrapper, rebase(wrapper, gathered.tally)));
   if (state.probation) state.probation.failed = 0;
   run.outcome = 'released';

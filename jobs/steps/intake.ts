@@ -13,8 +13,9 @@ import { clearStaging, stage, type Staged } from '../../src/store/staging.js';
 import type { RecordData } from '../../src/values/fields.js';
 import type { Extracted } from '../../src/wrapper/extract.js';
 import type { Wrapper } from '../../src/wrapper/wrapper.js';
-import { obsoleteFields } from '../site.js';
+import { keyFields, obsoleteFields } from '../site.js';
 import type { Turn } from '../turn.js';
+import { stillShown, type StillShown } from './still-shown.js';
 import { unparsedValues } from './unparsed.js';
 
 export interface ReadPage {
@@ -46,11 +47,16 @@ export interface Gathered {
 /** Stages the pages that are still in memory, for a run that is to be held, and tells of all that are staged. */
 export type KeepPages = () => Promise<{ count: number; bytes: number; digest: string }>;
 
+export interface Finished extends Gathered {
+  keepPages: KeepPages;
+  shown: StillShown;
+}
+
 export interface Intake {
   /** Returns a name for the content of each record, or nothing if the page could not be read. Calls may overlap. */
   add(read: ReadPage): Promise<string[] | undefined>;
   /** `sawAll`: no list page is known to be missing. */
-  finish(sawAll: boolean): Gathered & { keepPages: KeepPages };
+  finish(sawAll: boolean): Finished;
 }
 
 const SAMPLE_PAGES = 8;
@@ -132,6 +138,8 @@ export async function openIntake(turn: Turn, wrapper: Wrapper, keep: 'all' | 'su
   /** Hubs that name known records. */
   const showcases: ReadPage[] = [];
   const moved = movedLists(wrapper);
+  const shown = stillShown(wrapper);
+  const keyNames = keyFields(site);
   const unparsed = unparsedValues(obsolete);
   const firstRecords: RecordData[] = [];
   const unread: Gathered['unread'] = [];
@@ -156,7 +164,8 @@ export async function openIntake(turn: Turn, wrapper: Wrapper, keep: 'all' | 'su
       pushUpTo(firstRecords, FIRST_RECORDS, data);
       moved.note(data);
       const stale = unparsed.add(record);
-      const group = keyOf(data);
+      // What is left of a key that was read in part would name another record.
+      const group = stale.some((name) => keyNames.includes(name)) ? undefined : keyOf(data);
       if (group === undefined) count.keyless++;
       if (group === undefined) return [];
       const digest = digestOfText(JSON.stringify(without(data, site.ignored)));
@@ -173,6 +182,7 @@ export async function openIntake(turn: Turn, wrapper: Wrapper, keep: 'all' | 'su
       if (isShowcase) setAside(showcases, MAX_SHOWCASES, read);
       else if (isHub) setAside(hubs, MAX_HUBS, read);
       else judgeBy(read);
+      shown.add(reading.summary.skipped ?? []);
       const staged = stagedOf(read);
       const refused = await stage(context.redis, site, lease, staged);
       count.crowded += refused;
@@ -189,7 +199,18 @@ export async function openIntake(turn: Turn, wrapper: Wrapper, keep: 'all' | 'su
       const warnings = [...(count.keyless > 0 ? [{ code: 'no-key', message }] : []), ...unparsed.warnings()];
       const sample = [...suspects, ...others].slice(0, SAMPLE_PAGES);
       const { pages, crowded, keyless } = count;
-      return { tally, pages, sample, firstRecords, unread, crowded, keyless, warnings, keepPages: keeper.keepPages };
+      return {
+        tally,
+        pages,
+        sample,
+        firstRecords,
+        unread,
+        crowded,
+        keyless,
+        warnings,
+        shown,
+        keepPages: keeper.keepPages,
+      };
     },
   };
 }

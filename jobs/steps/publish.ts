@@ -11,6 +11,7 @@ import { keyFields, type Site } from '../site.js';
 import type { Turn } from '../turn.js';
 import { unreadDetailFinder } from './harvest-details.js';
 import { detailMerger } from './merge-details.js';
+import type { StillShown } from './still-shown.js';
 
 /** What comparing the staged records with the stored ones has shown. */
 interface Survey {
@@ -57,7 +58,13 @@ async function addAndChange(turn: Turn, run: Run, terms: DiffTerms): Promise<Sur
   return survey;
 }
 
-async function remove(turn: Turn, run: Run, terms: DiffTerms, goneNamesakes: Survey['goneNamesakes']): Promise<void> {
+async function remove(
+  turn: Turn,
+  run: Run,
+  terms: DiffTerms,
+  goneNamesakes: Survey['goneNamesakes'],
+  shown?: StillShown,
+): Promise<void> {
   const { context, site } = turn;
   const namesakes = [...goneNamesakes];
   while (namesakes.length > 0) {
@@ -70,7 +77,16 @@ async function remove(turn: Turn, run: Run, terms: DiffTerms, goneNamesakes: Sur
     await write(
       turn,
       run,
-      batch.map(([group, keys], at) => removeFromGroup(group, stored[at], keys, terms, run.at)),
+      batch.map(([group, keys], at) => {
+        const gone = stored[at].filter(({ key, data }) => keys.includes(key) && !shown?.spares(data));
+        return removeFromGroup(
+          group,
+          stored[at],
+          gone.map(({ key }) => key),
+          terms,
+          run.at,
+        );
+      }),
     );
   }
   for await (const groups of scanGroups(context.redis, site)) {
@@ -80,7 +96,7 @@ async function remove(turn: Turn, run: Run, terms: DiffTerms, goneNamesakes: Sur
       return removeFromGroup(
         group,
         records,
-        records.map(({ key }) => key),
+        records.filter(({ data }) => !shown?.spares(data)).map(({ key }) => key),
         terms,
         run.at,
       );
@@ -88,10 +104,11 @@ async function remove(turn: Turn, run: Run, terms: DiffTerms, goneNamesakes: Sur
     await write(turn, run, removals);
   }
   await pruneHistories(context.redis, site, turn.lease);
+  run.warnings.push(...(shown?.warnings() ?? []));
 }
 
 /** Publishes how the staged records differ from the stored ones, and counts it in `run`. The caller commits. */
-export async function publishStaged(turn: Turn, run: Run): Promise<void> {
+export async function publishStaged(turn: Turn, run: Run, shown?: StillShown): Promise<void> {
   const { context, site, state } = turn;
   const terms: DiffTerms = {
     site: site.name,
@@ -113,7 +130,7 @@ export async function publishStaged(turn: Turn, run: Run): Promise<void> {
 
   const isMassLoss = lost * 2 > before;
   const mayRemove = run.complete && (!isMassLoss || state.massLoss === true);
-  if (mayRemove && lost > 0) await remove(turn, run, terms, goneNamesakes);
+  if (mayRemove && lost > 0) await remove(turn, run, terms, goneNamesakes, shown);
   // An incomplete run neither shows a loss nor, unless it finds the records again, disproves one.
   if (run.complete || !isMassLoss) state.massLoss = run.complete && !mayRemove;
   if (run.complete && !mayRemove) {

@@ -4,6 +4,7 @@ import type { Page } from '../page/page.js';
 import { parsePage } from '../page/parse.js';
 import { fold, nodeText, pageTitle, visibleText } from '../page/text.js';
 import type { Tree } from '../page/tree.js';
+import type { FoundRecord } from '../wrapper/apply.js';
 import { readTree, type Extracted } from '../wrapper/extract.js';
 import type { Wrapper } from '../wrapper/wrapper.js';
 import { countOf } from './counter.js';
@@ -16,6 +17,14 @@ import { classifyPage, refusedByServer, type PageState } from './page-state.js';
 import { emptyTotals, ratio, type Totals } from './totals.js';
 import type { Reason } from './verdict.js';
 
+/** An element that stands among the records, has their tag, and was not read as one. */
+export interface Skipped {
+  /** What it and each of its parts say, folded. */
+  texts: string[];
+  /** It has the class of a record and as many texts, which an advert or a box of other products hardly has. */
+  isTwin: boolean;
+}
+
 /** All that the check keeps of a page. */
 export interface PageSummary {
   url: string;
@@ -26,6 +35,8 @@ export interface PageSummary {
   reason?: Reason;
   /** Of a `missed` page: the names of known records that it shows, folded. */
   knownNames?: string[];
+  /** No verdict depends on these. */
+  skipped?: Skipped[];
   totals: Totals;
   harvest: Lexicon;
 }
@@ -39,6 +50,8 @@ const HARVESTED_RECORDS = 100;
 const OTHER_TEXTS = 12;
 /** A notice can pass for this many records at most. */
 const FEW_RECORDS = 3;
+const MAX_SKIPPED = 50;
+const MAX_NAME_LENGTH = 300;
 
 const classify = (tree: Tree): PageState | undefined =>
   classifyPage(tree.page, { title: pageTitle(tree), text: visibleText(tree) });
@@ -90,6 +103,35 @@ function seemsToHoldRecords(tree: Tree, wrapper: Wrapper, { counts }: Totals): b
   return knownNamesOn(tree, wrapper).length > Math.max(1, ratio(profile, 'strays', 'pages'));
 }
 
+function skippedAmong(tree: Tree, found: FoundRecord[]): Skipped[] {
+  const elements = found
+    .map(({ territory }) => territory.element)
+    .filter(({ from }) => from > 0 && from < tree.markupSize);
+  const taken = new Uint8Array(tree.size);
+  for (const { from, to } of elements) taken.fill(1, from, to);
+  const tags = new Set(elements.map(({ from }) => tree.tag[from].name));
+  const largest = elements.reduce((size, { from, to }) => Math.max(size, to - from), 0);
+  const isSkipped = (node: number): boolean =>
+    tags.has(tree.tag[node].name) &&
+    tree.end[node] - node <= 2 * largest &&
+    !taken.subarray(node, tree.end[node]).includes(1);
+  const skipped = [...new Set(elements.map(({ from }) => tree.parent[from]))].flatMap((parent) =>
+    tree.children(parent).filter(isSkipped),
+  );
+  if (skipped.length === 0) return [];
+
+  const partsOf = (node: number): number[] => Array.from({ length: tree.end[node] - node }, (_, at) => node + at);
+  const buildOf = (node: number): string =>
+    `${tree.attribute(node, 'class')} ${partsOf(node).filter((part) => tree.isText(part) && nodeText(tree, part)).length}`;
+  const builds = new Set(spread(elements, HARVESTED_RECORDS).map(({ from }) => buildOf(from)));
+  return skipped.slice(0, MAX_SKIPPED).map((node) => ({
+    texts: [...new Set(partsOf(node).map((part) => fold(nodeText(tree, part))))].filter(
+      (text) => text && text.length <= MAX_NAME_LENGTH,
+    ),
+    isTwin: builds.has(buildOf(node)),
+  }));
+}
+
 export function inspectTree(wrapper: Wrapper, tree: Tree): Inspection {
   const { url } = tree.page;
   const reading = readTree(wrapper, tree);
@@ -120,7 +162,14 @@ export function inspectTree(wrapper: Wrapper, tree: Tree): Inspection {
   };
   return {
     records,
-    summary: { url, state: 'records', suspect: findSuspicions(wrapper, totals).length > 0, totals, harvest },
+    summary: {
+      url,
+      state: 'records',
+      suspect: findSuspicions(wrapper, totals).length > 0,
+      skipped: skippedAmong(tree, found),
+      totals,
+      harvest,
+    },
   };
 }
 

@@ -1,6 +1,6 @@
 import { expect, test } from '@jest/globals';
 import { until } from '../support/daemon.js';
-import { priceText } from '../support/shop-products.js';
+import { priceText, productPath } from '../support/shop-products.js';
 import { frame, THEMES, WALLS } from '../support/shop-themes.js';
 import { DETAIL_FIELDS, LIST_FIELDS, makeProducts, type Shop } from '../support/shop.js';
 import { byTitle, prices, reprice, useDaemon } from './rig.js';
@@ -116,6 +116,44 @@ test('a record that loses its key is not removed at the first look', async () =>
     warnings: [{ code: 'no-key' }, { code: 'unparsed-values' }],
   });
   expect(await site.harvest()).toMatchObject([{ op: 'removed' }]);
+});
+
+test('a key that does not parse in part makes no other record', async () => {
+  const site = await rig.addSite({ key: ['title', 'price'] });
+  await spoil(site.shop, '/products', priceText(site.shop.products[4]), 'Ask us');
+  expect(await site.harvest()).toEqual([]);
+  expect((await lastRun(site)).warnings).toMatchObject([{ code: 'no-key' }, { code: 'unparsed-values' }]);
+  site.shop.intercept = undefined;
+  expect(await site.harvest()).toEqual([]);
+});
+
+test('a record that is still listed but not read is kept and named, and others are removed meanwhile', async () => {
+  const site = await rig.addSite({ key: ['url'] });
+  const { shop } = site;
+  const product = shop.products[4];
+  await spoil(shop, '/products', ` href="${productPath(product)}"`, '');
+  expect(await site.harvest(2)).toEqual([]);
+  expect(await lastRun(site)).toMatchObject({
+    complete: true,
+    warnings: [{ code: 'unread-records', message: expect.stringContaining(product.title) }],
+  });
+  const last = shop.products.pop()!;
+  expect(await site.harvest()).toMatchObject([{ op: 'removed', before: { title: last.title } }]);
+  shop.intercept = undefined;
+  expect([await site.harvest(), (await lastRun(site)).warnings]).toEqual([[], []]);
+});
+
+test('a record that is gone is removed, though a box or an advert names it', async () => {
+  const site = await rig.addSite({ key: ['url'] });
+  const { shop } = site;
+  const [viewed, advertised] = shop.products.splice(4, 2);
+  const box = `<aside><h2>Recently viewed</h2><div class="card"><h3>${viewed.title}</h3></div></aside>`;
+  const advert = `<div class="card"><p>Sponsored</p><h4>${advertised.title}</h4></div>`;
+  await spoil(shop, '/products', '<div class="grid">', `${box}<div class="grid">${advert}`);
+  expect(await site.harvest()).toMatchObject([{ op: 'removed' }, { op: 'removed' }]);
+  expect((await lastRun(site)).warnings).toEqual([
+    { code: 'removed-but-named', message: expect.stringContaining(`1, such as "${advertised.title}"`) },
+  ]);
 });
 
 test('a category with a new address and template is a break, and a hub that shows off products is not', async () => {
