@@ -1,6 +1,7 @@
 import { fitsField } from '../learn/label.js';
 import { groupBy, share, spread } from '../learn/statistics.js';
 import { resolveUrl } from '../page/text.js';
+import { findTyped } from '../values/find.js';
 import { isScannable, typedTexts } from '../wrapper/cut.js';
 import { continuesItem, isItem, withoutRoles } from '../wrapper/list-items.js';
 import { compileSource } from '../wrapper/reading.js';
@@ -44,6 +45,8 @@ const rewritten = (entries: Entry[][], rewrite: (entry: Entry) => string[]): Ent
     ),
   );
 
+const showsCurrency = (price: string): boolean => Boolean(findTyped('price', price)[0]?.marked);
+
 function typedVariants(entries: Entry[][], { field }: FieldKnowledge): Variant[] {
   const { type } = field;
   if (!isScannable(type) || !entries.some(([entry]) => entry && /\d/.test(entry.text))) return [];
@@ -55,6 +58,10 @@ function typedVariants(entries: Entry[][], { field }: FieldKnowledge): Variant[]
       .flat()
       .map((entry) => [entry, entry.text.length > MAX_FRAGMENTED_LENGTH ? [] : typedTexts(type, textIn(entry))]),
   );
+  // Where prices show their currency, a bare number in the place of a missing one is a count or a rating.
+  const filled = [...found.values()].filter((texts) => texts.length);
+  if (type === 'price' && share(filled, (texts) => texts.some(showsCurrency)) >= 0.5)
+    for (const [entry, texts] of found) found.set(entry, texts.filter(showsCurrency));
   const most = Math.max(...[...found.values()].map((texts) => texts.length));
   const picks = field.many ? [undefined] : most > 2 ? [0, 1, -1] : most > 1 ? [0, -1] : [0];
   const variants = picks.map((nth): Variant => {

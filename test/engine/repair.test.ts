@@ -143,6 +143,14 @@ describe('adapt', () => {
     expect(textsOf(adapt(sources, pages).wrapper, pages)).toEqual(allShown(NEW_STOCK));
   });
 
+  test('takes no bare number for the price that a record lacks', () => {
+    const card = (p) =>
+      `<li><h3><a href="/product/${p.id}">${p.title}</a></h3><p>${p.brand}</p><div><span>${p.id % 4 ? priceText(p) : p.id}</span></div></li>`;
+    const pages = listPages((all) => `<ul>${all.map(card).join('')}</ul>`, NEW_STOCK);
+    const prices = textsOf(adapt(sources, pages).wrapper, pages).map(({ price }) => price);
+    expect(prices).toEqual(makeProducts(36, NEW_STOCK).map((p) => (p.id % 4 ? priceText(p) : undefined)));
+  });
+
   test('does not trust a list of something else', () => {
     const post = (day) =>
       `<article><h3><a href="/news/${day}">Opening hours in week ${day}</a></h3><p>${day} May 2024</p></article>`;
