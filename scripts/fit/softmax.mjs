@@ -6,13 +6,13 @@ const RATE = 0.12;
 /** A role's own weights have less data behind them than the shared ones, so they are held closer to 0. */
 const PENALTY = { shared: 0.12, ofRole: 0.6, prior: 1 };
 /** Where reason says which way a signal points, a small corpus may not turn it round. */
-const against = `layout onAuxiliaryPages cutShort struck hidden frame glued spansLines unsplit looseEnds labelInside holdsPrice
-  nearestProfile meanProfile longer shorter digitGap magnitudeGap fillGap distinctGap valuesPerRecordGap startGap endGap oneWordGap
-  foreignWords shapeOfOtherField shapeOfOtherText namedAsOtherField namedAside mixedMarkup mixedLists likeTextLeftOut
+const against = `layout onAuxiliaryPages struck hidden frame glued spansLines unsplit looseEnds labelInside holdsPrice
+  nearestProfile meanProfile longer shorter magnitudeGap fillGap distinctGap valuesPerRecordGap startGap oneWordGap
+  foreignWords shapeOfOtherField shapeOfOtherText namedAsOtherField namedAside mixedMarkup likeTextLeftOut
   likeMarkupLeftOut fullerRival pricesMissed rivalEarlier rivalFuller runsOn repeatsLead uneven few`;
 const favouring = `fragmentScore knownValues knownWords shape skeleton targetPattern structured marked namedByMarkup namedByElement
-  namedByLabel aliasInMarkup aliasInLabel headingAsBefore linkAsBefore boldAsBefore inTitleAsBefore listItemAsBefore imageAsBefore
-  onEveryPage withPrice textCovered pricesCovered count`;
+  namedByLabel aliasInMarkup aliasInLabel headingAsBefore linkAsBefore boldAsBefore inTitleAsBefore imageAsBefore
+  withPrice textCovered pricesCovered count`;
 const signed = (list, sign) => list.split(/\s+/).map((name) => [name, sign]);
 /** These are sure signs that few sites of a corpus show. */
 const strongly = 'rivalFuller struck introducedAsOther glued vagueDate';

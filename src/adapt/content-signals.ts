@@ -3,7 +3,7 @@ import { meanShape, ratio, shapeDistance } from '../check/totals.js';
 import { mean, share, spread, sum } from '../learn/statistics.js';
 import { classesIn } from '../page/semantic-classes.js';
 import { fold } from '../page/text.js';
-import { isCutShort, nearestShape, shapeOf } from '../page/text-shape.js';
+import { nearestShape, shapeOf } from '../page/text-shape.js';
 import { findTyped } from '../values/find.js';
 import { isScannable } from '../wrapper/cut.js';
 import { vocabularyOf, type FieldKnowledge } from './knowledge.js';
@@ -85,8 +85,6 @@ export const CONTENT_SIGNALS: Signals = {
     Math.max(...known.columns.map(({ skeletons }) => sharedPart(column.skeletons, skeletons))),
   longer: (observation) => Math.max(0, lengthGap(observation)),
   shorter: (observation) => Math.max(0, -lengthGap(observation)),
-  digitGap: ({ column, known }) =>
-    Math.min(...known.columns.map((usual) => Math.abs(meanShape(column)[2] - meanShape(usual)[2]))),
   targetPattern: ({ sample, known }) =>
     mean(
       spread(sample, 3).map(({ text }) =>
@@ -101,7 +99,6 @@ export const CONTENT_SIGNALS: Signals = {
           : 1,
       ),
     ),
-  cutShort: ({ all }) => share(all, ({ text }) => isCutShort(text)),
   looseEnds: ({ sample }) =>
     share(
       sample,
@@ -112,7 +109,6 @@ export const CONTENT_SIGNALS: Signals = {
       ? Math.sqrt(share(spread(all, 40), ({ text }) => / and | & |[/;|，、~]|,.*,|\S \S+, \S+ \S/.test(text)))
       : 0,
   startGap: (observation) => kindGap(observation, (text) => kindOfWord(text.split(' ', 1)[0])),
-  endGap: (observation) => kindGap(observation, (text) => kindOfWord(text.slice(-1).toLowerCase())),
   oneWordGap: (observation) => kindGap(observation, (text) => String(text.includes(' '))),
   vagueDate: ({ sample, known }) =>
     known.field.type === 'date'

@@ -2,7 +2,7 @@ import { groupBy, mean, share, spread, sum, tallyOf } from '../learn/statistics.
 import { signatureOf } from '../page/marks.js';
 import { nodeText } from '../page/text.js';
 import { nearestShape, shapeOf } from '../page/text-shape.js';
-import type { Place, Tree } from '../page/tree.js';
+import type { Tree } from '../page/tree.js';
 import { rangesOf, type Territory } from '../wrapper/scopes.js';
 import type { Cell } from './cells.js';
 import type { Candidate } from './columns.js';
@@ -57,16 +57,10 @@ function leftOut({ candidate, rivals, sample }: Observation, likeness: (cells: C
   );
 }
 
-/** The share of some places that are not of the commonest kind. */
-function mixed(places: Place[], kindOf: (place: Place) => string): number {
-  const some = spread(places, 60);
-  return 1 - Math.max(...tallyOf(some.map(kindOf)).values()) / some.length;
-}
-
-function pathOf({ tree, node }: Place, from: number, to: number): string {
+/** The signatures of a node and its ancestors, so many levels up. */
+function pathOf({ tree, node }: Cell, levels: number = Infinity): string {
   const steps: string[] = [];
-  for (let up = 0, at = node; at > 0 && up < to; up++, at = tree.parent[at])
-    if (up >= from) steps.push(signatureOf(tree, at));
+  for (let at = node; at > 0 && steps.length < levels; at = tree.parent[at]) steps.push(signatureOf(tree, at));
   return steps.join('<');
 }
 
@@ -98,7 +92,6 @@ const ofLead =
 export const LIST_SIGNALS: Signals = {
   count: ofLead(({ territories, trees }) => squash(territories.length / trees.length, 30)),
   few: ofLead(({ territories, trees }) => Number(territories.length < 5 * trees.length)),
-  onEveryPage: ofLead(({ territories, trees }) => new Set(territories.map(({ tree }) => tree)).size / trees.length),
   textCovered: ofLead((observation) => coverage(observation, 'text')),
   pricesCovered: ofLead((observation) => isPriced(observation) * coverage(observation, 'prices')),
   withPrice: ofLead(
@@ -123,24 +116,14 @@ export const LIST_SIGNALS: Signals = {
     return leftOut(observation, (cells) => share(cells, (cell) => isLike(cell) && isAmong(cell)) * variety(cells));
   }),
   likeMarkupLeftOut: ofLead((observation) => {
-    const paths = new Set(observation.sample.map(({ cell }) => pathOf(cell, 0, Infinity)));
+    const paths = new Set(observation.sample.map(({ cell }) => pathOf(cell)));
     const isLike = hasLikeText(observation);
-    return leftOut(observation, (cells) =>
-      share(cells, (cell) => paths.has(pathOf(cell, 0, Infinity)) && isLike(cell)),
-    );
+    return leftOut(observation, (cells) => share(cells, (cell) => paths.has(pathOf(cell)) && isLike(cell)));
   }),
-  mixedMarkup: ofLead(({ all }) =>
-    mixed(
-      all.map(({ cell }) => cell),
-      (place) => pathOf(place, 0, 2),
-    ),
-  ),
-  mixedLists: ofLead(({ territories }) =>
-    mixed(
-      territories.map(({ tree, element }) => ({ tree, node: element.from })),
-      (place) => pathOf(place, 1, 4),
-    ),
-  ),
+  mixedMarkup: ofLead(({ all }) => {
+    const paths = spread(all, 60).map(({ cell }) => pathOf(cell, 2));
+    return 1 - Math.max(...tallyOf(paths).values()) / paths.length;
+  }),
   firstInRecord: ofLead(({ territories }) =>
     share(
       spread(territories, 20),

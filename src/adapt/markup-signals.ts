@@ -14,7 +14,7 @@ const NAMING_WORDS = ['title', 'name', 'heading', 'headline'];
 const IN_FORCE_WORDS = ['sale', 'our', 'your', 'now', 'current', 'special', 'final', 'actual'];
 const ASIDE_WORDS =
   /^(?:list|old|was|retail|regular|rrp|save|savings?|shipping|used|related|similar|recommend\w*|also|carousel|sidebar|breadcrumbs?|crumb|nav\w*|menu|footer|ratings?|reviews?|filter|facet|sponsored|ads?|more|compare|cart|unit|month\w*)$/;
-const CARRIED_CUES: Cue[] = ['heading', 'link', 'bold', 'inTitle', 'listItem'];
+const CARRIED_CUES: Cue[] = ['heading', 'link', 'bold', 'inTitle'];
 
 const cueRate = ({ sample }: Observation, cue: Cue): number => share(sample, ({ cues }) => cues.includes(cue));
 const sameWord = (word: string, name: string): boolean =>
