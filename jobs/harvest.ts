@@ -9,7 +9,7 @@ import { retireOldRun } from '../src/store/runs.js';
 import { readStatus } from '../src/store/site-status.js';
 import type { Wrapper } from '../src/wrapper/wrapper.js';
 import type { JobContext } from './context.js';
-import { crawlSite } from './crawl-site.js';
+import { crawlSite } from './steps/crawl-site.js';
 import { awaitNextSlot } from './reconcile.js';
 import type { Site } from './site.js';
 import { concludeRun } from './steps/conclude.js';

@@ -1,5 +1,5 @@
-import { fetchPages } from '../../jobs/crawl-sample.js';
-import { crawlSite } from '../../jobs/crawl-site.js';
+import { fetchPages } from '../../jobs/steps/crawl-sample.js';
+import { crawlSite } from '../../jobs/steps/crawl-site.js';
 import { detailOf, type Site } from '../../jobs/site.js';
 import { check } from '../../src/check/check.js';
 import { inspect } from '../../src/check/inspect.js';

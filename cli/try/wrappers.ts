@@ -1,4 +1,4 @@
-import { auxiliaryPages, fetchPages, samplePages } from '../../jobs/crawl-sample.js';
+import { auxiliaryPages, fetchPages, samplePages } from '../../jobs/steps/crawl-sample.js';
 import { keyFields, type Site } from '../../jobs/site.js';
 import { adapt } from '../../src/adapt/adapt.js';
 import { searchKeywords } from '../../src/adapt/keywords.js';

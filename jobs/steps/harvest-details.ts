@@ -12,7 +12,7 @@ import { readStatus } from '../../src/store/site-status.js';
 import { readStaged } from '../../src/store/staging.js';
 import type { Wrapper } from '../../src/wrapper/wrapper.js';
 import type { JobContext } from '../context.js';
-import { crawlDetails, dueDetails, type ReadDetail, type WantedDetail } from '../detail-pages.js';
+import { crawlDetails, dueDetails, type ReadDetail, type WantedDetail } from './detail-pages.js';
 import { detailOf, obsoleteFields, type Site } from '../site.js';
 import { tryTurn, type Turn } from '../turn.js';
 import { concludeRun } from './conclude.js';

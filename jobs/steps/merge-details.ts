@@ -3,7 +3,7 @@ import { withFieldsOf, without } from '../../src/changes/changed-fields.js';
 import { digestOfText } from '../../src/changes/digest.js';
 import { detailStore } from '../../src/store/details.js';
 import { readStatus } from '../../src/store/site-status.js';
-import type { WantedDetail } from '../detail-pages.js';
+import type { WantedDetail } from './detail-pages.js';
 import { detailOf, type Site } from '../site.js';
 import type { Turn } from '../turn.js';
 

@@ -9,7 +9,7 @@ import { readPages } from '../../src/store/saved-pages.js';
 import { readStatus } from '../../src/store/site-status.js';
 import type { Wrapper } from '../../src/wrapper/wrapper.js';
 import type { JobContext } from '../context.js';
-import { auxiliaryPages, fetchPages, samplePages } from '../crawl-sample.js';
+import { auxiliaryPages, fetchPages, samplePages } from './crawl-sample.js';
 import { readSiteWrapper, type Site } from '../site.js';
 import { recordsOn } from './install-version.js';
 

@@ -1,5 +1,5 @@
 import { gzipSync } from 'node:zlib';
-import { auxiliaryPages, samplePages } from '../../jobs/crawl-sample.js';
+import { auxiliaryPages, samplePages } from '../../jobs/steps/crawl-sample.js';
 import { patternMatcher } from '../../src/crawl/follow.js';
 import { readLinks } from '../../src/crawl/links.js';
 import { openNetwork } from '../../src/crawl/network.js';

@@ -1,10 +1,10 @@
-import { crawl, type CrawlContext, type Visit } from '../src/crawl/crawler.js';
-import { resolveLink } from '../src/crawl/links.js';
-import { conditionsOf } from '../src/crawl/page-memory.js';
-import { forDetailPages, type CrawlSettings } from '../src/crawl/settings.js';
-import { InputError } from '../src/page/input-error.js';
-import type { Page } from '../src/page/page.js';
-import type { DetailStore, DetailValues, StoredDetail } from '../src/store/details.js';
+import { crawl, type CrawlContext, type Visit } from '../../src/crawl/crawler.js';
+import { resolveLink } from '../../src/crawl/links.js';
+import { conditionsOf } from '../../src/crawl/page-memory.js';
+import { forDetailPages, type CrawlSettings } from '../../src/crawl/settings.js';
+import { InputError } from '../../src/page/input-error.js';
+import type { Page } from '../../src/page/page.js';
+import type { DetailStore, DetailValues, StoredDetail } from '../../src/store/details.js';
 
 export interface WantedDetail {
   link: string;

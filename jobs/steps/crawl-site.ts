@@ -1,17 +1,17 @@
 import { hash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import type { Reason } from '../src/check/verdict.js';
-import type { CrawlContext, Visit } from '../src/crawl/crawler.js';
-import type { FetchError } from '../src/crawl/fetch-error.js';
-import { followedPages, laterPage, nextPage, type Target } from '../src/crawl/frontier.js';
-import { fetchListPage } from '../src/crawl/list-page.js';
-import type { PageCopy, PageMemory, RememberedPage } from '../src/crawl/page-memory.js';
-import { isTemplate } from '../src/crawl/pagination.js';
-import { limitOf, type CrawlSettings } from '../src/crawl/settings.js';
-import { needsSearchForm, walkSite } from '../src/crawl/walk.js';
-import { InputError } from '../src/page/input-error.js';
-import type { Page } from '../src/page/page.js';
-import type { Tree } from '../src/page/tree.js';
+import type { Reason } from '../../src/check/verdict.js';
+import type { CrawlContext, Visit } from '../../src/crawl/crawler.js';
+import type { FetchError } from '../../src/crawl/fetch-error.js';
+import { followedPages, laterPage, nextPage, type Target } from '../../src/crawl/frontier.js';
+import { fetchListPage } from '../../src/crawl/list-page.js';
+import type { PageCopy, PageMemory, RememberedPage } from '../../src/crawl/page-memory.js';
+import { isTemplate } from '../../src/crawl/pagination.js';
+import { limitOf, type CrawlSettings } from '../../src/crawl/settings.js';
+import { needsSearchForm, walkSite } from '../../src/crawl/walk.js';
+import { InputError } from '../../src/page/input-error.js';
+import type { Page } from '../../src/page/page.js';
+import type { Tree } from '../../src/page/tree.js';
 
 export interface ListPage<Reading> {
   reading: Reading;

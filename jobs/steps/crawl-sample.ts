@@ -1,13 +1,13 @@
-import type { PageRequest } from '../src/crawl/client.js';
-import { crawl, type CrawlContext } from '../src/crawl/crawler.js';
-import { FetchError } from '../src/crawl/fetch-error.js';
-import { findOnward, firstPage, followedPages, nextPage } from '../src/crawl/frontier.js';
-import { parseOnce } from '../src/crawl/links.js';
-import { findSearch } from '../src/crawl/search.js';
-import type { CrawlSettings } from '../src/crawl/settings.js';
-import { walkSite } from '../src/crawl/walk.js';
-import { InputError } from '../src/page/input-error.js';
-import type { Page } from '../src/page/page.js';
+import type { PageRequest } from '../../src/crawl/client.js';
+import { crawl, type CrawlContext } from '../../src/crawl/crawler.js';
+import { FetchError } from '../../src/crawl/fetch-error.js';
+import { findOnward, firstPage, followedPages, nextPage } from '../../src/crawl/frontier.js';
+import { parseOnce } from '../../src/crawl/links.js';
+import { findSearch } from '../../src/crawl/search.js';
+import type { CrawlSettings } from '../../src/crawl/settings.js';
+import { walkSite } from '../../src/crawl/walk.js';
+import { InputError } from '../../src/page/input-error.js';
+import type { Page } from '../../src/page/page.js';
 
 export interface SampleOptions extends CrawlContext {
   /** Pages beyond the start pages and `also`. */
