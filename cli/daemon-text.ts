@@ -1,4 +1,5 @@
 import type { Evidence } from '../src/adapt/proposal.js';
+import { priceText } from '../src/alerts/value-text.js';
 import type { Run } from '../src/lifecycle/run.js';
 import type { Comparison } from '../src/operations/views.js';
 import type { Price, RecordData } from '../src/values/fields.js';
@@ -10,8 +11,7 @@ export function valueText(value: RecordData[string] | undefined): string {
   if (typeof value !== 'object') return String(value ?? '');
   if (Array.isArray(value)) return value.map(valueText).join(' | ');
   if (typeof value.amount !== 'number') return Object.values(value).map(valueText).join(', ');
-  const { amount, max, currency } = value as Price;
-  return [max === undefined ? amount : `${amount}-${max}`, currency].join(' ').trim();
+  return priceText(value as Price);
 }
 
 /** To the second, in UTC. */
@@ -21,10 +21,23 @@ export const evidenceLines = (evidence: Pick<Evidence, 'supports' | 'message'>[]
   evidence.map(({ supports, message }) => `  ${supports ? '+' : '-'} ${message}`);
 
 export function runText(run: Run): string {
-  const { id, verdict, outcome, complete, pages, records, added, changed, removed, warnings } = run;
+  const {
+    id,
+    verdict,
+    outcome,
+    complete,
+    pages,
+    records,
+    added,
+    changed,
+    removed,
+    warnings,
+    firstReading: first,
+  } = run;
   const read = `${counted(records, 'record')} on ${counted(pages, 'page')}${complete ? '' : ', incomplete'}`;
   return [
     `Run ${id}: ${verdict.status}, ${outcome}. ${read}; ${added} added, ${changed} changed, ${removed} removed.`,
+    ...(first ? [`  It was ${first.verdict.status} with version ${first.wrapper}, and was read again.`] : []),
     ...[...verdict.reasons, ...warnings].map(({ message }) => `  ${message}`),
   ].join('\n');
 }

@@ -31,8 +31,10 @@ async function runNow(operations: Operations, { queues }: Context, name: string)
     idle = pending || activity ? 0 : idle + 1;
     if (idle < 3) continue;
     if (lastRun && lastRun.id !== before.lastRun?.id) return lastRun;
-    const reason =
-      problem ?? (reviewPending ? `Its wrapper waits for you: rewrap review ${name}` : "See the daemon's log.");
+    const waiting = reviewPending ? `Its wrapper waits for you: rewrap review ${name}` : "See the daemon's log.";
+    const reason = problem
+      ? `${problem}\nAfter changing the configuration, restart the daemon or send it SIGHUP.`
+      : waiting;
     throw new Error(`${name} was not harvested. ${reason}`);
   }
 }

@@ -67,7 +67,7 @@ async function tell({ corner, harbour, daemon, watch, addSecondSite, stop }: Sta
   await watch(hasChanges(harbour.books.length));
 
   print(`\nThe shops go on changing their prices. Watch them at ${daemon.url}`);
-  print('For a site of your own, begin with `rewrap init`. Ctrl-C ends the demo and deletes its data.\n');
+  print('For a site of your own, begin with `npx rewrap init`. Ctrl-C ends the demo and deletes its data.\n');
 }
 
 /** Moves the prices of a few books up and down, so that their charts have something to show. */

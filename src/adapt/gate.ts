@@ -6,7 +6,6 @@ import { findBreaks } from '../check/regression.js';
 import type { Tally } from '../check/tally.js';
 import { columnOf, fillOf, ratio } from '../check/totals.js';
 import { textsOf, valueFields, type Example } from '../learn/example.js';
-import { groupBy } from '../learn/statistics.js';
 import type { Tree } from '../page/tree.js';
 import type { RecordText } from '../values/fields.js';
 import { lackedFields, type Wrapper } from '../wrapper/wrapper.js';
@@ -19,6 +18,7 @@ import { counted, finding, percent, quoted, type Evidence } from './proposal.js'
 
 /** A site edits a title now and then. */
 const MAX_REKEYED = 0.02;
+const ENOUGH_TO_DOUBT = 5;
 const NEED_KNOWN_RECORDS = ['currency-changed', 'known-values-changed'];
 
 /** Do the rules find records on every page, and leave none over? */
@@ -26,9 +26,10 @@ export function coverage({ states, records, pages, totals }: Tally): Evidence[] 
   const orphans = countOf(totals.counts, 'orphans');
   const pricesEach = ratio(totals, 'prices', 'records');
   const strays = pricesEach >= 0.5 && records > pages ? countOf(totals.counts, 'strays') / Math.max(1, pricesEach) : 0;
+  const fewLeft = orphans <= 0.35 * records && strays <= 1.5 * records;
   const leftOver = [
     ...(orphans ? [counted(orphans, 'similar element')] : []),
-    ...(strays >= 1 ? [`prices enough for ${Math.round(strays)} more`] : []),
+    ...(strays >= 1 ? [`prices that would make ${counted(Math.round(strays), 'record')}`] : []),
   ];
   return [
     finding(
@@ -38,9 +39,9 @@ export function coverage({ states, records, pages, totals }: Tally): Evidence[] 
     ),
     finding(
       'repeats-covered',
-      orphans <= 0.35 * records && strays <= 1.5 * records,
+      fewLeft,
       leftOver.length
-        ? `Beside the records stand ${leftOver.join(' and ')}.`
+        ? `${fewLeft ? 'Little' : 'Much'} is left unread: ${leftOver.join(' and ')}.`
         : 'Nothing else on the pages looks like a record.',
     ),
   ];
@@ -73,18 +74,21 @@ export function filling(wrapper: Wrapper, { totals }: Tally, knowledge: Knowledg
   });
 }
 
-/** Do the records harvested before come back as they were? */
+/** Do the records harvested before come back as they were, in all that the pages still show of them? */
 export function knownEvidence(old: Wrapper, wrapper: Wrapper, known: Example[]): Evidence[] {
   const wrong = unmatched(wrapper, wrapper.layouts[0], known);
-  const byPage = groupBy(wrong, ({ region }) => region.tree);
-  const example = wrong.length
-    ? `, but not ${quoted(textsOf([...byPage.values()][0][0].text, old.layouts[0].records.lead)[0])}`
-    : '';
+  const example = wrong.length ? `, but not ${quoted(textsOf(wrong[0].text, old.layouts[0].records.lead)[0])}` : '';
+  const gone = valueFields(old.fields).filter(
+    ([name]) => fillOf(old.profile, name) > 0.5 && known.every(({ text, partial }) => partial && !(name in text)),
+  );
+  const apart = gone.length ? `, apart from ${gone.map(([name]) => name).join(' and ')}` : '';
+  const message = `${known.length - wrong.length} of the ${known.length} known records on these pages come back as they were${apart}${example}.`;
+  // With every price new, nothing but its looks says that the new column is the price and not one beside it.
+  const repriced = gone.filter(([, { type }]) => type === 'price' && known.length >= ENOUGH_TO_DOUBT);
   return [
-    finding(
-      'known-records',
-      wrong.length <= 0.08 * known.length,
-      `${known.length - wrong.length} of the ${known.length} known records on these pages come back as they were${example}.`,
+    finding('known-records', wrong.length <= 0.08 * known.length, message),
+    ...repriced.map(([name]) =>
+      finding('known-values-changed', false, `No known record still shows its ${name}.`, name),
     ),
   ];
 }

@@ -16,7 +16,7 @@ export function valueText(value: unknown): string {
     .join('; ');
 }
 
-function priceText({ amount, max, currency }: Price): string {
+export function priceText({ amount, max, currency }: Price): string {
   const digits = new Intl.NumberFormat('en', { minimumFractionDigits: 2, maximumFractionDigits: 4 });
   return [digits.format(amount), max !== undefined && `to ${digits.format(max)}`, currency].filter(Boolean).join(' ');
 }

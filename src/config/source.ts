@@ -33,7 +33,7 @@ const showBraces = (text: string): string => text.replace(/\$\uE000(.*?)\uE001/g
 
 const SYNTAX_HINTS: [RegExp, string][] = [
   [/alias/i, 'Put a value that starts with * in quotes, such as "*/5 * * * *".'],
-  [/nested mappings|flow/i, 'Put a value that holds ": ", a comma, a bracket or a brace in quotes.'],
+  [/nested mappings|flow|comma/i, 'Put a value that holds ": ", a comma, a bracket or a brace in quotes.'],
 ];
 
 export function readSource(name: string): Source {
@@ -55,6 +55,10 @@ export function readSource(name: string): Source {
   visit(document, {
     Alias(_, alias) {
       if (!alias.resolve(document)) refuse(alias.range![0], 'Unknown alias');
+    },
+    Pair(_, { key, value }) {
+      // In `{ price: $1,006.37 }` the comma ends the value, and YAML takes the rest for a key.
+      if (value === null && isScalar(key)) refuse(key.range![0], 'A comma splits a value, or a key lacks its colon');
     },
     Scalar(role, scalar) {
       if (typeof scalar.value === 'string') scalar.value = showBraces(scalar.value);

@@ -184,3 +184,8 @@ describe('a site from the API', () => {
     expect(complete.headers).toBeUndefined();
   });
 });
+
+test('a value that a comma splits is refused, with the advice to quote it', () => {
+  const text = `${SHOP}    examples:\n      - { title: Dune, price: $1,006.37 }\n`;
+  expect(refusal(text)).toMatch(/rewrap.yaml:9: A comma splits a value.*in quotes/);
+});

@@ -31,7 +31,7 @@ test('run waits for the harvest and reports it; history and tail show the change
     cli('history', site.name, title),
     cli('tail', site.topic, '-n', '1', '--no-follow', '--json'),
   ]);
-  expect(history.stdout).toMatch(new RegExp(`added .*\\n.*changed .*price: ${price} USD -> 41.5 USD`));
+  expect(history.stdout).toMatch(new RegExp(`added .*\\n.*changed .*price: ${price.toFixed(2)} USD -> 41.50 USD`));
   expect(linesOf(tail.stdout)).toMatchObject([{ op: 'changed', wrapper: 1, data: { title } }]);
 });
 

@@ -105,6 +105,14 @@ describe('repair', () => {
     expectRightOrHeld(repair(wrapper, pages), pages, allShown(NEW_STOCK));
   });
 
+  test('is not trusted, and says so, when no known record keeps its price', () => {
+    const pages = listPages((all) => THEMES.table(all.map((p) => ({ ...p, price: p.price + 1 }))));
+    const { trusted, evidence } = repair(wrapper, pages);
+    expect(trusted).toBe(false);
+    expect(evidence).toContainEqual(expect.objectContaining({ code: 'known-values-changed', field: 'price' }));
+    expect(evidence.find(({ code }) => code === 'known-records').message).toContain('apart from price');
+  });
+
   test('never replaces an override silently', () => {
     const overrides = { price: { css: 'span.price' } };
     const proposal = repair(learnShop(THEMES.grid, { overrides }), listPages(THEMES.table));
