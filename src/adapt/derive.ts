@@ -6,7 +6,7 @@ import type { Tree } from '../page/tree.js';
 import { lackedFields, type Layout, type Wrapper } from '../wrapper/wrapper.js';
 import { deriveFromColumns } from './from-columns.js';
 import { deriveFromKnown, findKnownRecords } from './from-known.js';
-import { continuity, coverage, filling, knownEvidence } from './gate.js';
+import { continuity, coverage, filling, knownEvidence, unknownEvidence } from './gate.js';
 import { gatherKnowledge } from './knowledge.js';
 import { noProposal, propose, type Evidence, type Proposal } from './proposal.js';
 import type { Tuning } from './rank.js';
@@ -44,15 +44,12 @@ export function deriveAfresh(
     return propose(wrapper, [...own(wrapper), ...continuity(old, wrapper, trees), ...coverage(tally), ...filled]);
   };
   const fromKnown = deriveFromKnown(old, known, regions);
-  const first = fromKnown && judge(fromKnown, (wrapper) => knownEvidence(old, wrapper, known));
+  const byKnown = (wrapper: Wrapper): Evidence[] =>
+    known.length ? [...knownEvidence(old, wrapper, known), ...unknownEvidence(old, wrapper, trees)] : [];
+  const first = fromKnown && judge(fromKnown, byKnown);
   if (first?.trusted) return first;
   const derived = deriveFromColumns({ ...old, fields }, knowledge, regions, tuning);
-  const second =
-    derived &&
-    judge(derived.layout, (wrapper) => [
-      ...(known.length ? knownEvidence(old, wrapper, known) : []),
-      ...derived.evidence,
-    ]);
+  const second = derived && judge(derived.layout, (wrapper) => [...byKnown(wrapper), ...derived.evidence]);
   const doubts = ({ evidence }: Proposal): number => evidence.filter(({ supports }) => !supports).length;
   return (
     best([first ?? [], second ?? []].flat(), (proposal) => -doubts(proposal)) ??

@@ -18,6 +18,7 @@ import { counted, finding, percent, quoted, type Evidence } from './proposal.js'
 
 /** A site edits a title now and then. */
 const MAX_REKEYED = 0.02;
+const MAX_ODD = 0.05;
 const ENOUGH_TO_DOUBT = 5;
 const NEED_KNOWN_RECORDS = ['currency-changed', 'known-values-changed'];
 
@@ -91,6 +92,24 @@ export function knownEvidence(old: Wrapper, wrapper: Wrapper, known: Example[]):
       finding('known-values-changed', false, `No known record still shows its ${name}.`, name),
     ),
   ];
+}
+
+/** Known records show that the rules miss none, but not that all else which they find is a record. */
+export function unknownEvidence(old: Wrapper, wrapper: Wrapper, trees: Tree[]): Evidence[] {
+  const { lead } = wrapper.layouts[0].records;
+  const byPage = trees.map((tree) => outputOf(wrapper, tree).map(({ text }) => text));
+  const nameOf = (record: RecordText): string => identityOf(record, [lead]);
+  const [knownNames, ...onPages] = [old.lexicon.records, ...byPage].map((records) => new Set(records.map(nameOf)));
+  const records = byPage.flat();
+  const unknown = records.filter((record) => !knownNames.has(nameOf(record)));
+  if (!unknown.length) return [];
+  const alwaysFilled = Object.keys(old.fields).filter((name) => fillOf(old.profile, name) > 0.99);
+  const isLayout = (record: RecordText): boolean =>
+    trees.length > 1 && onPages.every((names) => names.has(nameOf(record)));
+  const odd = unknown.filter((record) => isLayout(record) || alwaysFilled.some((name) => !(name in record)));
+  const example = odd.length ? `, such as ${quoted(textsOf(odd[0], lead)[0] ?? '')}` : '';
+  const message = `Of ${counted(unknown.length, 'new record')}, ${odd.length || 'none'} stand on every page or lack a field that all had${example}.`;
+  return [finding('new-records', odd.length <= MAX_ODD * records.length, message)];
 }
 
 /** The known record that an extracted one surely is: one value in common may be chance, as a team or a short name is. */

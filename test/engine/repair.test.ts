@@ -113,6 +113,15 @@ describe('repair', () => {
     expect(evidence.find(({ code }) => code === 'known-records').message).toContain('apart from price');
   });
 
+  test('doubts unknown records that stand on every page, as a menu does', () => {
+    const { trusted, evidence } = repair(
+      wrapper,
+      listPages((all) => THEMES.table([...makeProducts(3, 90), ...all])),
+    );
+    expect(trusted).toBe(false);
+    expect(evidence).toContainEqual(expect.objectContaining({ code: 'new-records', supports: false }));
+  });
+
   test('never replaces an override silently', () => {
     const overrides = { price: { css: 'span.price' } };
     const proposal = repair(learnShop(THEMES.grid, { overrides }), listPages(THEMES.table));
