@@ -2,7 +2,6 @@ import js from '@eslint/js';
 import { builtinModules } from 'node:module';
 import tseslint from 'typescript-eslint';
 
-const ENGINE = ['page', 'values', 'wrapper', 'learn', 'check', 'adapt'];
 const SERVICES = [
   'config',
   'crawl',
@@ -34,7 +33,7 @@ export default tseslint.config(
   { files: ['jobs/**'], rules: restrict(folders(['cli'], 'Imports run one way: cli -> jobs -> src.')) },
   { files: ['src/**'], rules: restrict(upward) },
   {
-    files: [`src/{${ENGINE.join(',')}}/**`, 'src/index.ts'],
+    files: ['src/engine/**', 'src/index.ts'],
     rules: {
       ...restrict(upward, folders(SERVICES, 'The engine knows nothing of the daemon.'), {
         regex: `^(node:.*|${builtinModules.join('|')}|ioredis|bullmq|undici|@crawlee/.*)$`,

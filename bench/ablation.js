@@ -4,8 +4,8 @@
 //
 // The ranker is fitted anew for each row, and judged on topics left out of the fit. A figure is the share of fields for
 // which it puts a right column first, of those that have one.
-import { SIGNALS } from '../dist/src/adapt/rank.js';
-import { fragmentScore } from '../dist/src/adapt/lexicon-match.js';
+import { SIGNALS } from '../dist/src/engine/match/rank.js';
+import { fragmentScore } from '../dist/src/engine/match/lexicon-match.js';
 import { collectContests } from '../scripts/fit/contests.mjs';
 import { fitSoftmax, winRate } from '../scripts/fit/softmax.mjs';
 import { readCorpus } from './corpus/read-corpus.mjs';

@@ -4,11 +4,11 @@
 //
 // Each topic is judged with the weights that scripts/fit-weights.mjs fitted without it, so run that first.
 import { readFileSync } from 'node:fs';
-import { adaptTuned } from '../dist/src/adapt/adapt.js';
-import { DEFAULT_TUNING } from '../dist/src/adapt/rank.js';
-import { repairTuned } from '../dist/src/adapt/repair.js';
+import { adaptTuned } from '../dist/src/engine/adapt.js';
+import { DEFAULT_TUNING } from '../dist/src/engine/match/rank.js';
+import { repairTuned } from '../dist/src/engine/repair.js';
 import { check } from '../dist/src/index.js';
-import { mean, share } from '../dist/src/learn/statistics.js';
+import { mean, share } from '../dist/src/engine/page/statistics.js';
 import { accuracyOf } from './corpus/accuracy.mjs';
 import { firstHalf, learnSites, readCorpus, sourceGroups } from './corpus/read-corpus.mjs';
 

@@ -1,7 +1,7 @@
-import { type Fields, isGroup, type RecordText, type ValueField } from '../src/values/fields.js';
-import { inferFormat, type ValueFormat } from '../src/values/format.js';
-import { parseValue } from '../src/values/parse-value.js';
-import type { Settings } from '../src/wrapper/settings.js';
+import { type Fields, isGroup, type RecordText, type ValueField } from '../src/engine/values/fields.js';
+import { inferFormat, type ValueFormat } from '../src/engine/values/format.js';
+import { parseValue } from '../src/engine/values/parse-value.js';
+import type { Settings } from '../src/engine/wrapper/settings.js';
 
 /** Counts of values or records: those extracted, those in the answers, and those in both. */
 export interface Counts {

@@ -6,7 +6,7 @@ async function run(names: string[], options: PageOptions & ProposalOptions & { f
   const { loadWrapper, refuseToOverwrite } = await import('./wrapper-file.js');
   const { readSettings } = await import('./settings-file.js');
   const { loadPages } = await import('./pages.js');
-  const { adapt } = await import('../src/adapt/adapt.js');
+  const { adapt } = await import('../src/engine/adapt.js');
   const { concludeProposal } = await import('./proposal.js');
 
   refuseToOverwrite(options.out, [...names, ...options.from, options.settings]);

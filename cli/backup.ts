@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { InputError } from '../src/page/input-error.js';
+import { InputError } from '../src/engine/page/input-error.js';
 import type { RedisClient } from '../src/store/connect.js';
 import { withConfigOption, type ConfigOption } from './daemon-access.js';
 import { counted, tell } from './terminal.js';

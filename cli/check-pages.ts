@@ -1,10 +1,10 @@
-import { inspect } from '../src/check/inspect.js';
-import { judge } from '../src/check/judge.js';
-import { addSummary, emptyTally } from '../src/check/tally.js';
-import type { Verdict } from '../src/check/verdict.js';
-import type { Page } from '../src/page/page.js';
-import type { Extracted } from '../src/wrapper/extract.js';
-import type { Wrapper } from '../src/wrapper/wrapper.js';
+import { inspect } from '../src/engine/trust/inspect.js';
+import { judge } from '../src/engine/trust/judge.js';
+import { addSummary, emptyTally } from '../src/engine/trust/tally.js';
+import type { Verdict } from '../src/engine/trust/verdict.js';
+import type { Page } from '../src/engine/page/page.js';
+import type { Extracted } from '../src/engine/wrapper/extract.js';
+import type { Wrapper } from '../src/engine/wrapper/wrapper.js';
 import type { PageOptions } from './page-options.js';
 import { loadPage } from './pages.js';
 

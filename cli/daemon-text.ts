@@ -1,8 +1,8 @@
-import type { Evidence } from '../src/adapt/proposal.js';
+import type { Evidence } from '../src/engine/trust/proposal.js';
 import { priceText } from '../src/alerts/value-text.js';
 import type { Run } from '../src/lifecycle/run.js';
 import type { Comparison } from '../src/operations/views.js';
-import type { Price, RecordData } from '../src/values/fields.js';
+import type { Price, RecordData } from '../src/engine/values/fields.js';
 import { counted, table } from './terminal.js';
 
 const SHOWN_PAIRS = 10;

@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { InputError } from '../src/page/input-error.js';
+import { InputError } from '../src/engine/page/input-error.js';
 import type { Accuracy, Comparison, Item } from './accuracy.js';
 import { type PageOptions, PAGES_HELP, withPageOptions } from './page-options.js';
 import { emit, EXIT_FAILURE, print, table } from './terminal.js';
@@ -34,8 +34,8 @@ async function run(path: string, names: string[], options: EvaluateOptions): Pro
   const { loadWrapper } = await import('./wrapper-file.js');
   const { readExamples } = await import('../src/config/examples.js');
   const { loadPages, pageNamed } = await import('./pages.js');
-  const { extract } = await import('../src/wrapper/extract.js');
-  const { formatOfLocale } = await import('../src/values/format.js');
+  const { extract } = await import('../src/engine/wrapper/extract.js');
+  const { formatOfLocale } = await import('../src/engine/values/format.js');
   const { compareRecords, toItems } = await import('./accuracy.js');
 
   const wrapper = await loadWrapper(path, options);

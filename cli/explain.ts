@@ -4,13 +4,13 @@ import { counted, print } from './terminal.js';
 
 async function run(path: string, name: string | undefined, options: PageOptions): Promise<void> {
   const { loadWrapper } = await import('./wrapper-file.js');
-  const { explain } = await import('../src/wrapper/explain.js');
+  const { explain } = await import('../src/engine/wrapper/explain.js');
 
   const wrapper = await loadWrapper(path, options);
   if (name === undefined) return print(explain(wrapper));
 
   const { loadPage } = await import('./pages.js');
-  const { extract } = await import('../src/wrapper/extract.js');
+  const { extract } = await import('../src/engine/wrapper/extract.js');
   const { preview } = await import('./preview.js');
   const records = extract(wrapper, await loadPage(name, options, wrapper.settings.limits));
   print(`${explain(wrapper)}\n\nOn ${name} these rules find ${counted(records.length, 'record')}.`);

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
-import { InputError } from '../src/page/input-error.js';
+import { InputError } from '../src/engine/page/input-error.js';
 import { registerAdapt } from './adapt.js';
 import { registerAlerts } from './alerts.js';
 import { registerBackup } from './backup.js';

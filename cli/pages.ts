@@ -2,8 +2,8 @@ import { createReadStream } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { fileError } from '../src/config/text-file.js';
 import { decodePage } from '../src/crawl/decode.js';
-import { InputError } from '../src/page/input-error.js';
-import { DEFAULT_PAGE_LIMITS, type Page, type PageLimits } from '../src/page/page.js';
+import { InputError } from '../src/engine/page/input-error.js';
+import { DEFAULT_PAGE_LIMITS, type Page, type PageLimits } from '../src/engine/page/page.js';
 import type { PageOptions } from './page-options.js';
 import { tell } from './terminal.js';
 

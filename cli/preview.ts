@@ -1,6 +1,6 @@
-import type { Verdict } from '../src/check/verdict.js';
-import { type Fields, isGroup, type RecordText } from '../src/values/fields.js';
-import type { Extracted } from '../src/wrapper/extract.js';
+import type { Verdict } from '../src/engine/trust/verdict.js';
+import { type Fields, isGroup, type RecordText } from '../src/engine/values/fields.js';
+import type { Extracted } from '../src/engine/wrapper/extract.js';
 import { counted, table } from './terminal.js';
 
 const PREVIEW_ROWS = 8;

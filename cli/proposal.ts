@@ -1,6 +1,6 @@
-import type { Proposal } from '../src/adapt/proposal.js';
-import type { Page } from '../src/page/page.js';
-import { extract } from '../src/wrapper/extract.js';
+import type { Proposal } from '../src/engine/trust/proposal.js';
+import type { Page } from '../src/engine/page/page.js';
+import { extract } from '../src/engine/wrapper/extract.js';
 import { preview } from './preview.js';
 import { emit, EXIT_FAILURE, print, tell } from './terminal.js';
 import { isAmong, saveWrapper } from './wrapper-file.js';

@@ -5,7 +5,7 @@ import type { ProposalOptions } from './proposal.js';
 async function run(path: string, names: string[], options: PageOptions & ProposalOptions): Promise<void> {
   const { loadWrapper, refuseToOverwrite } = await import('./wrapper-file.js');
   const { loadPages } = await import('./pages.js');
-  const { repair } = await import('../src/adapt/repair.js');
+  const { repair } = await import('../src/engine/repair.js');
   const { concludeProposal } = await import('./proposal.js');
 
   refuseToOverwrite(options.out, [...names, options.settings]);

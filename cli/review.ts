@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import type { Operations } from '../src/operations/operations.js';
 import type { ReviewView } from '../src/operations/views.js';
-import { InputError } from '../src/page/input-error.js';
+import { InputError } from '../src/engine/page/input-error.js';
 import { daemonCommand, emitJson, withOperations, type DaemonOptions } from './daemon-access.js';
 import { comparisonText, evidenceLines, timeText } from './daemon-text.js';
 import { print, table, tell } from './terminal.js';

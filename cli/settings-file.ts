@@ -1,7 +1,7 @@
-import { InputError } from '../src/page/input-error.js';
-import type { Fields } from '../src/values/fields.js';
-import { formatOfLocale } from '../src/values/format.js';
-import type { Settings } from '../src/wrapper/settings.js';
+import { InputError } from '../src/engine/page/input-error.js';
+import type { Fields } from '../src/engine/values/fields.js';
+import { formatOfLocale } from '../src/engine/values/format.js';
+import type { Settings } from '../src/engine/wrapper/settings.js';
 import type { PageOptions } from './page-options.js';
 
 export interface StatedSettings extends Settings {

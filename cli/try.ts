@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { InputError } from '../src/page/input-error.js';
+import { InputError } from '../src/engine/page/input-error.js';
 import { wholeNumber, withConfigOption } from './daemon-access.js';
 import { EXIT_FAILURE } from './terminal.js';
 import type { TryOptions } from './try/try-sites.js';

@@ -1,9 +1,9 @@
 import { existsSync, realpathSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { fileError, readTextFile } from '../src/config/text-file.js';
-import { InputError } from '../src/page/input-error.js';
-import { readWrapper } from '../src/wrapper/read-wrapper.js';
-import type { Wrapper } from '../src/wrapper/wrapper.js';
+import { InputError } from '../src/engine/page/input-error.js';
+import { readWrapper } from '../src/engine/wrapper/read-wrapper.js';
+import type { Wrapper } from '../src/engine/wrapper/wrapper.js';
 import type { PageOptions } from './page-options.js';
 import { readSettings } from './settings-file.js';
 

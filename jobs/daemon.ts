@@ -13,7 +13,7 @@ import { redisPace } from '../src/store/host-pace.js';
 import { openContext, type JobContext } from './context.js';
 import { keepHouse, startHousekeeping } from './housekeeping.js';
 import { openLog } from './log.js';
-import { startNotifier } from './notify.js';
+import { startNotifier } from './notify/notify.js';
 import { createOperations } from './operations/operations.js';
 import { reconcile } from './reconcile.js';
 import { startWorkers } from './workers.js';

@@ -1,10 +1,10 @@
-import { adapt } from '../src/adapt/adapt.js';
-import { extend } from '../src/adapt/extend.js';
-import { repair } from '../src/adapt/repair.js';
-import { judge } from '../src/check/judge.js';
-import { learn } from '../src/learn/learn.js';
-import { placeExamples } from '../src/learn/place-examples.js';
-import { relearnField } from '../src/learn/relearn-field.js';
+import { adapt } from '../src/engine/adapt.js';
+import { extend } from '../src/engine/extend.js';
+import { repair } from '../src/engine/repair.js';
+import { judge } from '../src/engine/trust/judge.js';
+import { learn } from '../src/engine/learn.js';
+import { placeExamples } from '../src/engine/induce/place-examples.js';
+import { relearnField } from '../src/engine/induce/relearn-field.js';
 import { serveTasks } from '../src/threads/serve-tasks.js';
 
 const tasks = { adapt, extend, judge, learn, placeExamples, relearnField, repair };

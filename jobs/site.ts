@@ -1,14 +1,14 @@
 import { digestOf } from '../src/changes/digest.js';
 import { fieldOf, type KeyPart } from '../src/changes/record-key.js';
 import type { Site as SiteConfig } from '../src/config/site-schema.js';
-import { InputError } from '../src/page/input-error.js';
+import { InputError } from '../src/engine/page/input-error.js';
 import type { RedisClient } from '../src/store/connect.js';
 import type { RecordSet } from '../src/store/records.js';
 import { siteRegister, topicRegister, type SiteEntry, type TopicEntry } from '../src/store/registry.js';
 import { readVersionWrapper } from '../src/store/versions.js';
-import { isGroup, type Field, type Fields, type RecordText } from '../src/values/fields.js';
-import type { Settings } from '../src/wrapper/settings.js';
-import type { Wrapper } from '../src/wrapper/wrapper.js';
+import { isGroup, type Field, type Fields, type RecordText } from '../src/engine/values/fields.js';
+import type { Settings } from '../src/engine/wrapper/settings.js';
+import type { Wrapper } from '../src/engine/wrapper/wrapper.js';
 
 /** A registered site with what it takes from its topic. */
 export interface Site extends RecordSet {

@@ -1,12 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Activity, SiteState } from '../src/lifecycle/state.js';
-import { InputError } from '../src/page/input-error.js';
+import { InputError } from '../src/engine/page/input-error.js';
 import { takeLease, type Lease, type Write } from '../src/store/lease.js';
 import { readStatus, saveState } from '../src/store/site-status.js';
 import { announceUpdate } from '../src/store/updates.js';
 import type { Context } from './context.js';
 import type { Site } from './site.js';
-import { syncAlerts } from './steps/sync-alerts.js';
+import { syncAlerts } from './notify/sync-alerts.js';
 
 /** One worker's time alone with a site. */
 export interface Turn {

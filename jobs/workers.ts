@@ -3,11 +3,11 @@ import { QUEUE_PREFIX } from '../src/store/keys.js';
 import { LeaseLost } from '../src/store/lease.js';
 import { JOB_KINDS, type JobKind, type SiteJob } from '../src/store/queues.js';
 import { explainRedisError } from '../src/store/redis-error.js';
-import { adapt } from './adapt.js';
+import { adapt } from './wrappers/adapt.js';
 import type { JobContext } from './context.js';
-import { harvest } from './harvest.js';
-import { learn } from './learn.js';
-import { repair } from './repair.js';
+import { harvest } from './harvest/harvest.js';
+import { learn } from './wrappers/learn.js';
+import { repair } from './wrappers/repair.js';
 import { findLiveSite, type Site } from './site.js';
 
 const JOBS: Record<JobKind, (context: JobContext, site: Site, job: SiteJob) => Promise<void>> = {

@@ -2,11 +2,11 @@
 //
 //   node scripts/fit-weights.mjs CORPUS
 //
-// It rewrites src/adapt/weights.ts, and puts one more table for each topic, fitted without that topic, in .cache/weights.
+// It rewrites src/engine/match/weights.ts, and puts one more table for each topic, fitted without that topic, in .cache/weights.
 // Which records are tried depends on the present weights, so after adding a signal, build and run it twice.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { readCorpus } from '../bench/corpus/read-corpus.mjs';
-import { ROLES, SIGNALS } from '../dist/src/adapt/rank.js';
+import { ROLES, SIGNALS } from '../dist/src/engine/match/rank.js';
 import { collectContests } from './fit/contests.mjs';
 import { fitSoftmax, winRate } from './fit/softmax.mjs';
 
@@ -20,7 +20,7 @@ const tableOf = (weights) =>
 const weights = fitSoftmax(contests, names);
 const rows = Object.entries(tableOf(weights)).map(([name, row]) => `  ${name}: [${row.join(', ')}],`);
 writeFileSync(
-  new URL('../src/adapt/weights.ts', import.meta.url),
+  new URL('../src/engine/match/weights.ts', import.meta.url),
   `// Written by scripts/fit-weights.mjs: a softmax regression over each field's candidate columns and "none of them".
 // The columns of this table: ${ROLES.join(', ')}.
 export const WEIGHTS: Record<string, number[]> = {\n${rows.join('\n')}\n};\n`,

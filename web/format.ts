@@ -1,4 +1,4 @@
-import type { Price, RecordData } from '../src/values/fields.js';
+import type { Price, RecordData } from '../src/engine/values/fields.js';
 
 export const formatCount = (count: number): string => count.toLocaleString();
 export const formatShare = (share: number): string => `${Math.round(share * 100)}%`;

@@ -1,5 +1,5 @@
 import { extract, parsePrice } from '../../dist/src/index.js';
-import { mean } from '../../dist/src/learn/statistics.js';
+import { mean } from '../../dist/src/engine/page/statistics.js';
 
 /** A field's values in the form in which they are compared. */
 export function comparable({ type }, values) {

@@ -1,8 +1,8 @@
 import { keyFields, pickFields, type Site } from '../../jobs/site.js';
 import { readExamples } from '../../src/config/examples.js';
-import { InputError } from '../../src/page/input-error.js';
-import type { RecordText } from '../../src/values/fields.js';
-import { formatOfLocale } from '../../src/values/format.js';
+import { InputError } from '../../src/engine/page/input-error.js';
+import type { RecordText } from '../../src/engine/values/fields.js';
+import { formatOfLocale } from '../../src/engine/values/format.js';
 import { compareRecords, toItems, type Item } from '../accuracy.js';
 import { counted, table } from '../terminal.js';
 import type { Trial } from './trial.js';

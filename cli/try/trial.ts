@@ -1,13 +1,13 @@
-import { fetchPages } from '../../jobs/steps/crawl-sample.js';
-import { crawlSite } from '../../jobs/steps/crawl-site.js';
+import { fetchPages } from '../../jobs/wrappers/crawl-sample.js';
+import { crawlSite } from '../../jobs/harvest/crawl-site.js';
 import { detailOf, type Site } from '../../jobs/site.js';
-import { check } from '../../src/check/check.js';
-import { inspect } from '../../src/check/inspect.js';
-import type { Verdict } from '../../src/check/verdict.js';
+import { check } from '../../src/engine/check.js';
+import { inspect } from '../../src/engine/trust/inspect.js';
+import type { Verdict } from '../../src/engine/trust/verdict.js';
 import type { CrawlContext } from '../../src/crawl/crawler.js';
 import { forDetailPages } from '../../src/crawl/settings.js';
-import type { Page } from '../../src/page/page.js';
-import { extract, type Extracted } from '../../src/wrapper/extract.js';
+import type { Page } from '../../src/engine/page/page.js';
+import { extract, type Extracted } from '../../src/engine/wrapper/extract.js';
 import type { Taught, Teacher } from './wrappers.js';
 
 /** What a wrapper made of a sample of a site's list pages, or of its detail pages. */

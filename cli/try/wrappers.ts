@@ -1,16 +1,16 @@
-import { auxiliaryPages, fetchPages, samplePages } from '../../jobs/steps/crawl-sample.js';
+import { auxiliaryPages, fetchPages, samplePages } from '../../jobs/wrappers/crawl-sample.js';
 import { keyFields, type Site } from '../../jobs/site.js';
-import { adapt } from '../../src/adapt/adapt.js';
-import { searchKeywords } from '../../src/adapt/keywords.js';
+import { adapt } from '../../src/engine/adapt.js';
+import { searchKeywords } from '../../src/engine/match/keywords.js';
 import { toExamples } from '../../src/config/examples.js';
 import type { CrawlContext } from '../../src/crawl/crawler.js';
 import { FetchError } from '../../src/crawl/fetch-error.js';
 import { forDetailPages } from '../../src/crawl/settings.js';
-import { learn } from '../../src/learn/learn.js';
-import { placeExamples } from '../../src/learn/place-examples.js';
-import { InputError } from '../../src/page/input-error.js';
-import type { Page } from '../../src/page/page.js';
-import type { Wrapper } from '../../src/wrapper/wrapper.js';
+import { learn } from '../../src/engine/learn.js';
+import { placeExamples } from '../../src/engine/induce/place-examples.js';
+import { InputError } from '../../src/engine/page/input-error.js';
+import type { Page } from '../../src/engine/page/page.js';
+import type { Wrapper } from '../../src/engine/wrapper/wrapper.js';
 
 export interface Taught {
   wrapper: Wrapper;

@@ -1,12 +1,12 @@
 import type { StoredRecord } from '../../src/changes/change.js';
 import type { Operations, Paged, Paging } from '../../src/operations/operations.js';
 import { recordsFormat } from '../../src/operations/records-output.js';
-import { InputError } from '../../src/page/input-error.js';
+import { InputError } from '../../src/engine/page/input-error.js';
 import type { RedisClient } from '../../src/store/connect.js';
 import { readHistory } from '../../src/store/history.js';
 import { parseGroup, scanGroups, scanStep } from '../../src/store/records.js';
 import { writeSnapshot } from '../../src/store/snapshot.js';
-import type { Fields } from '../../src/values/fields.js';
+import type { Fields } from '../../src/engine/values/fields.js';
 import type { Context } from '../context.js';
 import { findSite, liveSites, siteNotFound, type Site } from '../site.js';
 import { requireTopic } from './topics.js';

@@ -1,14 +1,14 @@
 import type { HeldRun } from '../../src/lifecycle/state.js';
 import type { Operations } from '../../src/operations/operations.js';
-import { InputError } from '../../src/page/input-error.js';
+import { InputError } from '../../src/engine/page/input-error.js';
 import { readRuns } from '../../src/store/runs.js';
 import { readStatus, setPaused } from '../../src/store/site-status.js';
 import { announceUpdate } from '../../src/store/updates.js';
 import type { Context } from '../context.js';
 import { awaitNextSlot } from '../reconcile.js';
 import { readSiteWrapper, requireSite, type Site } from '../site.js';
-import { followShape } from '../steps/follow-shape.js';
-import { dropHeld, releaseHeldRun } from '../steps/held-runs.js';
+import { followShape } from '../publish/follow-shape.js';
+import { dropHeld, releaseHeldRun } from '../publish/held-runs.js';
 import { withTurn } from '../turn.js';
 
 function heldRuns(site: Site, held: HeldRun[], id: string | undefined): HeldRun[] {

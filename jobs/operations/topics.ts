@@ -1,13 +1,13 @@
 import { siteProblems, topicProblems, type Problem } from '../../src/config/consistency.js';
 import { topicSchema, type Topic } from '../../src/config/topic-schema.js';
 import type { Operations, TopicInput } from '../../src/operations/operations.js';
-import { InputError } from '../../src/page/input-error.js';
+import { InputError } from '../../src/engine/page/input-error.js';
 import { topicRegister, type TopicEntry } from '../../src/store/registry.js';
 import { announceUpdate } from '../../src/store/updates.js';
 import type { Context } from '../context.js';
 import { attendTo } from '../reconcile.js';
 import { liveSites } from '../site.js';
-import { topicSources } from '../steps/topic-sources.js';
+import { topicSources } from '../wrappers/topic-sources.js';
 import { checkName, parsed, refuseProblems } from './validation.js';
 
 export async function requireTopic({ redis }: Context, name: string): Promise<TopicEntry> {

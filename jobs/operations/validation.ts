@@ -1,7 +1,7 @@
 import type { z } from 'zod';
 import { name as nameSchema } from '../../src/config/building-blocks.js';
 import type { Problem } from '../../src/config/consistency.js';
-import { InputError } from '../../src/page/input-error.js';
+import { InputError } from '../../src/engine/page/input-error.js';
 
 export function refuseProblems([problem]: Problem[]): void {
   if (!problem) return;

@@ -1,21 +1,21 @@
-import type { Evidence } from '../../src/adapt/proposal.js';
+import type { Evidence } from '../../src/engine/trust/proposal.js';
 import { compareRecords } from '../../src/changes/compare-records.js';
 import { statusOfVersion, withdrawCurrent } from '../../src/lifecycle/standing.js';
 import type { Correction, Operations } from '../../src/operations/operations.js';
 import type { FixResult, VersionDiff, VersionView } from '../../src/operations/views.js';
-import { InputError } from '../../src/page/input-error.js';
-import type { Page } from '../../src/page/page.js';
+import { InputError } from '../../src/engine/page/input-error.js';
+import type { Page } from '../../src/engine/page/page.js';
 import type { RedisClient } from '../../src/store/connect.js';
 import { rememberRefusal } from '../../src/store/refusals.js';
 import { closeReview } from '../../src/store/review.js';
 import { readPages } from '../../src/store/saved-pages.js';
 import { readStatus } from '../../src/store/site-status.js';
 import { readVersions } from '../../src/store/versions.js';
-import { explain } from '../../src/wrapper/explain.js';
-import type { Wrapper } from '../../src/wrapper/wrapper.js';
+import { explain } from '../../src/engine/wrapper/explain.js';
+import type { Wrapper } from '../../src/engine/wrapper/wrapper.js';
 import type { Context } from '../context.js';
 import { detailOf, keyFields, readSiteWrapper, requireSite, type Site } from '../site.js';
-import { installVersion, recordsOn } from '../steps/install-version.js';
+import { installVersion, recordsOn } from '../wrappers/install-version.js';
 import { withTurn } from '../turn.js';
 
 export async function versionViews(redis: RedisClient, site: Site): Promise<VersionView[]> {

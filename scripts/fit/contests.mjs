@@ -1,12 +1,12 @@
 // A contest is one field's candidate columns on one site: their signals, and how right each is.
 import { comparable, fMeasure } from '../../bench/corpus/accuracy.mjs';
 import { firstHalf, learnSites, sourceGroups } from '../../bench/corpus/read-corpus.mjs';
-import { assignColumns } from '../../dist/src/adapt/assign.js';
-import { f1, f2 } from '../../dist/src/adapt/content-signals.js';
-import { gatherKnowledge } from '../../dist/src/adapt/knowledge.js';
-import { DEFAULT_TUNING } from '../../dist/src/adapt/rank.js';
-import { regionsOf, usablePages } from '../../dist/src/adapt/sample.js';
-import { showsPrice } from '../../dist/src/adapt/signal.js';
+import { assignColumns } from '../../dist/src/engine/match/assign.js';
+import { f1, f2 } from '../../dist/src/engine/match/content-signals.js';
+import { gatherKnowledge } from '../../dist/src/engine/match/knowledge.js';
+import { DEFAULT_TUNING } from '../../dist/src/engine/match/rank.js';
+import { regionsOf, usablePages } from '../../dist/src/engine/trust/sample.js';
+import { showsPrice } from '../../dist/src/engine/match/signal.js';
 
 const textsOf = (entries) => entries.map(({ text }) => text);
 

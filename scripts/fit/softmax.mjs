@@ -1,5 +1,5 @@
 // Softmax regression by Adam. A candidate's score is its signals times the sum of its roles' weights; "none" scores 0.
-import { ROLES } from '../../dist/src/adapt/rank.js';
+import { ROLES } from '../../dist/src/engine/match/rank.js';
 
 const STEPS = 120;
 const RATE = 0.12;

@@ -1,4 +1,4 @@
-import type { Price } from '../values/fields.js';
+import type { Price } from '../engine/values/fields.js';
 
 /** Cuts between characters, never inside one. */
 export function clip(text: string, length: number): string {

@@ -1,6 +1,6 @@
 import type { Change } from '../changes/change.js';
 import type { Topic, WatchRule } from '../config/topic-schema.js';
-import type { Price, RecordData } from '../values/fields.js';
+import type { Price, RecordData } from '../engine/values/fields.js';
 import type { NewAlert } from './alert.js';
 import { clip, valueText } from './value-text.js';
 

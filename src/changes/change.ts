@@ -1,4 +1,4 @@
-import type { RecordData } from '../values/fields.js';
+import type { RecordData } from '../engine/values/fields.js';
 
 export type Cause = 'site' | 'correction' | 'schema';
 

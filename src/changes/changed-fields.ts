@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { RecordData } from '../values/fields.js';
+import type { RecordData } from '../engine/values/fields.js';
 
 export function changedFields(before: RecordData, after: RecordData, ignored: string[] = []): string[] {
   return Object.keys({ ...before, ...after }).filter(

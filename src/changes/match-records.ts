@@ -1,4 +1,4 @@
-import type { RecordData } from '../values/fields.js';
+import type { RecordData } from '../engine/values/fields.js';
 import { changedFields } from './changed-fields.js';
 
 interface HasData {

@@ -1,4 +1,4 @@
-import type { RecordData } from '../values/fields.js';
+import type { RecordData } from '../engine/values/fields.js';
 import { digestOfText } from './digest.js';
 
 /** A field, or what a regular expression picks out of one: its first group, or else its whole match. */

@@ -1,5 +1,5 @@
 import { fieldOf } from '../changes/record-key.js';
-import { isGroup, type Field, type Fields } from '../values/fields.js';
+import { isGroup, type Field, type Fields } from '../engine/values/fields.js';
 import { suggest } from './building-blocks.js';
 import type { WrittenSite } from './file-schema.js';
 import { isLoopback } from './loopback.js';

@@ -1,5 +1,5 @@
-import { InputError } from '../page/input-error.js';
-import { type Fields, isGroup } from '../values/fields.js';
+import { InputError } from '../engine/page/input-error.js';
+import { type Fields, isGroup } from '../engine/values/fields.js';
 import { type Example, findName, toExample, VALUE_SEPARATOR } from './examples-record.js';
 import { readTable, type Row } from './examples-table.js';
 

@@ -1,5 +1,5 @@
-import { InputError } from '../page/input-error.js';
-import { type Field, type Fields, isGroup, type Price, type RecordText } from '../values/fields.js';
+import { InputError } from '../engine/page/input-error.js';
+import { type Field, type Fields, isGroup, type Price, type RecordText } from '../engine/values/fields.js';
 import { suggest } from './building-blocks.js';
 
 /** A record as a person typed it, and the page that shows it if they named one. */

@@ -1,5 +1,5 @@
 import { type Info, parse } from 'csv-parse/sync';
-import { InputError } from '../page/input-error.js';
+import { InputError } from '../engine/page/input-error.js';
 
 export interface Row {
   line: number;

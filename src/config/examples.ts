@@ -1,7 +1,7 @@
 import { extname } from 'node:path';
 import { parseAllDocuments, visit } from 'yaml';
-import { InputError } from '../page/input-error.js';
-import type { Fields } from '../values/fields.js';
+import { InputError } from '../engine/page/input-error.js';
+import type { Fields } from '../engine/values/fields.js';
 import { examplesInCsv } from './examples-csv.js';
 import { type Example, findName, toExample } from './examples-record.js';
 import { readTextFile } from './text-file.js';

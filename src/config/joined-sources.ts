@@ -1,6 +1,6 @@
 import { basename, dirname, extname, relative, resolve } from 'node:path';
 import { globSync } from 'tinyglobby';
-import { InputError } from '../page/input-error.js';
+import { InputError } from '../engine/page/input-error.js';
 import { suggest } from './building-blocks.js';
 import type { Path, Problem } from './consistency.js';
 import { interpret, isMapping } from './interpret.js';

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import { crawlProblems } from '../crawl/validate.js';
-import { InputError } from '../page/input-error.js';
-import type { Fields, RecordText } from '../values/fields.js';
+import { InputError } from '../engine/page/input-error.js';
+import type { Fields, RecordText } from '../engine/values/fields.js';
 import { configProblems, under, type Path } from './consistency.js';
 import { readExamples, toExamples } from './examples.js';
 import { joinedSchema, type WrittenSite } from './file-schema.js';

@@ -1,6 +1,6 @@
 import { CronExpressionParser } from 'cron-parser';
 import { z } from 'zod';
-import type { RecordText } from '../values/fields.js';
+import type { RecordText } from '../engine/values/fields.js';
 import { count, duration, httpUrl, list, name, regularExpression, section, succeeds, text } from './building-blocks.js';
 import { fieldName } from './topic-schema.js';
 

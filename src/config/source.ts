@@ -1,5 +1,5 @@
 import { isAlias, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit, type Document } from 'yaml';
-import { InputError } from '../page/input-error.js';
+import { InputError } from '../engine/page/input-error.js';
 import type { Path } from './consistency.js';
 import { readTextFile } from './text-file.js';
 

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { decodeBuffer } from 'encoding-sniffer';
-import { InputError } from '../page/input-error.js';
+import { InputError } from '../engine/page/input-error.js';
 
 const CAUSES: Record<string, string> = {
   ENOENT: 'there is no such file or folder',

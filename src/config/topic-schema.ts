@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Field, Fields } from '../values/fields.js';
+import type { Field, Fields } from '../engine/values/fields.js';
 import { count, list, regularExpression, section, text } from './building-blocks.js';
 
 const fieldType = z.enum(['text', 'price', 'number', 'date', 'url', 'choice']);

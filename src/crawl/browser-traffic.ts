@@ -1,7 +1,7 @@
 import type { BrowserContext, Request, Route } from 'playwright-core';
 import type { Client, Manners } from './client.js';
 import { errorOfStatus, FetchError } from './fetch-error.js';
-import type { Page } from '../page/page.js';
+import type { Page } from '../engine/page/page.js';
 
 /** What a page has asked for since it was opened. */
 export interface Traffic {

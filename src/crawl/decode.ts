@@ -1,5 +1,5 @@
 import { decodeBuffer, getEncoding } from 'encoding-sniffer';
-import type { Page } from '../page/page.js';
+import type { Page } from '../engine/page/page.js';
 import type { Resource } from './exchange.js';
 
 /** The standard stops at 1,024 bytes, but browsers also honour a `<meta charset>` that comes after a long script. */

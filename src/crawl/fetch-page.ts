@@ -1,4 +1,4 @@
-import type { Page } from '../page/page.js';
+import type { Page } from '../engine/page/page.js';
 import { sharedBrowser } from './chromium.js';
 import { openClient, webUrl, type Client } from './client.js';
 import { decodePage } from './decode.js';

@@ -1,5 +1,5 @@
-import type { Tree } from '../page/tree.js';
-import { withoutTracking } from '../values/url.js';
+import type { Tree } from '../engine/page/tree.js';
+import { withoutTracking } from '../engine/values/url.js';
 import type { PageRequest } from './client.js';
 import { follower, linksToFollow } from './follow.js';
 import { readLinks } from './links.js';

@@ -1,7 +1,7 @@
-import type { Page } from '../page/page.js';
-import { parsePage } from '../page/parse.js';
-import { textOf } from '../page/text.js';
-import { NONE, type Tree } from '../page/tree.js';
+import type { Page } from '../engine/page/page.js';
+import { parsePage } from '../engine/page/parse.js';
+import { textOf } from '../engine/page/text.js';
+import { NONE, type Tree } from '../engine/page/tree.js';
 import type { FetchSettings } from './settings.js';
 
 /** An `<a>` or a `<link>` with an address, as the page wrote it. */

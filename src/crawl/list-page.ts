@@ -1,7 +1,7 @@
 import { hash } from 'node:crypto';
-import { stateOfPage } from '../check/inspect.js';
-import type { Page } from '../page/page.js';
-import type { Tree } from '../page/tree.js';
+import { stateOfPage } from '../engine/trust/inspect.js';
+import type { Page } from '../engine/page/page.js';
+import type { Tree } from '../engine/page/tree.js';
 import type { Visit } from './crawler.js';
 import { FetchError } from './fetch-error.js';
 import { findOnward, type Target } from './frontier.js';

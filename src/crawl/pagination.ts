@@ -1,6 +1,6 @@
 import { load } from 'cheerio/slim';
-import type { Page } from '../page/page.js';
-import type { Tree } from '../page/tree.js';
+import type { Page } from '../engine/page/page.js';
+import type { Tree } from '../engine/page/tree.js';
 import { isSameSite, linkLabel, linkText, resolveLink, type Link, type PageLinks } from './links.js';
 
 const NEXT_WORDS = [

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Locator, Page as Tab } from 'playwright-core';
-import type { Page } from '../page/page.js';
+import type { Page } from '../engine/page/page.js';
 import { carryTraffic, type Traffic } from './browser-traffic.js';
 import type { SharedBrowser } from './chromium.js';
 import type { Client } from './client.js';

@@ -1,5 +1,5 @@
 import { load } from 'cheerio/slim';
-import type { Page } from '../page/page.js';
+import type { Page } from '../engine/page/page.js';
 import type { PageRequest } from './client.js';
 import { isSameSite, resolveLink } from './links.js';
 import type { CrawlSettings } from './settings.js';

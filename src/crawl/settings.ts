@@ -1,4 +1,4 @@
-import { DEFAULT_PAGE_LIMITS, type PageLimits } from '../page/page.js';
+import { DEFAULT_PAGE_LIMITS, type PageLimits } from '../engine/page/page.js';
 
 export interface CrawlLimits extends PageLimits {
   maxRedirects: number;

@@ -1,4 +1,4 @@
-import type { Page } from '../page/page.js';
+import type { Page } from '../engine/page/page.js';
 import { crawl, type CrawlContext, type Visit } from './crawler.js';
 import { FetchError } from './fetch-error.js';
 import { firstPage, mappedPages, type Target } from './frontier.js';

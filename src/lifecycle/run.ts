@@ -1,5 +1,5 @@
-import type { Verdict } from '../check/verdict.js';
-import type { RecordData } from '../values/fields.js';
+import type { Verdict } from '../engine/trust/verdict.js';
+import type { RecordData } from '../engine/values/fields.js';
 
 /**
  * What became of a run's records. A `held` run later turns `published` (after a repair), `released` or `discarded`

@@ -1,4 +1,4 @@
-import type { Verdict } from '../check/verdict.js';
+import type { Verdict } from '../engine/trust/verdict.js';
 import type { SiteState } from './state.js';
 import type { VersionStatus } from './version.js';
 

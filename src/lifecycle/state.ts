@@ -1,6 +1,6 @@
 import type { NewAlert, NoticeKind } from '../alerts/alert.js';
 import type { Amendment } from '../changes/amendment.js';
-import type { Status } from '../check/verdict.js';
+import type { Status } from '../engine/trust/verdict.js';
 import { noChanges, type ChangeCounts, type Run } from './run.js';
 
 export type Activity = 'harvesting' | 'learning' | 'repairing' | 'adapting' | 'publishing';

@@ -1,5 +1,5 @@
-import type { Evidence } from '../adapt/proposal.js';
-import type { RecordData } from '../values/fields.js';
+import type { Evidence } from '../engine/trust/proposal.js';
+import type { RecordData } from '../engine/values/fields.js';
 
 /** `extend` is a topic's new field, taken from its other sites. `fix` is one field relearned from a person's value. */
 export type Origin = 'examples' | 'repair' | 'adapt' | 'extend' | 'fix';

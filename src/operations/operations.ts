@@ -2,8 +2,8 @@ import type { Change, StoredRecord } from '../changes/change.js';
 import type { ApiSite } from '../config/site-schema.js';
 import type { Topic } from '../config/topic-schema.js';
 import type { Run } from '../lifecycle/run.js';
-import type { Page } from '../page/page.js';
-import type { Wrapper } from '../wrapper/wrapper.js';
+import type { Page } from '../engine/page/page.js';
+import type { Wrapper } from '../engine/wrapper/wrapper.js';
 import type {
   AlertView,
   FixResult,

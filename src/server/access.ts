@@ -1,7 +1,7 @@
 import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import { isLoopback } from '../config/loopback.js';
-import { InputError } from '../page/input-error.js';
+import { InputError } from '../engine/page/input-error.js';
 
 declare module 'fastify' {
   interface FastifyContextConfig {

@@ -1,6 +1,6 @@
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { redactor } from '../config/redact.js';
-import { InputError } from '../page/input-error.js';
+import { InputError } from '../engine/page/input-error.js';
 
 interface Failure {
   status: number;

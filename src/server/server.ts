@@ -4,7 +4,7 @@ import { createSerializerCompiler } from 'fastify-type-provider-zod';
 import type { AddressInfo } from 'node:net';
 import { redactor } from '../config/redact.js';
 import { listenAddress } from '../config/schema.js';
-import { InputError } from '../page/input-error.js';
+import { InputError } from '../engine/page/input-error.js';
 import { guardAccess } from './access.js';
 import type { Api, Services } from './api.js';
 import { failureHandler, refuseUnknownRoute } from './errors.js';

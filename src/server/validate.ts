@@ -2,7 +2,7 @@ import type { FastifySchemaCompiler } from 'fastify';
 import type { z } from 'zod';
 import { inPlainWords, toProblems } from '../config/issues.js';
 import { apiSiteSchema, siteSchema } from '../config/site-schema.js';
-import { InputError } from '../page/input-error.js';
+import { InputError } from '../engine/page/input-error.js';
 
 const isForTheFileOnly = (key: string): boolean =>
   Object.hasOwn(siteSchema.shape, key) && !Object.hasOwn(apiSiteSchema.shape, key);

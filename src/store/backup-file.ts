@@ -4,7 +4,7 @@ import { createInterface } from 'node:readline';
 import { pipeline } from 'node:stream/promises';
 import { createGunzip, createGzip } from 'node:zlib';
 import { fileError } from '../config/text-file.js';
-import { InputError } from '../page/input-error.js';
+import { InputError } from '../engine/page/input-error.js';
 import { STORE_FORMAT } from './format.js';
 
 /** Text, or bytes that are not UTF-8. */

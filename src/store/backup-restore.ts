@@ -1,4 +1,4 @@
-import { InputError } from '../page/input-error.js';
+import { InputError } from '../engine/page/input-error.js';
 import { fromItem, readBackupFile, type Line } from './backup-file.js';
 import { scanOwnKeys } from './backup.js';
 import { DAEMON_CLIENT, primaries, type RedisClient } from './connect.js';

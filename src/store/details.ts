@@ -1,4 +1,4 @@
-import type { RecordData } from '../values/fields.js';
+import type { RecordData } from '../engine/values/fields.js';
 import type { RedisClient } from './connect.js';
 import { siteKey, type SiteId } from './keys.js';
 import type { Lease, Write } from './lease.js';

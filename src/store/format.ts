@@ -1,4 +1,4 @@
-import { InputError } from '../page/input-error.js';
+import { InputError } from '../engine/page/input-error.js';
 import type { RedisClient } from './connect.js';
 import { FORMAT_KEY } from './keys.js';
 

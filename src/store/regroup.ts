@@ -1,4 +1,4 @@
-import type { RecordData } from '../values/fields.js';
+import type { RecordData } from '../engine/values/fields.js';
 import type { RedisClient } from './connect.js';
 import type { Lease, Write } from './lease.js';
 import { parseGroup, scanGroups, setKey, type RecordSet } from './records.js';

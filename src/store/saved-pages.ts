@@ -1,4 +1,4 @@
-import type { Page } from '../page/page.js';
+import type { Page } from '../engine/page/page.js';
 import type { RedisClient } from './connect.js';
 import { siteKey, type SiteId } from './keys.js';
 import type { Write } from './lease.js';

@@ -1,4 +1,4 @@
-import { InputError } from '../page/input-error.js';
+import { InputError } from '../engine/page/input-error.js';
 
 export type TaskTable = Record<string, (...args: never[]) => unknown>;
 

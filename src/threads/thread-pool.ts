@@ -1,5 +1,5 @@
 import { Piscina } from 'piscina';
-import { InputError } from '../page/input-error.js';
+import { InputError } from '../engine/page/input-error.js';
 import type { Reply, TaskTable } from './serve-tasks.js';
 
 export interface ThreadPool<Tasks extends TaskTable> {

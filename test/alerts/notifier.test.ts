@@ -1,6 +1,6 @@
 import { Redis } from 'ioredis';
 import { pino } from 'pino';
-import { startNotifier } from '../../jobs/notify.js';
+import { startNotifier } from '../../jobs/notify/notify.js';
 import { watchMatches } from '../../src/alerts/watch.js';
 import type { Change } from '../../src/changes/change.js';
 import { parseConfig } from '../../src/config/load.js';

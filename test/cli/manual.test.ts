@@ -1,7 +1,7 @@
 import { readFileSync, writeFileSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
-import { parseValue } from '../../src/values/parse-value.js';
+import { parseValue } from '../../src/engine/values/parse-value.js';
 import { fromRoot, shell, tutorialFolder } from './run.js';
 
 const folder = tutorialFolder();

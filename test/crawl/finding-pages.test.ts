@@ -1,11 +1,11 @@
 import { gzipSync } from 'node:zlib';
-import { auxiliaryPages, samplePages } from '../../jobs/steps/crawl-sample.js';
+import { auxiliaryPages, samplePages } from '../../jobs/wrappers/crawl-sample.js';
 import { patternMatcher } from '../../src/crawl/follow.js';
 import { readLinks } from '../../src/crawl/links.js';
 import { openNetwork } from '../../src/crawl/network.js';
 import { findNextPage } from '../../src/crawl/pagination.js';
 import { searchByForm } from '../../src/crawl/search.js';
-import { parsePage } from '../../src/page/parse.js';
+import { parsePage } from '../../src/engine/page/parse.js';
 import { serve } from '../support/shop-server.js';
 import { makeProducts, startShop } from '../support/shop.js';
 import { closedAfterEach, crawlIds, listOf, productIds, upTo } from './support.js';

@@ -1,5 +1,5 @@
 import { learn } from '../../src/index.js';
-import { explain } from '../../src/wrapper/explain.js';
+import { explain } from '../../src/engine/wrapper/explain.js';
 import { learnShop, pageOf } from './catalog.js';
 
 const listPage = (lines) => pageOf(`<ul>${lines.map((line) => `<li>${line}</li>`).join('')}</ul>`);

@@ -1,5 +1,5 @@
-import { parsePage } from '../../src/page/parse.js';
-import { pageTitle, visibleText } from '../../src/page/text.js';
+import { parsePage } from '../../src/engine/page/parse.js';
+import { pageTitle, visibleText } from '../../src/engine/page/text.js';
 
 const parse = (html) => parsePage({ url: 'https://shop.example/', html });
 

@@ -87,7 +87,7 @@ describe('of a daemon that has published each kind of entry', () => {
     const values = {
       cause: valuesOfType(pathOf('../../src/changes/change.ts'), 'Cause'),
       outcome: valuesOfType(pathOf('../../src/lifecycle/run.ts'), 'Outcome'),
-      verdict: valuesOfType(pathOf('../../src/check/verdict.ts'), 'Status'),
+      verdict: valuesOfType(pathOf('../../src/engine/trust/verdict.ts'), 'Status'),
       'kind of alert': [...CONDITION_KINDS, ...NOTICE_KINDS],
     };
     lines.push('values', ...Object.entries(values).map(([field, all]) => `  ${field}: ${all.sort().join(' ')}`));

@@ -1,6 +1,6 @@
 import { describe, expect, test } from '@jest/globals';
 import { stepsOfChange } from '../../src/changes/amendment.js';
-import type { Status } from '../../src/check/verdict.js';
+import type { Status } from '../../src/engine/trust/verdict.js';
 import { mayAttempt } from '../../src/lifecycle/attempts.js';
 import { weighRun } from '../../src/lifecycle/standing.js';
 import { initialState } from '../../src/lifecycle/state.js';

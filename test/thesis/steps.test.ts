@@ -1,10 +1,10 @@
 // Each step of the method, on a page where the result depends on it.
-import { adaptTuned } from '../../src/adapt/adapt.js';
-import { DEFAULT_TUNING, rank } from '../../src/adapt/rank.js';
+import { adaptTuned } from '../../src/engine/adapt.js';
+import { DEFAULT_TUNING, rank } from '../../src/engine/match/rank.js';
 import { adapt, check, learn } from '../../src/index.js';
-import { sequentialCovering } from '../../src/learn/induce.js';
-import { Pool } from '../../src/learn/pool.js';
-import { parsePage } from '../../src/page/parse.js';
+import { sequentialCovering } from '../../src/engine/induce/induce.js';
+import { Pool } from '../../src/engine/induce/pool.js';
+import { parsePage } from '../../src/engine/page/parse.js';
 import { pageOf, textsOf } from '../engine/catalog.js';
 import { makeProducts, priceText } from '../support/shop-products.js';
 

@@ -1,19 +1,19 @@
 // The figures that the thesis works out by hand, and its parameters.
-import { contentFeatures } from '../../src/adapt/content-model.js';
-import { findCommonPattern, usefulFragments } from '../../src/adapt/fragments.js';
-import { selectExamples } from '../../src/adapt/from-columns.js';
+import { contentFeatures } from '../../src/engine/match/content-model.js';
+import { findCommonPattern, usefulFragments } from '../../src/engine/columns/fragments.js';
+import { selectExamples } from '../../src/engine/induce/from-columns.js';
 import {
   characterDistance,
   fragmentScore,
   lexiconMatch,
   lexiconTokens,
   tokenDistance,
-} from '../../src/adapt/lexicon-match.js';
-import { isLayout, nearestNeighbours, similarity } from '../../src/adapt/nearest-neighbour.js';
-import { postPrune } from '../../src/learn/induce.js';
-import { learnCut } from '../../src/learn/learn-cut.js';
-import { hoeffdingBound } from '../../src/learn/statistics.js';
-import { reduceNodes } from '../../src/learn/structure.js';
+} from '../../src/engine/match/lexicon-match.js';
+import { isLayout, nearestNeighbours, similarity } from '../../src/engine/match/nearest-neighbour.js';
+import { postPrune } from '../../src/engine/induce/induce.js';
+import { learnCut } from '../../src/engine/induce/learn-cut.js';
+import { hoeffdingBound } from '../../src/engine/page/statistics.js';
+import { reduceNodes } from '../../src/engine/induce/structure.js';
 
 test('Reduce_Nodes: 15 of 20 against 5 of 20 is significant at t = 0.2, and not at t = 0.1', () => {
   const parents = [

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
-import { findTyped } from '../../src/values/find.js';
-import { formatOfLocale, inferFormat } from '../../src/values/format.js';
-import { parseValue } from '../../src/values/parse-value.js';
+import { findTyped } from '../../src/engine/values/find.js';
+import { formatOfLocale, inferFormat } from '../../src/engine/values/format.js';
+import { parseValue } from '../../src/engine/values/parse-value.js';
 
 const read = (text, format = {}) => parseValue({ type: 'date' }, text, format);
 

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
-import { findTyped } from '../../src/values/find.js';
-import { formatOfLocale, inferFormat } from '../../src/values/format.js';
-import { inferFields } from '../../src/values/infer-fields.js';
-import { parseValue } from '../../src/values/parse-value.js';
+import { findTyped } from '../../src/engine/values/find.js';
+import { formatOfLocale, inferFormat } from '../../src/engine/values/format.js';
+import { inferFields } from '../../src/engine/values/infer-fields.js';
+import { parseValue } from '../../src/engine/values/parse-value.js';
 
 describe('number', () => {
   const read = (text, format = {}) => parseValue({ type: 'number' }, text, format);

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
-import { findTyped } from '../../src/values/find.js';
-import { formatOfLocale, inferFormat } from '../../src/values/format.js';
-import { parseValue } from '../../src/values/parse-value.js';
-import { parsePrice } from '../../src/values/price.js';
+import { findTyped } from '../../src/engine/values/find.js';
+import { formatOfLocale, inferFormat } from '../../src/engine/values/format.js';
+import { parseValue } from '../../src/engine/values/parse-value.js';
+import { parsePrice } from '../../src/engine/values/price.js';
 
 const price = (amount, currency?, max?) => ({ amount, ...(currency && { currency }), ...(max && { max }) });
 

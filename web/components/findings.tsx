@@ -1,6 +1,6 @@
 import { CircleCheck, CircleX } from 'lucide-preact';
 import type { VNode } from 'preact';
-import type { Evidence } from '../../src/adapt/proposal.js';
+import type { Evidence } from '../../src/engine/trust/proposal.js';
 
 const SHOWN_IN_FAVOUR = 3;
 

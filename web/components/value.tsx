@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import type { RecordData } from '../../src/values/fields.js';
+import type { RecordData } from '../../src/engine/values/fields.js';
 import { formatValue } from '../format.js';
 
 /** A harvested value. It is always text, and never a link: its site is a stranger. */

@@ -1,4 +1,4 @@
-import { findTyped } from '../../src/values/find.js';
+import { findTyped } from '../../src/engine/values/find.js';
 import { collapsed, isText, linesOf, textNodesOf, textOf, textOfLine } from './page-text.js';
 import type { Slot } from './slots.js';
 import type { Spot } from './spot.js';

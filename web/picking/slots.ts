@@ -1,4 +1,4 @@
-import { isGroup, type Fields, type FieldType, type RecordText } from '../../src/values/fields.js';
+import { isGroup, type Fields, type FieldType, type RecordText } from '../../src/engine/values/fields.js';
 
 /** A field that a click can fill. One inside a group has a dotted path, such as `offers.seller`. */
 export interface Slot {

@@ -1,6 +1,6 @@
 import { defaultTreeAdapter, html, parse, serialize, type DefaultTreeAdapterTypes as Tree, type Token } from 'parse5';
-import { InputError } from '../../page/input-error.js';
-import { DEFAULT_PAGE_LIMITS, type Page } from '../../page/page.js';
+import { InputError } from '../../engine/page/input-error.js';
+import { DEFAULT_PAGE_LIMITS, type Page } from '../../engine/page/page.js';
 import { numberAssets, resolveHttp } from './assets.js';
 import { rewriteCss, type Relink } from './rewrite-css.js';
 

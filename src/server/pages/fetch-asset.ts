@@ -1,6 +1,6 @@
 import { decodeBuffer } from 'encoding-sniffer';
 import { fetchResource } from '../../crawl/fetch-page.js';
-import { InputError } from '../../page/input-error.js';
+import { InputError } from '../../engine/page/input-error.js';
 import { numberAssets } from './assets.js';
 import type { OpenPage } from './open-pages.js';
 import { rewriteCss } from './rewrite-css.js';

@@ -1,10 +1,10 @@
-import { adapt } from '../../adapt/adapt.js';
-import { learn } from '../../learn/learn.js';
-import type { Page } from '../../page/page.js';
+import { adapt } from '../../engine/adapt.js';
+import { learn } from '../../engine/learn.js';
+import type { Page } from '../../engine/page/page.js';
 import { serveTasks } from '../../threads/serve-tasks.js';
-import { extract } from '../../wrapper/extract.js';
-import { locate } from '../../wrapper/locate.js';
-import type { Wrapper } from '../../wrapper/wrapper.js';
+import { extract } from '../../engine/wrapper/extract.js';
+import { locate } from '../../engine/wrapper/locate.js';
+import type { Wrapper } from '../../engine/wrapper/wrapper.js';
 import type { PageRecord } from '../schemas/pages.js';
 import { defuse } from './defuse.js';
 

@@ -1,6 +1,6 @@
 import type { FastifyInstance } from 'fastify';
 import { readFile } from 'node:fs/promises';
-import { InputError } from '../../page/input-error.js';
+import { InputError } from '../../engine/page/input-error.js';
 import { DASHBOARD_POLICY } from '../policies.js';
 
 const BUNDLE = new URL('../../../web/', import.meta.url);

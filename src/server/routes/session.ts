@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { InputError } from '../../page/input-error.js';
+import { InputError } from '../../engine/page/input-error.js';
 import { sameSecret, SESSION_COOKIE, sessionOf } from '../access.js';
 import { noContent, type Api } from '../api.js';
 

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { healthyBand } from '../../check/profile.js';
+import { healthyBand } from '../../engine/profile/profile.js';
 import type { NewSite, Operations } from '../../operations/operations.js';
 import type { SiteSummary as SiteView } from '../../operations/views.js';
-import { InputError } from '../../page/input-error.js';
-import { explain } from '../../wrapper/explain.js';
+import { InputError } from '../../engine/page/input-error.js';
+import { explain } from '../../engine/wrapper/explain.js';
 import { noContent, type Api, type Services } from '../api.js';
 import { conditionOf, CONDITIONS, needsAttention } from '../condition.js';
 import type { OpenPages } from '../pages/open-pages.js';

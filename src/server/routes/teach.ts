@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { refusedByServer } from '../../check/page-state.js';
+import { refusedByServer } from '../../engine/trust/page-state.js';
 import { httpUrl } from '../../config/building-blocks.js';
 import { redactor } from '../../config/redact.js';
 import type { Config } from '../../config/schema.js';
@@ -7,8 +7,8 @@ import { exampleSchema } from '../../config/site-schema.js';
 import { fieldsSchema } from '../../config/topic-schema.js';
 import { FetchError } from '../../crawl/fetch-error.js';
 import { fetchPage } from '../../crawl/fetch-page.js';
-import { InputError } from '../../page/input-error.js';
-import type { Page } from '../../page/page.js';
+import { InputError } from '../../engine/page/input-error.js';
+import type { Page } from '../../engine/page/page.js';
 import type { Api, Services } from '../api.js';
 import { fetchAsset } from '../pages/fetch-asset.js';
 import { HARVESTED_PAGE_POLICY } from '../policies.js';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { InputError } from '../../page/input-error.js';
+import { InputError } from '../../engine/page/input-error.js';
 import type { Api, Services } from '../api.js';
 import { shownPage } from '../schemas/pages.js';
 import { pagedOf, pageOf, pagingQuery } from '../schemas/paging.js';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Paged, Paging } from '../../operations/operations.js';
-import { InputError } from '../../page/input-error.js';
+import { InputError } from '../../engine/page/input-error.js';
 
 export const pagingQuery = z.strictObject({
   cursor: z.string().max(200).optional().describe('The `next` of the page before.'),

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { RecordData, RecordText } from '../../values/fields.js';
+import type { RecordData, RecordText } from '../../engine/values/fields.js';
 
 const price = z.object({ amount: z.number(), currency: z.string().optional(), max: z.number().optional() }).strict();
 const value = z.union([z.string(), z.number(), price]);

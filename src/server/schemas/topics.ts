@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Fields } from '../../values/fields.js';
+import type { Fields } from '../../engine/values/fields.js';
 
 export const source = z.enum(['file', 'api']).describe('What the configuration file defines is read-only here.');
 

@@ -3,7 +3,7 @@ import type { VNode } from 'preact';
 import type { Paged } from '../../../src/operations/operations.js';
 import type { Site } from '../../../src/server/schemas/sites.js';
 import type { Version } from '../../../src/server/schemas/versions.js';
-import type { RecordData } from '../../../src/values/fields.js';
+import type { RecordData } from '../../../src/engine/values/fields.js';
 import { apiUrl, post } from '../../api/client.js';
 import { useResource, type Resource } from '../../api/use-resource.js';
 import { Action } from '../../components/action.js';

@@ -1,7 +1,7 @@
 import { Plus, Trash2 } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import type { FieldType } from '../../../src/values/fields.js';
+import type { FieldType } from '../../../src/engine/values/fields.js';
 import { Button } from '../../components/button.js';
 import { EvidenceList } from '../../components/findings.js';
 import { Segments, Select } from '../../components/inputs.js';

@@ -1,7 +1,7 @@
 import { useState } from 'preact/hooks';
 import type { Preview, ShownPage } from '../../../src/server/schemas/pages.js';
 import type { Topic } from '../../../src/server/schemas/topics.js';
-import type { Fields, RecordText } from '../../../src/values/fields.js';
+import type { Fields, RecordText } from '../../../src/engine/values/fields.js';
 import { usePreview, type Previewed } from '../../api/use-preview.js';
 import { hasValues, slotsOf, textsAt, withTexts, type Slot } from '../../picking/slots.js';
 import { withPicked } from '../../picking/value-editor.js';

@@ -1,0 +1,43 @@
+import { digestOf } from '../../src/changes/digest.js';
+import { keyReader } from '../../src/changes/record-key.js';
+import type { Shape } from '../../src/lifecycle/state.js';
+import type { Write } from '../../src/store/lease.js';
+import { regroup } from '../../src/store/regroup.js';
+import { lackedFields, type Wrapper } from '../../src/engine/wrapper/wrapper.js';
+import { formOf, newFields, type Site } from '../site.js';
+import type { Turn } from '../turn.js';
+
+function shapeOf(site: Site, wrapper: Wrapper, keyGeneration: number): Shape {
+  const awaited = newFields(wrapper, site);
+  const published = Object.entries(site.recordFields).filter(([name]) => !awaited.includes(name));
+  const { limits: _limits, ...settings } = site.settings;
+  return {
+    fields: Object.fromEntries(published.map(([name, field]) => [name, formOf(field)])),
+    key: digestOf(site.key),
+    keyGeneration,
+    settings: digestOf(settings),
+  };
+}
+
+/** Brings the stored records under the present configuration, and notes why the next run will differ from them. */
+export async function followShape(turn: Turn, wrapper: Wrapper): Promise<void> {
+  const { context, site, lease, state } = turn;
+  const before = state.shape;
+  const shape = shapeOf(site, wrapper, before?.keyGeneration ?? 0);
+  state.shape = shape;
+  state.lacks = [...newFields(wrapper, site), ...lackedFields(wrapper).filter((name) => name in shape.fields)];
+  if (!before || digestOf(before) === digestOf(shape)) return;
+
+  const writes: Write[] = [];
+  const names = Object.keys({ ...before.fields, ...shape.fields });
+  const fields = names.filter((name) => before.fields[name] !== shape.fields[name]);
+  const key = before.key !== shape.key;
+  if (key) {
+    const keyOf = keyReader(site.key, ++shape.keyGeneration);
+    for (const shadow of [false, true])
+      writes.push(...(await regroup(context.redis, { ...site, shadow }, lease, keyOf)));
+  }
+  if (key || fields.length > 0) state.amendments.unshift({ cause: 'schema', fields, key, runs: 0 });
+  if (before.settings !== shape.settings) state.amendments.push({ cause: 'correction', runs: 0 });
+  await turn.commit(writes);
+}

@@ -1,0 +1,92 @@
+import { digestOf } from '../../src/changes/digest.js';
+import { readPages } from '../../src/store/saved-pages.js';
+import { readStatus, setProblem } from '../../src/store/site-status.js';
+import { awaitSource } from '../../src/store/waiting-sites.js';
+import { lackedFields, type Wrapper } from '../../src/engine/wrapper/wrapper.js';
+import type { JobContext } from '../context.js';
+import { changedExamples } from './learn.js';
+import { keyFields, knowsField, newFields, obsoleteFields, pickFields, readSiteWrapper, type Site } from '../site.js';
+import { attempt, isDue } from './attempt.js';
+import { reportingProblems } from '../harvest/problem.js';
+import { settleProposal } from './settle-proposal.js';
+import { showOutcome } from '../notify/sync-alerts.js';
+import { teachingPages, withAuxiliaryPages } from './teaching.js';
+import { siblingsOf, topicSources, type Source } from './topic-sources.js';
+
+const namesOf = (sources: Source[]): string[] => sources.map(({ site, version }) => `${site} ${version}`);
+const wrappersOf = (sources: Source[]): Wrapper[] => sources.map(({ wrapper }) => wrapper);
+
+/** Gives a site without examples its first wrapper, from those of its topic's other sites. */
+async function adaptSite(context: JobContext, site: Site): Promise<void> {
+  const { redis, engine } = context;
+  const siblings = await siblingsOf(redis, site);
+  const sources = await topicSources(redis, siblings);
+  if (sources.length === 0) {
+    const message = `It has no examples, and no other site of "${site.topic}" has a wrapper to adapt. Give one of them examples.`;
+    if (!siblings.some(({ examples }) => examples)) await setProblem(redis, site, { kind: 'broken', message });
+    return;
+  }
+  if (!(await isDue(context, site, 'adapt'))) return;
+  const pages = await teachingPages(context, site);
+  const input = digestOf([namesOf(sources), site.fields, site.settings, pages.map(({ html }) => html).sort()]);
+  if (!(await isDue(context, site, 'adapt', input))) return;
+
+  const result = await attempt(context, site, { kind: 'adapt', input }, async () => {
+    const wrappers = wrappersOf(sources);
+    const options = { fields: site.fields, key: keyFields(site), ...site.settings };
+    const proposal = await engine.run(
+      'adapt',
+      wrappers,
+      await withAuxiliaryPages(context, site, pages, wrappers),
+      options,
+    );
+    return settleProposal(context, site, proposal, { origin: 'adapt', from: undefined, pages });
+  });
+  const { state, review } = await readStatus(redis, site);
+  const isSettled = state.current !== undefined || review !== undefined;
+  await setProblem(
+    redis,
+    site,
+    isSettled ? undefined : { kind: 'broken', message: `${result} Give the site examples.` },
+  );
+}
+
+/** Brings a wrapper up to the topic's fields, as far as other sites can teach them. Its own rules stay. */
+async function extendSite(context: JobContext, site: Site, wrapper: Wrapper, version: number): Promise<void> {
+  const { redis, engine } = context;
+  const teaches = (source: Source, name: string): boolean =>
+    knowsField(source.wrapper, site, name) && !lackedFields(source.wrapper).includes(name);
+  const awaited = newFields(wrapper, site);
+  const all = awaited.length > 0 ? await topicSources(redis, await siblingsOf(redis, site)) : [];
+  const sources = all.filter((source) => awaited.some((name) => teaches(source, name)));
+  if (sources.length === 0 && obsoleteFields(wrapper, site).length === 0) return;
+
+  const fields = pickFields(
+    site.fields,
+    (name) => !awaited.includes(name) || sources.some((each) => teaches(each, name)),
+  );
+  const input = digestOf([version, namesOf(sources), fields]);
+  const pages = await readPages(redis, site, 'healthy', 'examples');
+  if (pages.length === 0 || !(await isDue(context, site, 'adapt', input))) return;
+  await attempt(context, site, { kind: 'adapt', input }, async () => {
+    const wrappers = wrappersOf(sources);
+    const taught = wrappers.length > 0 ? await withAuxiliaryPages(context, site, pages, wrappers) : pages;
+    const proposal = await engine.run('extend', wrapper, fields, wrappers, taught);
+    return settleProposal(context, site, proposal, { origin: 'extend', from: version, pages });
+  });
+}
+
+export async function adapt(context: JobContext, site: Site): Promise<void> {
+  const { redis } = context;
+  const { state } = await readStatus(redis, site);
+  const wrapper = await readSiteWrapper(redis, site, state.current);
+  // Examples come first, and a broken site is repaired before it is asked for more.
+  if (site.examples && (!wrapper || changedExamples(site, state).length > 0)) return;
+  if (wrapper && state.lastRun?.verdict.status === 'broken' && obsoleteFields(wrapper, site).length === 0) return;
+  // Before the sources are read, so that one that arrives in between is not missed.
+  if (!wrapper || newFields(wrapper, site).length > 0) await awaitSource(redis, site);
+  await reportingProblems(context, site, async () => {
+    await (wrapper ? extendSite(context, site, wrapper, state.current!) : adaptSite(context, site));
+    await showOutcome(context, site);
+  });
+}

@@ -1,0 +1,70 @@
+import { searchKeywords } from '../../src/engine/match/keywords.js';
+import { stateOfPage } from '../../src/engine/trust/inspect.js';
+import { resolveLink } from '../../src/crawl/links.js';
+import { forDetailPages } from '../../src/crawl/settings.js';
+import { InputError } from '../../src/engine/page/input-error.js';
+import type { Page } from '../../src/engine/page/page.js';
+import { parsePage } from '../../src/engine/page/parse.js';
+import { readPages } from '../../src/store/saved-pages.js';
+import { readStatus } from '../../src/store/site-status.js';
+import type { Wrapper } from '../../src/engine/wrapper/wrapper.js';
+import type { JobContext } from '../context.js';
+import { auxiliaryPages, fetchPages, samplePages } from './crawl-sample.js';
+import { readSiteWrapper, type Site } from '../site.js';
+import { recordsOn } from './install-version.js';
+
+const KEYWORDS = 3;
+const DETAIL_PAGES = 8;
+
+export function fetchDetailPages(
+  { network, stop }: JobContext,
+  { config }: Site,
+  links: string[],
+): ReturnType<typeof fetchPages> {
+  const requests = [...new Set(links.flatMap((link) => resolveLink(link, config.start[0]) ?? []))].map((url) => ({
+    url,
+  }));
+  return fetchPages(forDetailPages(config), { network, signal: stop }, requests);
+}
+
+/** The pages in `also`, and those of the first records on the site's saved lists. */
+async function sampleDetailPages(context: JobContext, site: Site, list: Site, also: string[]): Promise<Page[]> {
+  const { redis } = context;
+  const wrapper = await readSiteWrapper(redis, list, (await readStatus(redis, list)).state.current);
+  const records = wrapper ? recordsOn(await readPages(redis, list, 'healthy', 'examples'), wrapper) : [];
+  const links = records.map((data) => data[list.config.detail!.link]).filter((link) => typeof link === 'string');
+  const { pages, errors } = await fetchDetailPages(context, site, [...also, ...links.slice(0, DETAIL_PAGES)]);
+  if (pages.length > 0) return pages;
+  throw (
+    errors[0] ?? new InputError('no-links', `No record of ${list.name} has a ${list.config.detail!.link} to follow.`)
+  );
+}
+
+/** Fresh pages of a site to learn from or adapt to: the start pages, those in `also`, and a few that they lead to. */
+export async function teachingPages(context: JobContext, site: Site, also: string[] = []): Promise<Page[]> {
+  const pages = site.list
+    ? await sampleDetailPages(context, site, site.list, also)
+    : await samplePages(site.config, { network: context.network, signal: context.stop, also });
+  const states = pages.map((page) => stateOfPage(parsePage(page, site.settings.limits)));
+  const open = pages.filter((_, at) => states[at]?.state !== 'unavailable');
+  if (open.length === 0) throw new InputError('page-unavailable', states[0]!.reason.message);
+  return open;
+}
+
+/** `known`, and after them pages of the same layout with other records, which tell the layout from the data. */
+export async function withAuxiliaryPages(
+  context: JobContext,
+  site: Site,
+  known: Page[],
+  wrappers: Wrapper[],
+): Promise<Page[]> {
+  if (site.list) {
+    const others = known.length < DETAIL_PAGES ? await teachingPages(context, site) : [];
+    return [...known, ...others.filter(({ url }) => !known.some((page) => page.url === url))];
+  }
+  const keywords = site.keywords ?? searchKeywords(wrappers, KEYWORDS);
+  return [
+    ...known,
+    ...(await auxiliaryPages(site.config, { network: context.network, signal: context.stop, keywords, known })),
+  ];
+}

@@ -1,0 +1,26 @@
+import type { Page } from './page/page.js';
+import type { Wrapper } from './wrapper/wrapper.js';
+import { inspect } from './trust/inspect.js';
+import { judge } from './trust/judge.js';
+import { addSummary, emptyTally, type Tally } from './trust/tally.js';
+import type { Verdict } from './trust/verdict.js';
+
+const SAMPLE_PAGES = 8;
+
+/** Folds pages into a verdict, keeping only a few of them in memory: the suspect ones first. */
+export function examine(wrapper: Wrapper, pages: Iterable<Page>): { tally: Tally; verdict: Verdict } {
+  const tally = emptyTally();
+  const [suspects, others]: Page[][] = [[], []];
+  for (const page of pages) {
+    const { summary } = inspect(wrapper, page);
+    addSummary(tally, summary);
+    const sample = summary.suspect ? suspects : others;
+    if (sample.length < SAMPLE_PAGES && (summary.suspect || summary.state === 'records')) sample.push(page);
+  }
+  return { tally, verdict: judge(wrapper, tally, [...suspects, ...others].slice(0, SAMPLE_PAGES)) };
+}
+
+/** Judges whether what the wrapper extracts from these pages may be published. */
+export function check(wrapper: Wrapper, pages: Iterable<Page>): Verdict {
+  return examine(wrapper, pages).verdict;
+}

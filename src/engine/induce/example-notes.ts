@@ -1,0 +1,82 @@
+import { sameValues } from '../profile/known-records.js';
+import { signatureOf } from '../page/marks.js';
+import { fold, nodeText, resolveUrl } from '../page/text.js';
+import type { Tree } from '../page/tree.js';
+import type { RecordText, ValueField } from '../values/fields.js';
+import type { FoundRecord } from '../wrapper/apply.js';
+import { readTree } from '../wrapper/extract.js';
+import type { Note, Rules } from '../wrapper/wrapper.js';
+import { textsOf, valueFields } from './example.js';
+import { best } from '../page/statistics.js';
+
+/* The learned rules, tried on the examples that they came from. */
+
+interface Tried {
+  example: RecordText;
+  text: RecordText;
+  found: FoundRecord;
+  /** What a person knows the record by. */
+  name: string;
+}
+
+function agrees(name: string, field: ValueField, { example, text, found }: Omit<Tried, 'name'>): boolean {
+  const given = textsOf(example, name).map((value) =>
+    field.type === 'url' ? resolveUrl(found.territory.tree, value) : value,
+  );
+  return sameValues(field, given, textsOf(text, name));
+}
+
+function notReproduced(name: string, field: ValueField, tried: Tried[], byHand: boolean): Note | undefined {
+  const odd = tried.find((each) => textsOf(each.example, name).length && !agrees(name, field, each));
+  if (!odd) return undefined;
+  const [given, read] = [odd.example, odd.text].map((record) => textsOf(record, name).join(', '));
+  const message = `The example "${odd.name}" gives ${name} as "${given}", but the rules read ${read ? `"${read}"` : 'none'} there. Correct the example, or ${byHand ? 'the override' : 'add another record like it'}.`;
+  return { code: 'example-not-reproduced', field: name, message };
+}
+
+/** Two records that both show two candidates, of which one example takes the first and the other the second. */
+function contradiction(name: string, tried: Tried[], further: string | undefined): Note | undefined {
+  const kindIn = ({ found: { territory, values } }: Tried): string => signatureOf(territory.tree, values[name][0].node);
+  const passesOver = ({ found: { territory, values } }: Tried, kind: string): boolean => {
+    const { tree, element } = territory;
+    for (let node = element.from; node < element.to; node++) {
+      const text = kind.includes('.') && signatureOf(tree, node) === kind ? nodeText(tree, node) : '';
+      if (text && !text.includes(values[name][0].text)) return true;
+    }
+    return false;
+  };
+  const [one, ...others] = tried.filter(({ example, found }) => textsOf(example, name).length && found.values[name]);
+  const other = others.find(
+    (each) => kindIn(each) !== kindIn(one) && passesOver(one, kindIn(each)) && passesOver(each, kindIn(one)),
+  );
+  if (!other) return undefined;
+  const advice = `Correct one of them${further ? `, or add the record "${further}" to settle it` : ''}.`;
+  const message = `The examples contradict each other on ${name}: "${one.name}" takes it from ${kindIn(one)} and "${other.name}" from ${kindIn(other)}, though both show both. ${advice}`;
+  return { code: 'examples-disagree', field: name, message };
+}
+
+/** What the rules, applied to the examples' own pages, show to be wrong with the examples. */
+export function exampleNotes(rules: Rules, taught: { tree: Tree; examples: RecordText[] }[]): Note[] {
+  const { lead } = rules.layouts[0].records;
+  const fields = valueFields(rules.fields).filter(
+    ([name, { type }]) => type !== 'choice' && name in rules.layouts[0].records.fields,
+  );
+  const nameOf = (record: RecordText): string => textsOf(record, lead)[0] ?? '';
+  const pages = taught.map(({ tree, examples }) => ({ examples, ...readTree(rules, tree) }));
+  const tried = pages.flatMap(({ examples, found, records }) =>
+    examples.flatMap((example) => {
+      const pairs = records.map(({ text }, index) => ({ example, text, found: found[index], name: nameOf(text) }));
+      const namesakes = pairs.filter(({ name }) => fold(name) === fold(nameOf(example)));
+      return best(namesakes, (pair) => fields.filter(([name, field]) => agrees(name, field, pair)).length) ?? [];
+    }),
+  );
+  const further = pages
+    .flatMap(({ records }) => records.map(({ text }) => nameOf(text)))
+    .find((name) => !tried.some((each) => each.name === name));
+  return fields.flatMap(
+    ([name, field]) =>
+      notReproduced(name, field, tried, Boolean(rules.settings.overrides?.[name])) ??
+      (field.many ? undefined : contradiction(name, tried, further)) ??
+      [],
+  );
+}

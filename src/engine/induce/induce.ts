@@ -1,0 +1,163 @@
+import { isLabel } from '../wrapper/conditions.js';
+import type { Rule, RuleSet } from '../wrapper/wrapper.js';
+import { isNegatable, negated, OF_TEXT, toCondition, type Candidate } from './candidate-conditions.js';
+import { both, countBoth, either, hasBit, indicesOf, without, type Bits, type Pool } from './pool.js';
+import { best, spread, uniqueBy } from '../page/statistics.js';
+
+/** The nodes that rules should find and those they must not. Others do not matter. */
+export interface Instances {
+  pool: Pool;
+  positive: Bits;
+  negative: Bits;
+}
+
+export interface ScoredRule {
+  conditions: Candidate[];
+  tag: string;
+  covers: Bits;
+  correct: number;
+  wrong: number;
+}
+
+/** The thesis's α: a rule that is right less often than this is pruned. */
+const MIN_PRECISION = 0.1;
+const MAX_CONDITIONS = 4;
+const MAX_RULES = 6;
+const BEAM_WIDTH = 6;
+/** A wrong value is worse than a missing one. */
+const WRONG_PENALTY = 1.2;
+const COST_PENALTY = 0.15;
+const MAX_EXTRA_COST = 0.8;
+const [NESTING, ORDER] = ['nesting', 'order'];
+
+const costOf = ({ conditions }: ScoredRule): number => conditions.reduce((total, { cost }) => total + cost, 0);
+const precisionOf = ({ correct, wrong }: Pick<ScoredRule, 'correct' | 'wrong'>): number =>
+  correct / Math.max(1, correct + wrong);
+const worth = (rule: ScoredRule): number => rule.correct - WRONG_PENALTY * rule.wrong - COST_PENALTY * costOf(rule);
+/** Ranks unfinished rules: the thesis's wrong / correct, leaning to rules that keep their correct matches. */
+const promise = (rule: ScoredRule): number => 4 * Math.log(rule.correct) - Math.log1p(rule.wrong) - 0.4 * costOf(rule);
+
+/** Generate_And_Test: a beam search for the best conjunction of the conditions that hold at one uncovered seed. */
+function generateAndTest({ pool, positive, negative }: Instances, seed: number, banned: Set<string>): ScoredRule {
+  const { tree, node } = pool.members[seed];
+  const tag = tree.tag[node].name;
+  const allowed = (candidate: Candidate): boolean =>
+    !banned.has(groundOf(candidate)) && !banned.has(frailtyOf(candidate));
+  const covers = pool.where((member) => member.tree.tag[member.node].name === tag);
+  const own = pool.candidatesOf(seed).filter(allowed);
+  let top: ScoredRule = {
+    conditions: [],
+    tag,
+    covers,
+    correct: countBoth(covers, positive),
+    wrong: countBoth(covers, negative),
+  };
+  let beam = [top];
+  for (let length = 0; length < MAX_CONDITIONS && beam.length; length++) {
+    const longer: ScoredRule[] = [];
+    for (const rule of beam) {
+      const [right, mistaken] = [both(rule.covers, positive), both(rule.covers, negative)];
+      const exclusions = (length && rule === beam[0] ? spread(indicesOf(mistaken), 2) : [])
+        .flatMap((index) => pool.candidatesOf(index))
+        .filter((candidate) => allowed(candidate) && isNegatable(candidate) && !hasBit(pool.covered(candidate), seed))
+        .map(negated);
+      for (const candidate of [...own, ...exclusions]) {
+        const bits = pool.covered(candidate);
+        const wrong = countBoth(mistaken, bits);
+        if (wrong === rule.wrong && (wrong || length)) continue;
+        longer.push({ ...rule, conditions: [...rule.conditions, candidate], correct: countBoth(right, bits), wrong });
+      }
+    }
+    const narrow = (rule: ScoredRule): ScoredRule => ({
+      ...rule,
+      covers: both(rule.covers, pool.covered(rule.conditions[length])),
+    });
+    const leader = best(longer, worth);
+    if (leader && (worth(leader) > worth(top) || (!top.conditions.length && leader.correct === top.correct)))
+      top = narrow(leader);
+    const open = longer.filter((rule) => rule.wrong > 0 && rule.correct - COST_PENALTY * costOf(rule) > worth(top));
+    open.sort((one, other) => promise(other) - promise(one));
+    beam = uniqueBy(open, ({ correct, wrong }) => `${correct} ${wrong}`)
+      .slice(0, BEAM_WIDTH)
+      .map(narrow);
+  }
+  return top;
+}
+
+/** Post_Prune: drops the rules whose precision is under α and puts the most precise first. */
+export function postPrune<T extends Pick<ScoredRule, 'correct' | 'wrong'>>(rules: T[]): T[] {
+  return rules
+    .filter((rule) => precisionOf(rule) >= MIN_PRECISION)
+    .sort((one, other) => precisionOf(other) - precisionOf(one));
+}
+
+/** Sequential covering: learns the best rule, sets aside what it covers, and goes on with the rest. */
+export function sequentialCovering(instances: Instances, banned: Set<string> = new Set()): ScoredRule[] {
+  const rules: ScoredRule[] = [];
+  let uncovered = instances.positive;
+  while (rules.length < MAX_RULES && countBoth(uncovered, uncovered)) {
+    const seeds = spread(indicesOf(uncovered), 2);
+    const rule = best(
+      seeds.map((seed) => generateAndTest({ ...instances, positive: uncovered }, seed, banned)),
+      worth,
+    ) as ScoredRule;
+    // What is left are odd records, and a rule for them would do more harm than good.
+    if (rules.length && rule.wrong >= rule.correct) break;
+    rules.push(rule);
+    uncovered = without(uncovered, rule.covers);
+  }
+  return postPrune(rules);
+}
+
+/** What a condition rests on. Two rules that share a ground fail together. */
+function groundOf({ test, up, value }: Candidate): string {
+  if (test === 'path' || ((test === 'is' || test === 'within') && /^[\w<]/.test(value))) return 'tags';
+  if (OF_TEXT.has(test) && !isLabel(value)) return `text ${value}`;
+  return /^[.#[]./.test(value) && value !== '#text' ? value : `${test} ${up} ${value}`;
+}
+
+/** The change of a page that breaks every condition of a kind: a further element around the node, or a missing one beside it. */
+function frailtyOf({ test, up, value }: Candidate): string {
+  if (test === 'is') return up > 0 ? NESTING : '';
+  if (test === 'label' || test === 'left' || test === 'opens')
+    return isLabel(value) || (test === 'opens' && !up) ? '' : ORDER;
+  return ['nth', 'nthLast', 'follows', 'precedes', 'right'].includes(test) ? ORDER : '';
+}
+
+function fMeasure(rules: ScoredRule[], { positive, negative }: Instances): number {
+  if (!rules.length) return 0;
+  const covers = rules.map((rule) => rule.covers).reduce(either);
+  const correct = countBoth(covers, positive);
+  return (2 * correct) / (correct + countBoth(covers, negative) + countBoth(positive, positive));
+}
+
+const toRule = ({ tag, conditions }: ScoredRule): Rule => ({ tag, conditions: conditions.map(toCondition) });
+
+/** Learns up to `count` rule sets that each do the job on other grounds, so that they can outvote one that fails. */
+export function induceVoters(instances: Instances, count: number): RuleSet[] {
+  const banned = new Set<string>();
+  const sets: ScoredRule[][] = [];
+  const positives = countBoth(instances.positive, instances.positive);
+  while (sets.length < count) {
+    const rules = sequentialCovering(instances, banned);
+    const [first = rules] = sets;
+    const spare = positives >= 12 ? 1 : 0;
+    if (!rules.length || rules.length > first.length + spare) break;
+    if (fMeasure(rules, instances) < fMeasure(first, instances) - 0.02) break;
+    // One node bears out any rule, so there a flimsy one must not outvote a sturdy one.
+    if (positives === 1 && costOf(rules[0]) > costOf(first[0]) + MAX_EXTRA_COST) break;
+    sets.push(rules);
+    const grounds = rules.flatMap(
+      ({ conditions }) =>
+        best(conditions, (candidate) => -countBoth(instances.pool.covered(candidate), instances.negative)) ?? [],
+    );
+    if (!grounds.length) break;
+    for (const candidate of grounds) {
+      banned.add(groundOf(candidate));
+      if (frailtyOf(candidate) === NESTING) banned.add(NESTING);
+      // Values have labels because some may be missing, and then their order says nothing.
+      if (sets.length === 1 && OF_TEXT.has(candidate.test) && isLabel(candidate.value)) banned.add(ORDER);
+    }
+  }
+  return sets.slice(0, sets.length - 1 + (sets.length % 2)).map((rules) => rules.map(toRule));
+}

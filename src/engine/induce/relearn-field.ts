@@ -1,0 +1,112 @@
+import { tallyTrees } from '../trust/new-wrapper.js';
+import { withHarvest } from '../profile/lexicon.js';
+import { countOf } from '../profile/counter.js';
+import { addTotals, emptyTotals } from '../profile/totals.js';
+import { withEmbeddedJson } from '../page/embedded-json.js';
+import { InputError } from '../page/input-error.js';
+import type { Page } from '../page/page.js';
+import { parsePage } from '../page/parse.js';
+import type { Tree } from '../page/tree.js';
+import { isGroup, type Fields, type ValueField } from '../values/fields.js';
+import { compileTerritories } from '../wrapper/apply.js';
+import { rangesOf, SCOPES, type Territory } from '../wrapper/scopes.js';
+import type { Layout, Rules, Wrapper } from '../wrapper/wrapper.js';
+import type { Example } from './example.js';
+import { layoutOf } from './learn-layout.js';
+import { groundOf, learnFields } from './learn-records.js';
+import { findOccurrences } from './occurrences.js';
+import { notFound } from './place-examples.js';
+
+/** The records that a layout's anchor finds, whatever has become of its fields. */
+export function territoriesIn({ settings }: Pick<Rules, 'settings'>, layout: Layout, trees: Tree[]): Territory[] {
+  const find = compileTerritories(layout.records, settings.classes);
+  return trees.flatMap((tree) =>
+    find(tree, { from: 0, to: layout.embeddedJson ? withEmbeddedJson(tree).size : tree.markupSize }),
+  );
+}
+
+/** Learns some fields anew in the records that a layout finds. Its other fields keep their rules. */
+export function relearnFields(
+  rules: Omit<Rules, 'layouts'>,
+  layout: Layout,
+  names: string[],
+  territories: Territory[],
+  exampleAt: (territory: Territory) => Example | undefined,
+): Layout {
+  const { records } = layout;
+  const ground = groundOf(territories, exampleAt, !records.anchor, rules.settings.classes);
+  const wanted: Fields = Object.fromEntries(names.map((name) => [name, rules.fields[name]]));
+  const kept = Object.entries(records.fields).filter(
+    ([name]) => !names.includes(name) && Object.hasOwn(rules.fields, name),
+  );
+  const fields = { ...Object.fromEntries(kept), ...learnFields(ground, wanted, records.lead).fields };
+  const regions = [...new Map(territories.map(({ tree, region }) => [tree, { tree, range: region }])).values()];
+  return layoutOf({ ...records, fields }, { fields: rules.fields, regions, classes: rules.settings.classes });
+}
+
+/** A wrapper whose rules for some fields are new: what was known of those fields starts again from these pages. */
+export function withNewRules(wrapper: Wrapper, layouts: Layout[], names: string[], trees: Tree[]): Wrapper {
+  const isStale = (name: string): boolean =>
+    names.includes(name.split('.')[0]) || !Object.hasOwn(wrapper.fields, name.split('.')[0]);
+  const pruned = <T>(byField: Record<string, T>): Record<string, T> =>
+    Object.fromEntries(Object.entries(byField).filter(([name]) => !isStale(name)));
+  const lexicon = { ...wrapper.lexicon, records: wrapper.lexicon.records.map(pruned) };
+  const next = { ...wrapper, layouts, lexicon, notes: wrapper.notes.filter(({ field }) => !isStale(field ?? '')) };
+  const { totals, harvest, records } = tallyTrees(next, trees);
+  const scaled = addTotals(emptyTotals(), totals, countOf(wrapper.profile.counts, 'records') / Math.max(1, records));
+  const columns = { ...scaled.columns, ...pruned(wrapper.profile.columns) };
+  const runs = wrapper.profile.runs.map((run) => ({ ...run, fill: pruned(run.fill) }));
+  const profile = { ...wrapper.profile, template: scaled.template, counts: scaled.counts, columns, runs };
+  return JSON.parse(
+    JSON.stringify({
+      ...next,
+      profile: records ? profile : wrapper.profile,
+      lexicon: withHarvest(lexicon, harvest, wrapper.key),
+    }),
+  );
+}
+
+function territoryShowing(territories: Territory[], field: ValueField, values: string[]): Territory | undefined {
+  for (const scope of SCOPES) {
+    const shows = (territory: Territory, value: string): boolean =>
+      rangesOf(territory, scope).some((range) => findOccurrences(territory.tree, range, field, value).length);
+    const found = territories.find((territory) => values.every((value) => shows(territory, value)));
+    if (found) return found;
+  }
+  return undefined;
+}
+
+/** Learns one field anew from one value of it. */
+export function relearnField(wrapper: Wrapper, name: string, value: string | string[], pages: Page[]): Wrapper {
+  const field = Object.hasOwn(wrapper.fields, name) ? wrapper.fields[name] : undefined;
+  if (!field || isGroup(field)) {
+    throw new InputError(
+      'bad-field',
+      `"${name}" is not a value field. The fields are: ${Object.keys(wrapper.fields).join(', ')}.`,
+      name,
+    );
+  }
+  if (!pages.length) throw new InputError('no-pages', 'There is no page to find the value on. Give at least one.');
+  const values = [value].flat();
+  const trees = pages.map((page) => parsePage(page, wrapper.settings.limits));
+  const layouts = wrapper.layouts.map((layout) => {
+    const territories = territoriesIn(wrapper, layout, trees);
+    const chosen = territoryShowing(territories, field, values);
+    if (!chosen) return layout;
+    const example = { region: { tree: chosen.tree, range: chosen.region }, text: { [name]: values }, partial: true };
+    const relearned = relearnFields(wrapper, layout, [name], territories, (territory) =>
+      territory === chosen ? example : undefined,
+    );
+    return relearned.records.fields[name] ? relearned : layout;
+  });
+  if (layouts.every((layout, index) => layout === wrapper.layouts[index])) {
+    const shown = trees.some((tree) => findOccurrences(tree, { from: 0, to: tree.size }, field, values[0]).length);
+    if (!shown) throw notFound(trees[0], { name, field, value: values[0] });
+    throw new InputError(
+      'example-not-found',
+      `"${values[0]}" is on the page, but in none of the records that the wrapper finds. Give whole examples instead.`,
+      name,
+    );
+  }
+  return withNewRules(wrapper, layouts, [name], trees);
+}

@@ -1,0 +1,134 @@
+import { groupBy, mean, share, spread, sum, tallyOf } from '../page/statistics.js';
+import { signatureOf } from '../page/marks.js';
+import { nodeText } from '../page/text.js';
+import { nearestShape, shapeOf } from '../page/text-shape.js';
+import type { Tree } from '../page/tree.js';
+import { rangesOf, type Territory } from '../wrapper/scopes.js';
+import type { Cell } from '../columns/cells.js';
+import type { Candidate } from '../columns/columns.js';
+import { showsPrice, squash, type Signal, type Signals } from './signal.js';
+import type { Observation } from './observations.js';
+
+const LIKE_SHAPE = 0.6;
+
+/** Running totals over a page's nodes, so that the amount in any range is one subtraction. */
+function runningTotals(tree: Tree): { text: Float64Array; prices: Float64Array } {
+  const totals = { text: new Float64Array(tree.size + 1), prices: new Float64Array(tree.size + 1) };
+  for (let node = 0; node < tree.size; node++) {
+    const text =
+      tree.isText(node) && node < tree.markupSize && tree.tag[tree.parent[node]].name !== 'option'
+        ? nodeText(tree, node)
+        : '';
+    totals.text[node + 1] = totals.text[node] + Math.min(text.length, 200);
+    totals.prices[node + 1] = totals.prices[node] + Number(text.length < 200 && showsPrice(text));
+  }
+  return totals;
+}
+
+function amountIn(territory: Territory, what: 'text' | 'prices'): number {
+  const totals = territory.tree.memo(runningTotals)[what];
+  const [{ from, to }] = rangesOf(territory, 'after');
+  return totals[to] - totals[from];
+}
+
+function coverage({ territories, trees }: Observation, what: 'text' | 'prices'): number {
+  const whole = sum(trees.map((tree) => tree.memo(runningTotals)[what][tree.size]));
+  return whole ? sum(territories.map((territory) => amountIn(territory, what))) / whole : 0;
+}
+
+const placesIn = new WeakMap<Candidate, Set<Cell>>();
+function cellsOf(candidate: Candidate): Set<Cell> {
+  if (!placesIn.has(candidate)) placesIn.set(candidate, new Set(candidate.entries.flat().map(({ cell }) => cell)));
+  return placesIn.get(candidate) as Set<Cell>;
+}
+
+/** How much a wider column holds that this one leaves out, as far as it is like this one by `likeness`. */
+function leftOut({ candidate, rivals, sample }: Observation, likeness: (cells: Cell[]) => number): number {
+  const own = cellsOf(candidate);
+  const wider = rivals
+    .map(cellsOf)
+    .filter((cells) => cells.size > own.size && sample.every(({ cell }) => cells.has(cell)));
+  return Math.max(
+    0,
+    ...wider.map((cells) => {
+      const further = [...cells].filter((cell) => !own.has(cell));
+      return Math.sqrt(further.length / cells.size) * likeness(spread(further, 8));
+    }),
+  );
+}
+
+/** The signatures of a node and its ancestors, so many levels up. */
+function pathOf({ tree, node }: Cell, levels: number = Infinity): string {
+  const steps: string[] = [];
+  for (let at = node; at > 0 && steps.length < levels; at = tree.parent[at]) steps.push(signatureOf(tree, at));
+  return steps.join('<');
+}
+
+function hasLikeText({ sample }: Observation): (cell: Cell) => boolean {
+  const shapes = sample.map(({ cell }) => shapeOf(cell.text));
+  return ({ text }) => nearestShape(shapeOf(text), shapes) > LIKE_SHAPE;
+}
+
+/** Records that a column misses stand among its own. A menu or a side box stands apart. */
+function standsAmong({ all }: Observation): (cell: Cell) => boolean {
+  const byPage = groupBy(all, ({ cell }) => cell.tree);
+  return ({ tree, node }) => {
+    const own = byPage.get(tree)?.map(({ cell }) => cell.node);
+    if (!own) return true;
+    const [first, last] = [own[0], own[own.length - 1]];
+    const reach = (2 * (last - first)) / own.length;
+    return node > first - reach && node < last + reach;
+  };
+}
+
+const isPriced = ({ knowledge }: Observation): number =>
+  Number(knowledge.fields.some(({ field }) => field.type === 'price'));
+const ofLead =
+  (signal: Signal): Signal =>
+  (observation) =>
+    observation.lead || observation.knowledge.single ? 0 : signal(observation);
+
+/** How much the repeats around a lead column look like a page's main list, whole and with nothing else in it. */
+export const LIST_SIGNALS: Signals = {
+  count: ofLead(({ territories, trees }) => squash(territories.length / trees.length, 30)),
+  few: ofLead(({ territories, trees }) => Number(territories.length < 5 * trees.length)),
+  textCovered: ofLead((observation) => coverage(observation, 'text')),
+  pricesCovered: ofLead((observation) => isPriced(observation) * coverage(observation, 'prices')),
+  withPrice: ofLead(
+    (observation) =>
+      isPriced(observation) * share(observation.territories, (territory) => amountIn(territory, 'prices')),
+  ),
+  uneven: ofLead(({ territories }) => {
+    const sizes = spread(territories, 40).map(({ element }) => Math.log(element.to - element.from));
+    return Math.min(1.5, Math.sqrt(mean(sizes.map((size) => (size - mean(sizes)) ** 2))));
+  }),
+  bareRecord: ofLead(({ territories, knowledge }) =>
+    knowledge.fields.filter(({ field }) => field.type !== 'url').length > 1
+      ? share(
+          spread(territories, 20),
+          (territory) => amountIn(territory, 'text') <= nodeText(territory.tree, territory.anchor).length,
+        )
+      : 0,
+  ),
+  likeTextLeftOut: ofLead((observation) => {
+    const [isLike, isAmong] = [hasLikeText(observation), standsAmong(observation)];
+    const variety = (cells: Cell[]): number => new Set(cells.map(({ text }) => text)).size / cells.length;
+    return leftOut(observation, (cells) => share(cells, (cell) => isLike(cell) && isAmong(cell)) * variety(cells));
+  }),
+  likeMarkupLeftOut: ofLead((observation) => {
+    const paths = new Set(observation.sample.map(({ cell }) => pathOf(cell)));
+    const isLike = hasLikeText(observation);
+    return leftOut(observation, (cells) => share(cells, (cell) => paths.has(pathOf(cell)) && isLike(cell)));
+  }),
+  mixedMarkup: ofLead(({ all }) => {
+    const paths = spread(all, 60).map(({ cell }) => pathOf(cell, 2));
+    return 1 - Math.max(...tallyOf(paths).values()) / paths.length;
+  }),
+  firstInRecord: ofLead(({ territories }) =>
+    share(
+      spread(territories, 20),
+      ({ tree, element, anchor }) =>
+        tree.memo(runningTotals).text[anchor] - tree.memo(runningTotals).text[element.from] < 6,
+    ),
+  ),
+};

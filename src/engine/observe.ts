@@ -1,0 +1,27 @@
+import type { Page } from './page/page.js';
+import type { Wrapper } from './wrapper/wrapper.js';
+import { examine } from './check.js';
+import { withHarvest } from './profile/lexicon.js';
+import { emptyProfile, withRun } from './profile/profile.js';
+import type { Tally } from './trust/tally.js';
+
+/** Lets a healthy run move the profile and feed the lexicon. */
+export function advance(wrapper: Wrapper, { records, totals, harvest }: Tally): Wrapper {
+  if (!records) return wrapper;
+  return {
+    ...wrapper,
+    profile: withRun(wrapper.profile, totals),
+    lexicon: withHarvest(wrapper.lexicon, harvest, wrapper.key),
+  };
+}
+
+/** Makes a run the new normal: the profile starts again from it. */
+export function rebase(wrapper: Wrapper, tally: Tally): Wrapper {
+  return tally.records ? advance({ ...wrapper, profile: emptyProfile() }, tally) : wrapper;
+}
+
+/** The same rules, with the profile and the lexicon advanced by these pages if they are healthy. */
+export function observe(wrapper: Wrapper, pages: Iterable<Page>): Wrapper {
+  const { tally, verdict } = examine(wrapper, pages);
+  return verdict.status === 'healthy' ? advance(wrapper, tally) : wrapper;
+}

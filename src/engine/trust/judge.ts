@@ -1,0 +1,78 @@
+import { secondOpinion } from '../second-opinion.js';
+import { textsOf } from '../induce/example.js';
+import { spread } from '../page/statistics.js';
+import type { Page } from '../page/page.js';
+import type { Wrapper } from '../wrapper/wrapper.js';
+import { countOf } from '../profile/counter.js';
+import { withSamples } from './reasons.js';
+import { findBreaks } from './regression.js';
+import { findSuspicions, recordsMissed, unusualValues } from './suspicions.js';
+import type { Tally } from './tally.js';
+import type { Reason, Verdict } from './verdict.js';
+
+/** Before this many healthy runs, the profile does not know how much a field varies. */
+const RUNS_TO_KNOW_DRIFT = 3;
+const SAMPLES = 3;
+
+function sampled(reasons: Reason[], { harvest }: Tally): Reason[] {
+  return reasons.map((reason) => {
+    const values = harvest.records.flatMap((record) => textsOf(record, reason.field ?? '').slice(0, 1));
+    return withSamples(reason, spread([...new Set(values)], SAMPLES));
+  });
+}
+
+function broken({ fields, key, layouts }: Wrapper, reasons: Reason[], tally: Tally): Verdict {
+  const faults = reasons.filter(({ code }) => code !== 'template-changed');
+  const names = [...new Set(faults.map(({ field }) => field?.split('.')[0]))];
+  const optional = (name: string | undefined): name is string =>
+    name !== undefined &&
+    Object.hasOwn(fields, name) &&
+    !key.includes(name) &&
+    !layouts.some(({ records }) => records.lead === name) &&
+    !('required' in fields[name] && fields[name].required);
+  const stale = names.length > 0 && names.every(optional) ? { stale: names } : {};
+  return { status: 'broken', reasons: sampled(reasons, tally), ...stale };
+}
+
+/** The verdict on a run that gave no records, or that missed a whole page's. */
+function verdictOnPages({ pages, records, states, reasons }: Tally): Verdict | undefined {
+  if (states.missed) {
+    const [first] = reasons.missed ?? [];
+    const more = states.missed > 1 ? ` The same holds for ${states.missed - 1} more of the ${pages} pages.` : '';
+    return { status: 'broken', reasons: [{ ...first, message: first.message + more }] };
+  }
+  if (states.unavailable) return { status: 'unavailable', reasons: reasons.unavailable ?? [] };
+  if (records) return undefined;
+  return {
+    status: 'empty',
+    reasons: pages ? (reasons.empty ?? []) : [{ code: 'no-pages', message: 'There was no page to check.' }],
+  };
+}
+
+function suspicionsOf(wrapper: Wrapper, { totals, suspects }: Tally): Reason[] {
+  const overall = findSuspicions(wrapper, totals);
+  return overall.length || countOf(suspects.counts, 'records') < SAMPLES ? overall : findSuspicions(wrapper, suspects);
+}
+
+/** Whether `judge` must look at pages again, which is slow. */
+export function needsSample(wrapper: Wrapper, tally: Tally): boolean {
+  return !verdictOnPages(tally) && suspicionsOf(wrapper, tally).length > 0;
+}
+
+/** The verdict on a run. `sample` holds some of its pages, the suspect ones first. */
+export function judge(wrapper: Wrapper, tally: Tally, sample: Page[]): Verdict {
+  const onPages = verdictOnPages(tally);
+  if (onPages) return onPages;
+  const suspicions = suspicionsOf(wrapper, tally);
+  const breaks = [...recordsMissed(wrapper.profile, tally.totals), ...findBreaks(wrapper, tally.totals)];
+  const certain = breaks.length > 0 && !broken(wrapper, breaks, tally).stale;
+  const opinion = suspicions.length && !certain ? secondOpinion(wrapper, sample, suspicions) : [];
+  const faults = [
+    ...breaks,
+    ...opinion.filter(({ field }) => !field || !breaks.some((reason) => reason.field === field)),
+  ];
+  if (faults.length)
+    return broken(wrapper, [...faults, ...suspicions.filter(({ code }) => code === 'template-changed')], tally);
+  const drift = wrapper.profile.runs.length >= RUNS_TO_KNOW_DRIFT ? unusualValues(wrapper, tally.totals) : [];
+  return { status: drift.length ? 'drifting' : 'healthy', reasons: sampled(drift, tally) };
+}

@@ -1,0 +1,115 @@
+import type { Lexicon } from '../profile/lexicon.js';
+import type { Profile } from '../profile/profile.js';
+import { InputError } from '../page/input-error.js';
+import type { Fields } from '../values/fields.js';
+import type { ValueFormat } from '../values/format.js';
+import type { Condition } from './conditions.js';
+import type { Reading } from './reading.js';
+import type { Scope } from './scopes.js';
+import type { Settings } from './settings.js';
+
+export const WRAPPER_FORMAT = 1;
+
+/** Finds the nodes with this tag for which every condition holds. */
+export interface Rule {
+  tag: string;
+  conditions: Condition[];
+}
+
+/** Rules that together cover a field, most precise first. Several sets that rest on different conditions vote. */
+export type RuleSet = Rule[];
+
+/** One way to a field's values: which nodes, and how each is read. */
+export interface Way {
+  voters: RuleSet[];
+  reading: Reading;
+}
+
+export interface ValueRules {
+  scope: Scope;
+  /** The signature of the element that the record structure puts this field in. */
+  parent?: string;
+  /** Some records were seen without it. */
+  optional?: boolean;
+  /** The first way that gives a value counts. */
+  ways: Way[];
+  format: ValueFormat;
+}
+
+/** A choice that the page shows by an element's presence. The first sign that the record has counts. */
+export interface SignRules {
+  scope: Scope;
+  signs: { rule: Rule; value: string }[];
+  otherwise?: string;
+}
+
+export interface GroupRules {
+  scope: Scope;
+  records: RecordRules;
+}
+
+export type FieldRules = ValueRules | SignRules | GroupRules;
+
+/** A node of the page's own nesting. A leaf is a field. */
+export interface StructureNode {
+  label: string;
+  repeated?: boolean;
+  children?: StructureNode[];
+}
+
+export interface RecordRules {
+  /** Finds one node in each record; the record's element is up to `rise` levels above. Left out: there is one record. */
+  anchor?: { voters: RuleSet[]; rise: number; /** The most siblings that a record was seen to span. */ span: number };
+  /** A record without a value of this field is none. */
+  lead: string;
+  fields: Record<string, FieldRules>;
+}
+
+/** The rules for one template. A site that serves two at once has two. */
+export interface Layout {
+  records: RecordRules;
+  structure: StructureNode;
+  /** Some values come from JSON in the page's scripts. */
+  embeddedJson?: boolean;
+}
+
+/** Something that a person should know about what was learned. */
+export interface Note {
+  code: string;
+  field?: string;
+  message: string;
+}
+
+/** All that is known of a site, as plain JSON. Treat it as opaque: only `format`, `fields`, `key` and `notes` are for reading. */
+export interface Wrapper {
+  format: typeof WRAPPER_FORMAT;
+  fields: Fields;
+  key: string[];
+  settings: Settings;
+  layouts: Layout[];
+  notes: Note[];
+  profile: Profile;
+  lexicon: Lexicon;
+}
+
+/** What applying a wrapper needs of it. */
+export type Rules = Pick<Wrapper, 'fields' | 'key' | 'settings' | 'layouts'>;
+
+export function lackedFields({ fields, layouts, settings }: Rules): string[] {
+  return Object.keys(fields).filter(
+    (name) => !settings.overrides?.[name] && !layouts.some(({ records }) => Object.hasOwn(records.fields, name)),
+  );
+}
+
+/** Refuses what is no wrapper, and a wrapper that a later version wrote. */
+export function checkFormat(wrapper: unknown): void {
+  const format = (wrapper as Partial<Wrapper> | null | undefined)?.format as unknown;
+  if (format === WRAPPER_FORMAT) return;
+  if (typeof format !== 'number' || format < WRAPPER_FORMAT) {
+    throw new InputError('bad-wrapper', 'This is not a Rewrap wrapper. Make one with learn.');
+  }
+  throw new InputError(
+    'newer-format',
+    `The wrapper has format ${format}, and this Rewrap reads format ${WRAPPER_FORMAT}. Upgrade Rewrap.`,
+  );
+}
