@@ -2,18 +2,7 @@ import js from '@eslint/js';
 import { builtinModules } from 'node:module';
 import tseslint from 'typescript-eslint';
 
-const SERVICES = [
-  'config',
-  'crawl',
-  'store',
-  'alerts',
-  'server',
-  'changes',
-  'lifecycle',
-  'operations',
-  'programs',
-  'threads',
-];
+const SERVICES = ['config', 'crawl', 'store', 'alerts', 'server', 'changes', 'lifecycle', 'programs', 'threads'];
 const folders = (names, message) => ({ regex: `^\\.\\.?/(.*/)?(${names.join('|')})/`, message });
 const restrict = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
 const upward = folders(['jobs', 'cli'], 'Imports run one way: cli -> jobs -> src.');
@@ -32,6 +21,8 @@ export default tseslint.config(
   { files: ['test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
   { files: ['jobs/**'], rules: restrict(folders(['cli'], 'Imports run one way: cli -> jobs -> src.')) },
   { files: ['src/**'], rules: restrict(upward) },
+  // The server is handed the operations, and needs only their types.
+  { files: ['src/server/**'], rules: restrict({ ...upward, allowTypeImports: true }) },
   {
     files: ['src/engine/**', 'src/index.ts'],
     rules: {

@@ -1,7 +1,7 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import type { Context } from '../jobs/context.js';
 import type { Run } from '../src/lifecycle/run.js';
-import type { Operations } from '../src/operations/operations.js';
+import type { Operations } from '../jobs/operations/operations.js';
 import { emit } from './terminal.js';
 
 export interface ConfigOption {

@@ -5,7 +5,7 @@ import { counted, emit, EXIT_FAILURE, tell } from './terminal.js';
 async function run(path: string, names: string[], options: PageOptions & { format: 'jsonl' | 'csv' }): Promise<void> {
   const { loadWrapper } = await import('./wrapper-file.js');
   const { checkPages } = await import('./check-pages.js');
-  const { recordsFormat } = await import('../src/operations/records-output.js');
+  const { recordsFormat } = await import('../jobs/operations/records-output.js');
   const { createProblemCount, verdictText } = await import('./preview.js');
 
   const wrapper = await loadWrapper(path, options);

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Change } from '../src/changes/change.js';
-import type { Operations } from '../src/operations/operations.js';
+import type { Operations } from '../jobs/operations/operations.js';
 import { InputError } from '../src/engine/page/input-error.js';
 import { changeText } from './change-text.js';
 import { daemonCommand, emitJson, withOperations, type DaemonOptions } from './daemon-access.js';

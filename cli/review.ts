@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
-import type { Operations } from '../src/operations/operations.js';
-import type { ReviewView } from '../src/operations/views.js';
+import type { Operations } from '../jobs/operations/operations.js';
+import type { ReviewView } from '../jobs/operations/views.js';
 import { InputError } from '../src/engine/page/input-error.js';
 import { daemonCommand, emitJson, withOperations, type DaemonOptions } from './daemon-access.js';
 import { comparisonText, evidenceLines, timeText } from './daemon-text.js';

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Command } from 'commander';
 import type { Context } from '../jobs/context.js';
 import type { Run } from '../src/lifecycle/run.js';
-import type { Operations } from '../src/operations/operations.js';
+import type { Operations } from '../jobs/operations/operations.js';
 import {
   daemonCommand,
   emitRun,

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { Operations } from '../src/operations/operations.js';
-import type { SiteSummary } from '../src/operations/views.js';
+import type { Operations } from '../jobs/operations/operations.js';
+import type { SiteSummary } from '../jobs/operations/views.js';
 import { daemonCommand, emitJson, withOperations, type DaemonOptions } from './daemon-access.js';
 import { runText, timeText } from './daemon-text.js';
 import { counted, EXIT_FAILURE, print, table, tell } from './terminal.js';

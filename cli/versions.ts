@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { VersionView } from '../src/operations/views.js';
+import type { VersionView } from '../jobs/operations/views.js';
 import { daemonCommand, emitJson, wholeNumber, withOperations, type DaemonOptions } from './daemon-access.js';
 import { comparisonText, evidenceLines, timeText, valueText } from './daemon-text.js';
 import { print, tell } from './terminal.js';

@@ -6,7 +6,7 @@ import type { Worker } from 'bullmq';
 import type { DestinationStream, Logger } from 'pino';
 import type { Config } from '../src/config/schema.js';
 import { openNetwork } from '../src/crawl/network.js';
-import type { Operations } from '../src/operations/operations.js';
+import type { Operations } from './operations/operations.js';
 import { startServer } from '../src/server/server.js';
 import { openStore, type RedisClient } from '../src/store/connect.js';
 import { redisPace } from '../src/store/host-pace.js';
@@ -14,7 +14,7 @@ import { openContext, type JobContext } from './context.js';
 import { keepHouse, startHousekeeping } from './housekeeping.js';
 import { openLog } from './log.js';
 import { startNotifier } from './notify/notify.js';
-import { createOperations } from './operations/operations.js';
+import { createOperations } from './operations/create-operations.js';
 import { reconcile } from './reconcile.js';
 import { startWorkers } from './workers.js';
 

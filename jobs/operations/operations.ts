@@ -1,22 +1,125 @@
-import type { Operations } from '../../src/operations/operations.js';
-import type { Context } from '../context.js';
-import { overview } from './overview.js';
-import { recordOperations } from './records.js';
-import { reviewOperations } from './reviews.js';
-import { runOperations } from './runs.js';
-import { siteEditing } from './site-editing.js';
-import { topicOperations } from './topics.js';
-import { versionOperations } from './versions.js';
+import type { Change, StoredRecord } from '../../src/changes/change.js';
+import type { ApiSite } from '../../src/config/site-schema.js';
+import type { Topic } from '../../src/config/topic-schema.js';
+import type { Run } from '../../src/lifecycle/run.js';
+import type { Page } from '../../src/engine/page/page.js';
+import type { Wrapper } from '../../src/engine/wrapper/wrapper.js';
+import type {
+  AlertView,
+  FixResult,
+  QueueView,
+  ReviewSummary,
+  ReviewView,
+  SiteSummary,
+  SiteView,
+  TopicView,
+  VersionDiff,
+  VersionView,
+} from './views.js';
 
-/** They need only Redis: work that needs a daemon is queued for one. */
-export function createOperations(context: Context): Operations {
-  return {
-    ...overview(context),
-    ...topicOperations(context),
-    ...siteEditing(context),
-    ...runOperations(context),
-    ...recordOperations(context),
-    ...versionOperations(context),
-    ...reviewOperations(context),
-  };
+export interface Paging {
+  /** The `next` of the page before. */
+  cursor?: string;
+  limit: number;
+}
+
+export interface Paged<Item> {
+  items: Item[];
+  next?: string;
+}
+
+export type TopicInput = Omit<Topic, 'key'> & { key?: string[] };
+
+/** The settings that the API may give a site. None of them reads a file or the environment, or opens a network. */
+export type SiteInput = ApiSite;
+
+export interface NewSite extends SiteInput {
+  name: string;
+  /** Makes the topic too. Refused if it exists. */
+  newTopic?: TopicInput;
+  /** The pages that the examples or the wrapper were taken from, so that they need not be fetched again. */
+  pages?: Page[];
+  /** An adapted proposal that a person accepted. It becomes version 1. */
+  wrapper?: Wrapper;
+}
+
+/** One field's value, as one record on the saved pages shows it. */
+export interface Correction {
+  field: string;
+  value: string | string[];
+}
+
+/**
+ * All that can be asked of a running Rewrap, by the command line and by the HTTP API alike.
+ *
+ * What cannot be done throws an InputError. Its code ends in `not-found` for a site, topic, version, run, record or
+ * review that does not exist, and is `read-only`, `site-exists`, `topic-exists` or `conflict` where the present state
+ * forbids the request.
+ */
+export interface Operations {
+  topics(): Promise<TopicView[]>;
+  /** Makes or changes a topic. */
+  saveTopic(name: string, topic: TopicInput): Promise<void>;
+  removeTopic(name: string): Promise<void>;
+  /** The proven wrappers of a topic's sites: what a new site is adapted from. */
+  topicWrappers(topic: string): Promise<Wrapper[]>;
+
+  /** Every site, by name. */
+  sites(): Promise<SiteSummary[]>;
+  site(name: string): Promise<SiteView>;
+  createSite(site: NewSite): Promise<void>;
+  /** Settings that are left out stay as they are. */
+  changeSite(name: string, changes: Partial<Omit<SiteInput, 'topic'>>): Promise<void>;
+  /** Stops harvesting. Records and versions stay, and serve again if the site is added back. */
+  removeSite(name: string): Promise<void>;
+  /** Publishes `removed` for each record of a removed site, and deletes all that is stored of it. */
+  purgeSite(name: string): Promise<{ records: number }>;
+
+  /** Queues a harvest, also of a paused site. */
+  run(site: string): Promise<void>;
+  pause(site: string): Promise<void>;
+  resume(site: string): Promise<void>;
+  /** Newest first. Their number is bounded. */
+  runs(site: string): Promise<Run[]>;
+  /** Publishes a held run (by default the newest) without its check, and takes it as the new normal. */
+  release(site: string, run?: string): Promise<Run>;
+  /** Drops a held run, or by default all of them. Returns their ids. */
+  discard(site: string, run?: string): Promise<string[]>;
+
+  /** In no particular order. `search` is sought in every value, in any case. */
+  records(site: string, query: Paging & { search?: string }): Promise<Paged<StoredRecord>>;
+  /** Oldest first. */
+  history(site: string, key: string): Promise<Change[]>;
+  /** The present records, as chunks of text. Shadow sites are included only by name. */
+  export(topic: string, options: { format: 'jsonl' | 'csv'; site?: string }): Promise<AsyncIterable<string>>;
+  /** Replays the present records into the topic's stream, as `snapshot` entries. */
+  snapshot(topic: string, site?: string): Promise<{ sites: number; records: number }>;
+
+  /** Newest first. */
+  versions(site: string): Promise<VersionView[]>;
+  /** Compares two versions on saved pages. `to` is by default the current one, and `from` the one before `to`. */
+  diff(site: string, from?: number, to?: number): Promise<VersionDiff>;
+  /** Withdraws the current version in favour of another, by default the one before. */
+  rollback(site: string, version?: number): Promise<VersionView>;
+  /** The list pages last saved: those that `fix` learns from. */
+  savedPages(site: string): Promise<Page[]>;
+  fix(site: string, correction: Correction, options: { preview: boolean }): Promise<FixResult>;
+
+  reviews(): Promise<ReviewSummary[]>;
+  review(site: string): Promise<ReviewView>;
+  approve(site: string, id?: string): Promise<VersionView>;
+  /** A later proposal that reads the same records is not offered again. */
+  reject(site: string, id?: string): Promise<void>;
+  /** Relearns one field of the proposal, which goes on waiting for `approve`. */
+  correct(site: string, correction: Correction, id?: string): Promise<ReviewView>;
+
+  /** Those that are firing now. */
+  alerts(): Promise<AlertView[]>;
+  /** Newest first. */
+  alertHistory(paging: Paging): Promise<Paged<AlertView>>;
+  queues(): Promise<QueueView[]>;
+  /** Rejects, with the reason, while Redis cannot take work. */
+  ready(): Promise<void>;
+  /** Tells of changes that any daemon or command makes, until the returned function is called. Best effort. */
+  subscribe(listener: (event: { site?: string }) => void): () => void;
 }

@@ -1,6 +1,6 @@
 import type { Alert } from '../../src/alerts/alert.js';
-import type { Operations } from '../../src/operations/operations.js';
-import type { QueueView, SiteSummary } from '../../src/operations/views.js';
+import type { Operations } from './operations.js';
+import type { QueueView, SiteSummary } from './views.js';
 import { readActivity } from '../../src/store/lease.js';
 import { JOB_KINDS, type JobKind } from '../../src/store/queues.js';
 import { checkReady } from '../../src/store/connect.js';

@@ -1,6 +1,6 @@
 import type { StoredRecord } from '../../src/changes/change.js';
-import type { Operations, Paged, Paging } from '../../src/operations/operations.js';
-import { recordsFormat } from '../../src/operations/records-output.js';
+import type { Operations, Paged, Paging } from './operations.js';
+import { recordsFormat } from './records-output.js';
 import { InputError } from '../../src/engine/page/input-error.js';
 import type { RedisClient } from '../../src/store/connect.js';
 import { readHistory } from '../../src/store/history.js';

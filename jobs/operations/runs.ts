@@ -1,5 +1,5 @@
 import type { HeldRun } from '../../src/lifecycle/state.js';
-import type { Operations } from '../../src/operations/operations.js';
+import type { Operations } from './operations.js';
 import { InputError } from '../../src/engine/page/input-error.js';
 import { readRuns } from '../../src/store/runs.js';
 import { readStatus, setPaused } from '../../src/store/site-status.js';

@@ -1,11 +1,11 @@
 import { setMaxListeners } from 'node:events';
 import { pino } from 'pino';
 import type { Config } from '../../src/config/schema.js';
-import type { Operations } from '../../src/operations/operations.js';
+import type { Operations } from './operations.js';
 import { openStore } from '../../src/store/connect.js';
 import { explainRedisError, RedisError } from '../../src/store/redis-error.js';
 import { openContext, type Context } from '../context.js';
-import { createOperations } from './operations.js';
+import { createOperations } from './create-operations.js';
 
 /** Gives `work` the operations outside a daemon, and closes everything after it. */
 export async function openSession(

@@ -3,7 +3,7 @@ import { siteProblems } from '../../src/config/consistency.js';
 import { completeApiSite } from '../../src/config/schema.js';
 import { apiSiteSchema } from '../../src/config/site-schema.js';
 import type { Topic } from '../../src/config/topic-schema.js';
-import type { NewSite, Operations } from '../../src/operations/operations.js';
+import type { NewSite, Operations } from './operations.js';
 import { InputError } from '../../src/engine/page/input-error.js';
 import { writeUnfenced } from '../../src/store/lease.js';
 import { purgeSiteKeys } from '../../src/store/purge-site.js';

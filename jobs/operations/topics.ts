@@ -1,6 +1,6 @@
 import { siteProblems, topicProblems, type Problem } from '../../src/config/consistency.js';
 import { topicSchema, type Topic } from '../../src/config/topic-schema.js';
-import type { Operations, TopicInput } from '../../src/operations/operations.js';
+import type { Operations, TopicInput } from './operations.js';
 import { InputError } from '../../src/engine/page/input-error.js';
 import { topicRegister, type TopicEntry } from '../../src/store/registry.js';
 import { announceUpdate } from '../../src/store/updates.js';

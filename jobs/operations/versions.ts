@@ -1,8 +1,8 @@
 import type { Evidence } from '../../src/engine/trust/proposal.js';
 import { compareRecords } from '../../src/changes/compare-records.js';
 import { statusOfVersion, withdrawCurrent } from '../../src/lifecycle/standing.js';
-import type { Correction, Operations } from '../../src/operations/operations.js';
-import type { FixResult, VersionDiff, VersionView } from '../../src/operations/views.js';
+import type { Correction, Operations } from './operations.js';
+import type { FixResult, VersionDiff, VersionView } from './views.js';
 import { InputError } from '../../src/engine/page/input-error.js';
 import type { Page } from '../../src/engine/page/page.js';
 import type { RedisClient } from '../../src/store/connect.js';

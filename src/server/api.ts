@@ -3,7 +3,7 @@ import type { ZodTypeProvider } from 'fastify-type-provider-zod';
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { z } from 'zod';
 import type { Config } from '../config/schema.js';
-import type { Operations } from '../operations/operations.js';
+import type { Operations } from '../../jobs/operations/operations.js';
 import type { OpenPages } from './pages/open-pages.js';
 import type { PageWorker } from './pages/worker.js';
 

@@ -1,4 +1,4 @@
-import type { SiteSummary } from '../operations/views.js';
+import type { SiteSummary } from '../../jobs/operations/views.js';
 
 /** A site's state in one word, the most urgent first. */
 export const CONDITIONS = [

@@ -1,6 +1,6 @@
 import { collectDefaultMetrics, Counter, Gauge, Registry } from 'prom-client';
-import type { Operations } from '../operations/operations.js';
-import type { QueueView, SiteSummary } from '../operations/views.js';
+import type { Operations } from '../../jobs/operations/operations.js';
+import type { QueueView, SiteSummary } from '../../jobs/operations/views.js';
 import { conditionOf } from './condition.js';
 import { requireReady } from './readiness.js';
 

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Operations } from '../operations/operations.js';
+import type { Operations } from '../../jobs/operations/operations.js';
 import { InputError } from '../engine/page/input-error.js';
 
 const PATIENCE_MS = 3000;

@@ -1,9 +1,9 @@
 import { afterAll, afterEach, beforeAll, expect } from '@jest/globals';
 import { pino } from 'pino';
 import { openContext, type Context } from '../../jobs/context.js';
-import { createOperations } from '../../jobs/operations/operations.js';
+import { createOperations } from '../../jobs/operations/create-operations.js';
 import { parseConfig } from '../../src/config/load.js';
-import type { Operations } from '../../src/operations/operations.js';
+import type { Operations } from '../../jobs/operations/operations.js';
 import { RARELY, readStream, replay, startDaemon, until, type TestDaemon } from '../support/daemon.js';
 import { startRedis, type TestRedis } from '../support/redis.js';
 import { KEYWORDS, LIST_FIELDS, startShop, type Shop, type ShopOptions } from '../support/shop.js';

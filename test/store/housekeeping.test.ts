@@ -1,6 +1,6 @@
 import { describe, expect, jest, test } from '@jest/globals';
 import { keepHouse } from '../../jobs/housekeeping.js';
-import { createOperations } from '../../jobs/operations/operations.js';
+import { createOperations } from '../../jobs/operations/create-operations.js';
 import { reconcile } from '../../jobs/reconcile.js';
 import { checkFormat } from '../../src/store/format.js';
 import { readHistory } from '../../src/store/history.js';

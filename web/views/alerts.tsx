@@ -1,7 +1,7 @@
 import { BellOff } from 'lucide-preact';
 import type { VNode } from 'preact';
-import type { Paged } from '../../src/operations/operations.js';
-import type { AlertView } from '../../src/operations/views.js';
+import type { Paged } from '../../jobs/operations/operations.js';
+import type { AlertView } from '../../jobs/operations/views.js';
 import { usePaged } from '../api/use-paged.js';
 import { Badge } from '../components/badge.js';
 import { Card, Header } from '../components/layout.js';

@@ -1,7 +1,7 @@
 import { CircleCheck } from 'lucide-preact';
 import type { VNode } from 'preact';
-import type { Paged } from '../../src/operations/operations.js';
-import type { QueueView } from '../../src/operations/views.js';
+import type { Paged } from '../../jobs/operations/operations.js';
+import type { QueueView } from '../../jobs/operations/views.js';
 import { apiUrl } from '../api/client.js';
 import { useResource } from '../api/use-resource.js';
 import { Card, Header } from '../components/layout.js';

@@ -1,6 +1,6 @@
 import type { FastifyInstance } from 'fastify';
 import { Registry } from 'prom-client';
-import type { Operations } from '../../operations/operations.js';
+import type { Operations } from '../../../jobs/operations/operations.js';
 import { createMetrics } from '../metrics.js';
 import { requireReady } from '../readiness.js';
 

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { ReviewView } from '../../operations/views.js';
+import type { ReviewView } from '../../../jobs/operations/views.js';
 import { noContent, type Api, type Services } from '../api.js';
 import type { OpenPages } from '../pages/open-pages.js';
 import { pagedOf, pageOf, pagingQuery } from '../schemas/paging.js';

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { healthyBand } from '../../engine/profile/profile.js';
-import type { NewSite, Operations } from '../../operations/operations.js';
-import type { SiteSummary as SiteView } from '../../operations/views.js';
+import type { NewSite, Operations } from '../../../jobs/operations/operations.js';
+import type { SiteSummary as SiteView } from '../../../jobs/operations/views.js';
 import { InputError } from '../../engine/page/input-error.js';
 import { explain } from '../../engine/wrapper/explain.js';
 import { noContent, type Api, type Services } from '../api.js';

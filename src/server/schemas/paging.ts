@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { Paged, Paging } from '../../operations/operations.js';
+import type { Paged, Paging } from '../../../jobs/operations/operations.js';
 import { InputError } from '../../engine/page/input-error.js';
 
 export const pagingQuery = z.strictObject({

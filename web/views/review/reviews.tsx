@@ -1,6 +1,6 @@
 import { CheckCheck } from 'lucide-preact';
 import type { VNode } from 'preact';
-import type { Paged } from '../../../src/operations/operations.js';
+import type { Paged } from '../../../jobs/operations/operations.js';
 import type { ReviewSummary } from '../../../src/server/schemas/reviews.js';
 import { usePaged } from '../../api/use-paged.js';
 import { Card, Header } from '../../components/layout.js';

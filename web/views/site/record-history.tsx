@@ -1,7 +1,7 @@
 import { History } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { Change } from '../../../src/changes/change.js';
-import type { Paged } from '../../../src/operations/operations.js';
+import type { Paged } from '../../../jobs/operations/operations.js';
 import type { Site } from '../../../src/server/schemas/sites.js';
 import { apiUrl } from '../../api/client.js';
 import { useResource } from '../../api/use-resource.js';

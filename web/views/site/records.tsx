@@ -2,7 +2,7 @@ import { Download, Inbox, SearchX } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { StoredRecord } from '../../../src/changes/change.js';
-import type { Paged } from '../../../src/operations/operations.js';
+import type { Paged } from '../../../jobs/operations/operations.js';
 import type { Site } from '../../../src/server/schemas/sites.js';
 import { apiUrl } from '../../api/client.js';
 import { usePaged } from '../../api/use-paged.js';

@@ -1,6 +1,6 @@
 import { ArrowRight } from 'lucide-preact';
 import type { VNode } from 'preact';
-import type { Paged } from '../../../src/operations/operations.js';
+import type { Paged } from '../../../jobs/operations/operations.js';
 import type { Run } from '../../../src/server/schemas/runs.js';
 import type { Site } from '../../../src/server/schemas/sites.js';
 import { post } from '../../api/client.js';

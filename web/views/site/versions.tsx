@@ -1,6 +1,6 @@
 import { GitCommitVertical, Undo2 } from 'lucide-preact';
 import type { VNode } from 'preact';
-import type { Paged } from '../../../src/operations/operations.js';
+import type { Paged } from '../../../jobs/operations/operations.js';
 import type { Site } from '../../../src/server/schemas/sites.js';
 import type { Version } from '../../../src/server/schemas/versions.js';
 import type { RecordData } from '../../../src/engine/values/fields.js';

@@ -1,7 +1,7 @@
 import { ArrowRight } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
-import type { Paged } from '../../../src/operations/operations.js';
+import type { Paged } from '../../../jobs/operations/operations.js';
 import type { ShownPage } from '../../../src/server/schemas/pages.js';
 import type { Site } from '../../../src/server/schemas/sites.js';
 import type { Topic } from '../../../src/server/schemas/topics.js';

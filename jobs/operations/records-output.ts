@@ -1,6 +1,6 @@
 import { stringify } from 'csv-stringify/sync';
-import { VALUE_SEPARATOR } from '../config/examples-record.js';
-import { type Fields, isGroup, type Price, type RecordData } from '../engine/values/fields.js';
+import { VALUE_SEPARATOR } from '../../src/config/examples-record.js';
+import { type Fields, isGroup, type Price, type RecordData } from '../../src/engine/values/fields.js';
 
 type Cell = string | number | undefined;
 

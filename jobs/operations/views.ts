@@ -1,12 +1,12 @@
-import type { Evidence } from '../engine/trust/proposal.js';
-import type { RecordPair } from '../changes/compare-records.js';
-import type { Verdict } from '../engine/trust/verdict.js';
-import type { ChangeCounts, Run } from '../lifecycle/run.js';
-import type { Activity } from '../lifecycle/state.js';
-import type { Origin, Version, VersionStatus } from '../lifecycle/version.js';
-import type { Page } from '../engine/page/page.js';
-import type { Fields } from '../engine/values/fields.js';
-import type { Wrapper } from '../engine/wrapper/wrapper.js';
+import type { Evidence } from '../../src/engine/trust/proposal.js';
+import type { RecordPair } from '../../src/changes/compare-records.js';
+import type { Verdict } from '../../src/engine/trust/verdict.js';
+import type { ChangeCounts, Run } from '../../src/lifecycle/run.js';
+import type { Activity } from '../../src/lifecycle/state.js';
+import type { Origin, Version, VersionStatus } from '../../src/lifecycle/version.js';
+import type { Page } from '../../src/engine/page/page.js';
+import type { Fields } from '../../src/engine/values/fields.js';
+import type { Wrapper } from '../../src/engine/wrapper/wrapper.js';
 
 /** The configuration file's topics and sites are read-only; the others came through the API. */
 export type Source = 'file' | 'api';

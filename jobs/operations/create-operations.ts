@@ -1,0 +1,22 @@
+import type { Operations } from './operations.js';
+import type { Context } from '../context.js';
+import { overview } from './overview.js';
+import { recordOperations } from './records.js';
+import { reviewOperations } from './reviews.js';
+import { runOperations } from './runs.js';
+import { siteEditing } from './site-editing.js';
+import { topicOperations } from './topics.js';
+import { versionOperations } from './versions.js';
+
+/** They need only Redis: work that needs a daemon is queued for one. */
+export function createOperations(context: Context): Operations {
+  return {
+    ...overview(context),
+    ...topicOperations(context),
+    ...siteEditing(context),
+    ...runOperations(context),
+    ...recordOperations(context),
+    ...versionOperations(context),
+    ...reviewOperations(context),
+  };
+}
