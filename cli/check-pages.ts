@@ -4,7 +4,7 @@ import { addSummary, emptyTally } from '../src/engine/trust/tally.js';
 import type { Verdict } from '../src/engine/trust/verdict.js';
 import type { Page } from '../src/engine/page/page.js';
 import type { Extracted } from '../src/engine/wrapper/extract.js';
-import type { Wrapper } from '../src/engine/wrapper/wrapper.js';
+import type { Wrapper } from '../src/engine/profile/wrapper.js';
 import type { PageOptions } from './page-options.js';
 import { loadPage } from './pages.js';
 

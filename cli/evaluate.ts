@@ -34,7 +34,7 @@ async function run(path: string, names: string[], options: EvaluateOptions): Pro
   const { loadWrapper } = await import('./wrapper-file.js');
   const { readExamples } = await import('../src/config/examples.js');
   const { loadPages, pageNamed } = await import('./pages.js');
-  const { extract } = await import('../src/engine/wrapper/extract.js');
+  const { extract } = await import('../src/engine/extract.js');
   const { formatOfLocale } = await import('../src/engine/values/format.js');
   const { compareRecords, toItems } = await import('./accuracy.js');
 

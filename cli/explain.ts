@@ -10,7 +10,7 @@ async function run(path: string, name: string | undefined, options: PageOptions)
   if (name === undefined) return print(explain(wrapper));
 
   const { loadPage } = await import('./pages.js');
-  const { extract } = await import('../src/engine/wrapper/extract.js');
+  const { extract } = await import('../src/engine/extract.js');
   const { preview } = await import('./preview.js');
   const records = extract(wrapper, await loadPage(name, options, wrapper.settings.limits));
   print(`${explain(wrapper)}\n\nOn ${name} these rules find ${counted(records.length, 'record')}.`);

@@ -8,7 +8,7 @@ import { InputError } from '../src/engine/page/input-error.js';
 import type { Page } from '../src/engine/page/page.js';
 import type { Fields, FieldType, RecordText } from '../src/engine/values/fields.js';
 import { inferFields } from '../src/engine/values/infer-fields.js';
-import type { Wrapper } from '../src/engine/wrapper/wrapper.js';
+import type { Wrapper } from '../src/engine/profile/wrapper.js';
 import type { PageOptions } from './page-options.js';
 import { isUrl, loadPage, loadPages, type NamedPage, pageNamed } from './pages.js';
 import { readSettings } from './settings-file.js';

@@ -6,7 +6,7 @@ import { counted, print, tell } from './terminal.js';
 async function run(names: string[], options: LearnOptions & { out: string }): Promise<void> {
   const { learnFromFiles } = await import('./learn-from-files.js');
   const { refuseToOverwrite, saveWrapper } = await import('./wrapper-file.js');
-  const { extract } = await import('../src/engine/wrapper/extract.js');
+  const { extract } = await import('../src/engine/extract.js');
   const { createProblemCount, preview } = await import('./preview.js');
 
   refuseToOverwrite(options.out, [...names, options.examples, options.settings]);

@@ -1,6 +1,6 @@
 import type { Proposal } from '../src/engine/trust/proposal.js';
 import type { Page } from '../src/engine/page/page.js';
-import { extract } from '../src/engine/wrapper/extract.js';
+import { extract } from '../src/engine/extract.js';
 import { preview } from './preview.js';
 import { emit, EXIT_FAILURE, print, tell } from './terminal.js';
 import { isAmong, saveWrapper } from './wrapper-file.js';

@@ -2,8 +2,8 @@ import { existsSync, realpathSync, renameSync, rmSync, statSync, writeFileSync }
 import { resolve } from 'node:path';
 import { fileError, readTextFile } from '../src/config/text-file.js';
 import { InputError } from '../src/engine/page/input-error.js';
-import { readWrapper } from '../src/engine/wrapper/read-wrapper.js';
-import type { Wrapper } from '../src/engine/wrapper/wrapper.js';
+import { readWrapper } from '../src/engine/profile/read-wrapper.js';
+import type { Wrapper } from '../src/engine/profile/wrapper.js';
 import type { PageOptions } from './page-options.js';
 import { readSettings } from './settings-file.js';
 

@@ -8,7 +8,7 @@ import { siteRegister, topicRegister, type SiteEntry, type TopicEntry } from '..
 import { readVersionWrapper } from '../src/store/versions.js';
 import { isGroup, type Field, type Fields, type RecordText } from '../src/engine/values/fields.js';
 import type { Settings } from '../src/engine/wrapper/settings.js';
-import type { Wrapper } from '../src/engine/wrapper/wrapper.js';
+import type { Wrapper } from '../src/engine/profile/wrapper.js';
 
 /** A registered site with what it takes from its topic. */
 export interface Site extends RecordSet {

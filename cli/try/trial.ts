@@ -7,7 +7,8 @@ import type { Verdict } from '../../src/engine/trust/verdict.js';
 import type { CrawlContext } from '../../src/crawl/crawler.js';
 import { forDetailPages } from '../../src/crawl/settings.js';
 import type { Page } from '../../src/engine/page/page.js';
-import { extract, type Extracted } from '../../src/engine/wrapper/extract.js';
+import type { Extracted } from '../../src/engine/wrapper/extract.js';
+import { extract } from '../../src/engine/extract.js';
 import type { Taught, Teacher } from './wrappers.js';
 
 /** What a wrapper made of a sample of a site's list pages, or of its detail pages. */

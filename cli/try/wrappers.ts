@@ -10,7 +10,7 @@ import { learn } from '../../src/engine/learn.js';
 import { placeExamples } from '../../src/engine/induce/place-examples.js';
 import { InputError } from '../../src/engine/page/input-error.js';
 import type { Page } from '../../src/engine/page/page.js';
-import type { Wrapper } from '../../src/engine/wrapper/wrapper.js';
+import type { Wrapper } from '../../src/engine/profile/wrapper.js';
 
 export interface Taught {
   wrapper: Wrapper;

@@ -8,7 +8,7 @@ import { closeReview } from '../../src/store/review.js';
 import { dropPages, savePages } from '../../src/store/saved-pages.js';
 import { readStatus } from '../../src/store/site-status.js';
 import { saveLearned } from '../../src/store/versions.js';
-import type { Wrapper } from '../../src/engine/wrapper/wrapper.js';
+import type { Wrapper } from '../../src/engine/profile/wrapper.js';
 import type { Turn } from '../turn.js';
 import { wakeWaitingSites } from '../wrappers/install-version.js';
 import type { Gathered } from './intake.js';

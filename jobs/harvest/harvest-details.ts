@@ -10,7 +10,7 @@ import { detailStore, saveDetails, type DetailValues, type StoredDetail } from '
 import { retireOldRun } from '../../src/store/runs.js';
 import { readStatus } from '../../src/store/site-status.js';
 import { readStaged } from '../../src/store/staging.js';
-import type { Wrapper } from '../../src/engine/wrapper/wrapper.js';
+import type { Wrapper } from '../../src/engine/profile/wrapper.js';
 import type { JobContext } from '../context.js';
 import { crawlDetails, dueDetails, type ReadDetail, type WantedDetail } from './detail-pages.js';
 import { detailOf, obsoleteFields, type Site } from '../site.js';

@@ -7,7 +7,7 @@ import { pageMemory } from '../../src/store/page-memory.js';
 import type { SiteJob } from '../../src/store/queues.js';
 import { retireOldRun } from '../../src/store/runs.js';
 import { readStatus } from '../../src/store/site-status.js';
-import type { Wrapper } from '../../src/engine/wrapper/wrapper.js';
+import type { Wrapper } from '../../src/engine/profile/wrapper.js';
 import type { JobContext } from '../context.js';
 import { crawlSite } from './crawl-site.js';
 import { awaitNextSlot } from '../reconcile.js';

@@ -12,7 +12,7 @@ import { stagePage, type KeptPage } from '../../src/store/held-pages.js';
 import { clearStaging, stage, type Staged } from '../../src/store/staging.js';
 import type { RecordData } from '../../src/engine/values/fields.js';
 import type { Extracted } from '../../src/engine/wrapper/extract.js';
-import type { Wrapper } from '../../src/engine/wrapper/wrapper.js';
+import type { Wrapper } from '../../src/engine/profile/wrapper.js';
 import { keyFields, obsoleteFields } from '../site.js';
 import type { Turn } from '../turn.js';
 import { stillShown, type StillShown } from './still-shown.js';

@@ -3,7 +3,7 @@ import { namingFields } from '../../src/engine/profile/known-records.js';
 import type { Warning } from '../../src/lifecycle/run.js';
 import { fold } from '../../src/engine/page/text.js';
 import type { RecordData } from '../../src/engine/values/fields.js';
-import type { Wrapper } from '../../src/engine/wrapper/wrapper.js';
+import type { Wrapper } from '../../src/engine/profile/wrapper.js';
 
 /** Tells a record that is gone from one that its page still shows, where the rules did not read it. */
 export interface StillShown {

@@ -3,7 +3,7 @@ import { fillRates } from '../../src/engine/trust/tally.js';
 import type { Verdict } from '../../src/engine/trust/verdict.js';
 import { noChanges, type Run } from '../../src/lifecycle/run.js';
 import { readPages } from '../../src/store/saved-pages.js';
-import type { Wrapper } from '../../src/engine/wrapper/wrapper.js';
+import type { Wrapper } from '../../src/engine/profile/wrapper.js';
 import { keyFields, type Site } from '../site.js';
 import type { Turn } from '../turn.js';
 import type { Gathered } from './intake.js';

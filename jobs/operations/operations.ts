@@ -3,7 +3,7 @@ import type { ApiSite } from '../../src/config/site-schema.js';
 import type { Topic } from '../../src/config/topic-schema.js';
 import type { Run } from '../../src/lifecycle/run.js';
 import type { Page } from '../../src/engine/page/page.js';
-import type { Wrapper } from '../../src/engine/wrapper/wrapper.js';
+import type { Wrapper } from '../../src/engine/profile/wrapper.js';
 import type {
   AlertView,
   FixResult,

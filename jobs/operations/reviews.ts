@@ -15,7 +15,7 @@ import { closeReview, openReview, readReview } from '../../src/store/review.js';
 import { readPages } from '../../src/store/saved-pages.js';
 import { readStatus, setProblem } from '../../src/store/site-status.js';
 import type { RecordData } from '../../src/engine/values/fields.js';
-import type { Wrapper } from '../../src/engine/wrapper/wrapper.js';
+import type { Wrapper } from '../../src/engine/profile/wrapper.js';
 import type { Context } from '../context.js';
 import { configured, detailOf, liveSites, readSiteWrapper, requireSite, type Site } from '../site.js';
 import { installVersion, recordsOn } from '../wrappers/install-version.js';

@@ -12,7 +12,7 @@ import { readPages } from '../../src/store/saved-pages.js';
 import { readStatus } from '../../src/store/site-status.js';
 import { readVersions } from '../../src/store/versions.js';
 import { explain } from '../../src/engine/wrapper/explain.js';
-import type { Wrapper } from '../../src/engine/wrapper/wrapper.js';
+import type { Wrapper } from '../../src/engine/profile/wrapper.js';
 import type { Context } from '../context.js';
 import { detailOf, keyFields, readSiteWrapper, requireSite, type Site } from '../site.js';
 import { installVersion, recordsOn } from '../wrappers/install-version.js';

@@ -6,7 +6,7 @@ import type { Activity } from '../../src/lifecycle/state.js';
 import type { Origin, Version, VersionStatus } from '../../src/lifecycle/version.js';
 import type { Page } from '../../src/engine/page/page.js';
 import type { Fields } from '../../src/engine/values/fields.js';
-import type { Wrapper } from '../../src/engine/wrapper/wrapper.js';
+import type { Wrapper } from '../../src/engine/profile/wrapper.js';
 
 /** The configuration file's topics and sites are read-only; the others came through the API. */
 export type Source = 'file' | 'api';

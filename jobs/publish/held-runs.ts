@@ -6,7 +6,7 @@ import { dropHeldPages, holdStagedPages, readHeldPages } from '../../src/store/h
 import type { Write } from '../../src/store/lease.js';
 import { readRun, saveRun } from '../../src/store/runs.js';
 import { saveLearned } from '../../src/store/versions.js';
-import type { Wrapper } from '../../src/engine/wrapper/wrapper.js';
+import type { Wrapper } from '../../src/engine/profile/wrapper.js';
 import type { Turn } from '../turn.js';
 import { openIntake, type Finished, type KeepPages } from '../harvest/intake.js';
 import { publishStaged } from './publish.js';

@@ -1,5 +1,5 @@
 import { setProblem } from '../../src/store/site-status.js';
-import type { Wrapper } from '../../src/engine/wrapper/wrapper.js';
+import type { Wrapper } from '../../src/engine/profile/wrapper.js';
 import { changedExamples } from './learn.js';
 import { keyFields, newFields, obsoleteFields, readSiteWrapper } from '../site.js';
 import type { Turn } from '../turn.js';

@@ -7,7 +7,7 @@ import { readRefusals } from '../../src/store/refusals.js';
 import { openReview, readReview } from '../../src/store/review.js';
 import { readPages } from '../../src/store/saved-pages.js';
 import { readStatus } from '../../src/store/site-status.js';
-import type { Wrapper } from '../../src/engine/wrapper/wrapper.js';
+import type { Wrapper } from '../../src/engine/profile/wrapper.js';
 import type { Context } from '../context.js';
 import { configured, type Site } from '../site.js';
 import { withTurn } from '../turn.js';

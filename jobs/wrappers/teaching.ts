@@ -7,7 +7,7 @@ import type { Page } from '../../src/engine/page/page.js';
 import { parsePage } from '../../src/engine/page/parse.js';
 import { readPages } from '../../src/store/saved-pages.js';
 import { readStatus } from '../../src/store/site-status.js';
-import type { Wrapper } from '../../src/engine/wrapper/wrapper.js';
+import type { Wrapper } from '../../src/engine/profile/wrapper.js';
 import type { JobContext } from '../context.js';
 import { auxiliaryPages, fetchPages, samplePages } from './crawl-sample.js';
 import { readSiteWrapper, type Site } from '../site.js';

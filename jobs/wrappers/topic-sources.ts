@@ -1,6 +1,6 @@
 import type { RedisClient } from '../../src/store/connect.js';
 import { readStatus } from '../../src/store/site-status.js';
-import type { Wrapper } from '../../src/engine/wrapper/wrapper.js';
+import type { Wrapper } from '../../src/engine/profile/wrapper.js';
 import { detailOf, liveSites, readSiteWrapper, type Site } from '../site.js';
 
 export interface Source {

@@ -3,7 +3,7 @@ import { checkedKey, checkedSettings, checkFields } from './induce/validate.js';
 import type { Page } from './page/page.js';
 import type { Fields } from './values/fields.js';
 import type { Settings } from './wrapper/settings.js';
-import { checkFormat, type Wrapper } from './wrapper/wrapper.js';
+import { checkFormat, type Wrapper } from './profile/wrapper.js';
 import { deriveFromColumns } from './induce/from-columns.js';
 import { coverage, filling } from './trust/gate.js';
 import { gatherKnowledge } from './match/knowledge.js';

@@ -1,5 +1,5 @@
 import type { Page } from './page/page.js';
-import type { Wrapper } from './wrapper/wrapper.js';
+import type { Wrapper } from './profile/wrapper.js';
 import { inspect } from './trust/inspect.js';
 import { judge } from './trust/judge.js';
 import { addSummary, emptyTally, type Tally } from './trust/tally.js';

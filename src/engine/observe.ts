@@ -1,5 +1,5 @@
 import type { Page } from './page/page.js';
-import type { Wrapper } from './wrapper/wrapper.js';
+import type { Wrapper } from './profile/wrapper.js';
 import { examine } from './check.js';
 import { withHarvest } from './profile/lexicon.js';
 import { emptyProfile, withRun } from './profile/profile.js';

@@ -2,7 +2,7 @@ import { inspectTree } from './trust/inspect.js';
 import { reasonFor } from './trust/reasons.js';
 import type { Reason } from './trust/verdict.js';
 import type { Page } from './page/page.js';
-import type { Wrapper } from './wrapper/wrapper.js';
+import type { Wrapper } from './profile/wrapper.js';
 import { compareOutputs } from './trust/compare.js';
 import { deriveAfresh, knownOn } from './derive.js';
 import { DEFAULT_TUNING } from './match/rank.js';

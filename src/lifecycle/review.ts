@@ -1,6 +1,6 @@
 import type { Evidence } from '../engine/trust/proposal.js';
 import type { Page } from '../engine/page/page.js';
-import type { Wrapper } from '../engine/wrapper/wrapper.js';
+import type { Wrapper } from '../engine/profile/wrapper.js';
 import type { Origin } from './version.js';
 
 export interface ReviewHeading {

@@ -1,4 +1,4 @@
-import type { Wrapper } from '../engine/wrapper/wrapper.js';
+import type { Wrapper } from '../engine/profile/wrapper.js';
 import type { RedisClient } from './connect.js';
 import { siteKey, type SiteId } from './keys.js';
 import type { Write } from './lease.js';

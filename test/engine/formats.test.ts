@@ -2,8 +2,8 @@
 // test/fixtures. WRITE_FORMAT=1 writes the present format's. Never rewrite a released one.
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { observe } from '../../src/index.js';
-import { readWrapper } from '../../src/engine/wrapper/read-wrapper.js';
-import { WRAPPER_FORMAT } from '../../src/engine/wrapper/wrapper.js';
+import { readWrapper } from '../../src/engine/profile/read-wrapper.js';
+import { WRAPPER_FORMAT } from '../../src/engine/profile/wrapper.js';
 import { CASES, expectToRead, learnCase } from './cases.js';
 
 const FOLDER = new URL('formats/', import.meta.url);

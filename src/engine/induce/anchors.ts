@@ -1,8 +1,8 @@
 import { signatureOf } from '../page/marks.js';
 import { nodeText } from '../page/text.js';
 import { NONE, type Place, type Tree } from '../page/tree.js';
-import type { Fields, ValueField } from '../values/fields.js';
-import { leavesOf, occurrencesOf, textsOf, valueFields, type Example } from './example.js';
+import { textsOf, valueFields, type Fields, type ValueField } from '../values/fields.js';
+import { leavesOf, occurrencesOf, type Example } from './example.js';
 import { roughLikeness } from './likeness.js';
 import { spotsAt } from './spots.js';
 import { best, mean, share, sum, uniqueBy } from '../page/statistics.js';

@@ -2,11 +2,10 @@ import { sameValues } from '../profile/known-records.js';
 import { signatureOf } from '../page/marks.js';
 import { fold, nodeText, resolveUrl } from '../page/text.js';
 import type { Tree } from '../page/tree.js';
-import type { RecordText, ValueField } from '../values/fields.js';
+import { textsOf, valueFields, type RecordText, type ValueField } from '../values/fields.js';
 import type { FoundRecord } from '../wrapper/apply.js';
 import { readTree } from '../wrapper/extract.js';
 import type { Note, Rules } from '../wrapper/wrapper.js';
-import { textsOf, valueFields } from './example.js';
 import { best } from '../page/statistics.js';
 
 /* The learned rules, tried on the examples that they came from. */

@@ -1,5 +1,13 @@
 import type { Range, Tree } from '../page/tree.js';
-import { isGroup, type Field, type Fields, type RecordText, type ValueField } from '../values/fields.js';
+import {
+  isGroup,
+  membersOf,
+  textsOf,
+  type Field,
+  type Fields,
+  type RecordText,
+  type ValueField,
+} from '../values/fields.js';
 import { findOccurrences, type Occurrence } from './occurrences.js';
 
 /** A stretch of a page that holds records: the whole page, or the record around a group. */
@@ -17,15 +25,6 @@ export interface Example {
   /** Fields that it leaves out may still be on the page. */
   partial?: boolean;
 }
-
-export const textsOf = (record: RecordText, name: string): string[] =>
-  [record[name] ?? []].flat().filter((value): value is string => typeof value === 'string' && value !== '');
-
-export const membersOf = (record: RecordText, name: string): RecordText[] =>
-  [record[name] ?? []].flat().filter((value): value is RecordText => typeof value === 'object');
-
-export const valueFields = (fields: Fields): [string, ValueField][] =>
-  Object.entries(fields).filter((entry): entry is [string, ValueField] => !isGroup(entry[1]));
 
 /** Every value that a record has for a field, those inside a group too. */
 export function leavesOf(record: RecordText, name: string, field: Field): { field: ValueField; value: string }[] {

@@ -1,12 +1,13 @@
 import { sameValues } from '../profile/known-records.js';
 import { identityOf } from '../profile/lexicon.js';
-import { leavesOf, textsOf, valueFields, type Example, type Region } from './example.js';
+import { leavesOf, type Example, type Region } from './example.js';
+import { textsOf, valueFields, type RecordText, type ValueField } from '../values/fields.js';
 import { learnLayout } from './learn-layout.js';
 import { findOccurrences, mayShow } from './occurrences.js';
 import { best, groupBy, spread, uniqueBy } from '../page/statistics.js';
-import type { RecordText, ValueField } from '../values/fields.js';
 import { readTree } from '../wrapper/extract.js';
-import type { Layout, Wrapper } from '../wrapper/wrapper.js';
+import type { Layout } from '../wrapper/wrapper.js';
+import type { Wrapper } from '../profile/wrapper.js';
 
 const FIRST_EXAMPLES = 6;
 const ADDED_EXAMPLES = 4;

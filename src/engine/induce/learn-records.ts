@@ -3,12 +3,20 @@ import type { Classes } from '../page/semantic-classes.js';
 import { positionOf } from '../page/siblings.js';
 import { fold, nodeText, pageTitle } from '../page/text.js';
 import type { Tree } from '../page/tree.js';
-import { isGroup, type Fields, type GroupField, type ValueField } from '../values/fields.js';
+import {
+  isGroup,
+  membersOf,
+  textsOf,
+  valueFields,
+  type Fields,
+  type GroupField,
+  type ValueField,
+} from '../values/fields.js';
 import { isScannable } from '../wrapper/cut.js';
 import { rangesOf, wholeRegion, type Territory } from '../wrapper/scopes.js';
 import type { FieldRules, GroupRules, Note, RecordRules } from '../wrapper/wrapper.js';
 import { anchorExamples, chooseLead, lifted, widened, type Anchored } from './anchors.js';
-import { membersOf, textsOf, valueFields, type Example, type Region } from './example.js';
+import type { Example, Region } from './example.js';
 import { induceVoters } from './induce.js';
 import { chooseScope, induceField, labelField, type Ground, type LabelledField } from './learn-field.js';
 import type { Label } from './label.js';

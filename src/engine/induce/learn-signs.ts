@@ -2,7 +2,7 @@ import { marksOf } from '../page/marks.js';
 import { valuesOfTest, type Condition } from '../wrapper/conditions.js';
 import { rangesOf, type Territory } from '../wrapper/scopes.js';
 import type { Rule, SignRules } from '../wrapper/wrapper.js';
-import { textsOf } from './example.js';
+import { textsOf } from '../values/fields.js';
 import type { Ground } from './learn-field.js';
 import { best, groupBy, share } from '../page/statistics.js';
 

@@ -2,7 +2,7 @@ import { fold, nodeText, resolveUrl } from '../page/text.js';
 import type { Range, Tree } from '../page/tree.js';
 import type { ValueField } from '../values/fields.js';
 import { findTyped } from '../values/find.js';
-import { parseValue } from '../values/parse-value.js';
+import { meaningsOf } from '../values/parse-value.js';
 import { withoutTracking } from '../values/url.js';
 import { isScannable } from '../wrapper/cut.js';
 import { compileSource, LAZY_SOURCES } from '../wrapper/reading.js';
@@ -61,16 +61,6 @@ function floorIndex(sorted: number[], value: number): number {
 }
 
 const sameAddress = (one: string, other: string): boolean => withoutTracking(one) === withoutTracking(other);
-
-/** What a typed value means, so that another spelling of it is found. A price goes by its amount. */
-export function meaningsOf(field: ValueField, text: string): string[] {
-  const formats = [{ decimal: '.', dayFirst: false } as const, { decimal: ',', dayFirst: true } as const];
-  return formats.flatMap((format) => {
-    const parsed = parseValue({ type: field.type }, text, format);
-    if (!('value' in parsed)) return [];
-    return typeof parsed.value === 'object' ? `${parsed.value.amount} ${parsed.value.max}` : String(parsed.value);
-  });
-}
 
 function literalSpans(text: string, wanted: string): Span[] {
   const whole = fold(text);

@@ -1,6 +1,6 @@
-import { textsOf } from '../induce/example.js';
+import { textsOf } from '../values/fields.js';
 import { tallyOf } from '../page/statistics.js';
-import type { Wrapper } from '../wrapper/wrapper.js';
+import type { Wrapper } from '../profile/wrapper.js';
 
 /** A word in more of the records than this finds the same page again. */
 const MAX_SHARE = 0.5;

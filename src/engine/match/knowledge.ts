@@ -1,12 +1,11 @@
 import { countOf } from '../profile/counter.js';
 import { nameWords } from '../profile/surroundings.js';
 import { columnOf, fillOf, type Column } from '../profile/totals.js';
-import { textsOf, valueFields } from '../induce/example.js';
+import { textsOf, valueFields, type Fields, type ValueField } from '../values/fields.js';
 import { spread } from '../page/statistics.js';
 import { fold } from '../page/text.js';
 import { shapeOf, type Shape } from '../page/text-shape.js';
-import type { Fields, ValueField } from '../values/fields.js';
-import type { Wrapper } from '../wrapper/wrapper.js';
+import type { Wrapper } from '../profile/wrapper.js';
 import { trainContentModel, type ContentModel } from './content-model.js';
 import { findCommonPattern } from '../columns/fragments.js';
 import { lexiconTokens } from './lexicon-match.js';

@@ -1,8 +1,7 @@
-import { textsOf, valueFields } from '../induce/example.js';
-import { meaningsOf } from '../induce/occurrences.js';
+import { textsOf, valueFields, type Fields, type RecordText, type ValueField } from '../values/fields.js';
+import { meaningsOf } from '../values/parse-value.js';
 import { best } from '../page/statistics.js';
 import { fold } from '../page/text.js';
-import type { Fields, RecordText, ValueField } from '../values/fields.js';
 import { parsePrice } from '../values/price.js';
 import { withoutTracking } from '../values/url.js';
 import { identityOf, recordsByValue, type Lexicon } from './lexicon.js';

@@ -1,7 +1,6 @@
-import { textsOf } from '../induce/example.js';
+import { textsOf, type RecordText } from '../values/fields.js';
 import { groupBy, spread, uniqueBy } from '../page/statistics.js';
 import { fold } from '../page/text.js';
-import type { RecordText } from '../values/fields.js';
 
 /** What healthy runs have harvested. It outlives a redesign. */
 export interface Lexicon {

@@ -1,6 +1,5 @@
-import { textsOf } from '../induce/example.js';
+import { textsOf, type RecordText } from '../values/fields.js';
 import type { Tree } from '../page/tree.js';
-import type { RecordText } from '../values/fields.js';
 import type { Rules } from '../wrapper/wrapper.js';
 import type { Assignment, Choice } from '../match/assign.js';
 import { agreement, beliefIn, valuesOf, valuesOfColumn, type Belief, type Values } from '../match/chances.js';

@@ -1,7 +1,6 @@
 import { sameValues } from '../profile/known-records.js';
-import { textsOf } from '../induce/example.js';
+import { isGroup, textsOf, type RecordText } from '../values/fields.js';
 import type { Tree } from '../page/tree.js';
-import { isGroup, type RecordText } from '../values/fields.js';
 import type { FoundRecord } from '../wrapper/apply.js';
 import { readTree } from '../wrapper/extract.js';
 import type { Territory } from '../wrapper/scopes.js';

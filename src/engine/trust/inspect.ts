@@ -6,7 +6,7 @@ import { fold, nodeText, pageTitle, visibleText } from '../page/text.js';
 import type { Tree } from '../page/tree.js';
 import type { FoundRecord } from '../wrapper/apply.js';
 import { readTree, type Extracted } from '../wrapper/extract.js';
-import type { Wrapper } from '../wrapper/wrapper.js';
+import type { Wrapper } from '../profile/wrapper.js';
 import { countOf } from '../profile/counter.js';
 import { findSuspicions } from './suspicions.js';
 import { namingFields } from '../profile/known-records.js';

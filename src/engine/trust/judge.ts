@@ -1,8 +1,8 @@
 import { secondOpinion } from '../second-opinion.js';
-import { textsOf } from '../induce/example.js';
+import { textsOf } from '../values/fields.js';
 import { spread } from '../page/statistics.js';
 import type { Page } from '../page/page.js';
-import type { Wrapper } from '../wrapper/wrapper.js';
+import type { Wrapper } from '../profile/wrapper.js';
 import { countOf } from '../profile/counter.js';
 import { withSamples } from './reasons.js';
 import { findBreaks } from './regression.js';

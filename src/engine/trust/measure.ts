@@ -1,9 +1,17 @@
-import { membersOf, textsOf, valueFields } from '../induce/example.js';
+import {
+  isGroup,
+  membersOf,
+  textsOf,
+  valueFields,
+  type Fields,
+  type Price,
+  type RecordText,
+  type ValueField,
+} from '../values/fields.js';
 import { spread } from '../page/statistics.js';
 import { classesOf, maskNumbers } from '../page/marks.js';
 import { isCutShort, shapeOf, skeletonOf } from '../page/text-shape.js';
 import type { Tree } from '../page/tree.js';
-import { isGroup, type Fields, type Price, type RecordText, type ValueField } from '../values/fields.js';
 import type { FoundRecord } from '../wrapper/apply.js';
 import type { Extracted, PageReading } from '../wrapper/extract.js';
 import { count } from '../profile/counter.js';

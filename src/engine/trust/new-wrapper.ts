@@ -1,5 +1,6 @@
 import type { Tree } from '../page/tree.js';
-import { WRAPPER_FORMAT, type Note, type Rules, type Wrapper } from '../wrapper/wrapper.js';
+import type { Note, Rules } from '../wrapper/wrapper.js';
+import { WRAPPER_FORMAT, type Wrapper } from '../profile/wrapper.js';
 import { inspectTree } from './inspect.js';
 import { emptyLexicon, withHarvest, type Lexicon } from '../profile/lexicon.js';
 import { emptyProfile, withRun } from '../profile/profile.js';

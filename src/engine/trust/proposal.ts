@@ -1,4 +1,4 @@
-import type { Wrapper } from '../wrapper/wrapper.js';
+import type { Wrapper } from '../profile/wrapper.js';
 
 /** One finding of the trust gate. */
 export interface Evidence {

@@ -1,7 +1,7 @@
-import { valueFields } from '../induce/example.js';
+import { valueFields, type ValueField } from '../values/fields.js';
 import { best } from '../page/statistics.js';
-import type { ValueField } from '../values/fields.js';
-import { lackedFields, type Wrapper } from '../wrapper/wrapper.js';
+import { lackedFields } from '../wrapper/wrapper.js';
+import type { Wrapper } from '../profile/wrapper.js';
 import { commonest, countOf } from '../profile/counter.js';
 import { fillBand } from '../profile/profile.js';
 import { reasonFor } from './reasons.js';

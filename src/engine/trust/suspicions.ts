@@ -1,7 +1,6 @@
-import { valueFields } from '../induce/example.js';
+import { valueFields, type ValueField } from '../values/fields.js';
 import { sum } from '../page/statistics.js';
-import type { ValueField } from '../values/fields.js';
-import type { Wrapper } from '../wrapper/wrapper.js';
+import type { Wrapper } from '../profile/wrapper.js';
 import { countOf } from '../profile/counter.js';
 import { fillBand, type Profile } from '../profile/profile.js';
 import { reasonFor } from './reasons.js';

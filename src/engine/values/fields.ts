@@ -47,3 +47,12 @@ export interface RecordText {
 }
 
 export const isGroup = (field: Field): field is GroupField => 'fields' in field;
+
+export const textsOf = (record: RecordText, name: string): string[] =>
+  [record[name] ?? []].flat().filter((value): value is string => typeof value === 'string' && value !== '');
+
+export const membersOf = (record: RecordText, name: string): RecordText[] =>
+  [record[name] ?? []].flat().filter((value): value is RecordText => typeof value === 'object');
+
+export const valueFields = (fields: Fields): [string, ValueField][] =>
+  Object.entries(fields).filter((entry): entry is [string, ValueField] => !isGroup(entry[1]));

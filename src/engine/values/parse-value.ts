@@ -36,3 +36,13 @@ export function parseValue(
   const problem = 'value' in parsed && brokenConstraint(field, text, parsed.value);
   return problem ? { problem } : parsed;
 }
+
+/** What a typed value means, so that another spelling of it is found. A price goes by its amount. */
+export function meaningsOf(field: ValueField, text: string): string[] {
+  const formats = [{ decimal: '.', dayFirst: false } as const, { decimal: ',', dayFirst: true } as const];
+  return formats.flatMap((format) => {
+    const parsed = parseValue({ type: field.type }, text, format);
+    if (!('value' in parsed)) return [];
+    return typeof parsed.value === 'object' ? `${parsed.value.amount} ${parsed.value.max}` : String(parsed.value);
+  });
+}

@@ -12,7 +12,8 @@ import {
   type Rule,
   type RuleSet,
   type StructureNode,
-  type Wrapper,
+  type Note,
+  type Rules,
 } from './wrapper.js';
 
 const SCOPE_WORDS: Record<Scope, string> = {
@@ -127,7 +128,7 @@ function describeOverride(name: string, { css, attr, pattern }: Override): strin
 }
 
 /** The record structure and the rules in plain words. */
-export function explain(wrapper: Wrapper): string {
+export function explain(wrapper: Rules & { notes: Note[] }): string {
   const { layouts, settings, notes } = wrapper;
   const sections = layouts.flatMap(({ structure, records }, index) => {
     const which = layouts.length > 1 ? ` of layout ${index + 1}` : '';

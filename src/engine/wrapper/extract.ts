@@ -1,5 +1,3 @@
-import type { Page } from '../page/page.js';
-import { parsePage } from '../page/parse.js';
 import type { Tree } from '../page/tree.js';
 import {
   isGroup,
@@ -15,7 +13,7 @@ import type { Parsed } from '../values/parsed.js';
 import { applyBestLayout, type FoundRecord } from './apply.js';
 import { applyOverrides } from './overrides.js';
 import type { Settings } from './settings.js';
-import { checkFormat, type FieldRules, type Layout, type RecordRules, type Rules, type Wrapper } from './wrapper.js';
+import type { FieldRules, Layout, RecordRules, Rules } from './wrapper.js';
 
 /** A value that did not parse, or that broke a constraint of its field. It is not in `data`. */
 export interface Problem {
@@ -113,10 +111,4 @@ export function readTree(rules: Rules, tree: Tree): PageReading {
   const { layout, records: found } = applyBestLayout(rules, tree);
   applyOverrides(rules, layout, found);
   return { layout, found, records: typeRecords(rules.fields, layout.records, rules.settings, found) };
-}
-
-/** The records of a page, in the page's order. */
-export function extract(wrapper: Wrapper, page: Page): Extracted[] {
-  checkFormat(wrapper);
-  return readTree(wrapper, parsePage(page, wrapper.settings.limits)).records;
 }

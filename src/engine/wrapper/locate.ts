@@ -3,7 +3,7 @@ import { parsePage } from '../page/parse.js';
 import type { RecordText } from '../values/fields.js';
 import type { FoundRecord } from './apply.js';
 import { readTree } from './extract.js';
-import type { Wrapper } from './wrapper.js';
+import type { Rules } from './wrapper.js';
 
 export interface LocatedValue {
   field: string;
@@ -30,7 +30,7 @@ function locateValues({ territory: { tree }, values, groups }: FoundRecord, pref
 }
 
 /** The records of a page with the place of each value, for highlighting. */
-export function locate(wrapper: Wrapper, page: Page): LocatedRecord[] {
+export function locate(wrapper: Rules, page: Page): LocatedRecord[] {
   const { found, records } = readTree(wrapper, parsePage(page, wrapper.settings.limits));
   return found.map((record, index) => ({ text: records[index].text, values: locateValues(record, '') }));
 }

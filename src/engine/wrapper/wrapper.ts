@@ -1,14 +1,9 @@
-import type { Lexicon } from '../profile/lexicon.js';
-import type { Profile } from '../profile/profile.js';
-import { InputError } from '../page/input-error.js';
 import type { Fields } from '../values/fields.js';
 import type { ValueFormat } from '../values/format.js';
 import type { Condition } from './conditions.js';
 import type { Reading } from './reading.js';
 import type { Scope } from './scopes.js';
 import type { Settings } from './settings.js';
-
-export const WRAPPER_FORMAT = 1;
 
 /** Finds the nodes with this tag for which every condition holds. */
 export interface Rule {
@@ -80,36 +75,16 @@ export interface Note {
   message: string;
 }
 
-/** All that is known of a site, as plain JSON. Treat it as opaque: only `format`, `fields`, `key` and `notes` are for reading. */
-export interface Wrapper {
-  format: typeof WRAPPER_FORMAT;
+/** What applying a wrapper needs of it. */
+export interface Rules {
   fields: Fields;
   key: string[];
   settings: Settings;
   layouts: Layout[];
-  notes: Note[];
-  profile: Profile;
-  lexicon: Lexicon;
 }
-
-/** What applying a wrapper needs of it. */
-export type Rules = Pick<Wrapper, 'fields' | 'key' | 'settings' | 'layouts'>;
 
 export function lackedFields({ fields, layouts, settings }: Rules): string[] {
   return Object.keys(fields).filter(
     (name) => !settings.overrides?.[name] && !layouts.some(({ records }) => Object.hasOwn(records.fields, name)),
-  );
-}
-
-/** Refuses what is no wrapper, and a wrapper that a later version wrote. */
-export function checkFormat(wrapper: unknown): void {
-  const format = (wrapper as Partial<Wrapper> | null | undefined)?.format as unknown;
-  if (format === WRAPPER_FORMAT) return;
-  if (typeof format !== 'number' || format < WRAPPER_FORMAT) {
-    throw new InputError('bad-wrapper', 'This is not a Rewrap wrapper. Make one with learn.');
-  }
-  throw new InputError(
-    'newer-format',
-    `The wrapper has format ${format}, and this Rewrap reads format ${WRAPPER_FORMAT}. Upgrade Rewrap.`,
   );
 }

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
 import { InputError } from '../../engine/page/input-error.js';
 import type { Page } from '../../engine/page/page.js';
-import type { Wrapper } from '../../engine/wrapper/wrapper.js';
+import type { Wrapper } from '../../engine/profile/wrapper.js';
 import type { ShownPage } from '../schemas/pages.js';
 import type { DefusedPage } from './defuse.js';
 import type { PageWorker } from './worker.js';

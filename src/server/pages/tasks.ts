@@ -2,9 +2,9 @@ import { adapt } from '../../engine/adapt.js';
 import { learn } from '../../engine/learn.js';
 import type { Page } from '../../engine/page/page.js';
 import { serveTasks } from '../../threads/serve-tasks.js';
-import { extract } from '../../engine/wrapper/extract.js';
+import { extract } from '../../engine/extract.js';
 import { locate } from '../../engine/wrapper/locate.js';
-import type { Wrapper } from '../../engine/wrapper/wrapper.js';
+import type { Wrapper } from '../../engine/profile/wrapper.js';
 import type { PageRecord } from '../schemas/pages.js';
 import { defuse } from './defuse.js';
 

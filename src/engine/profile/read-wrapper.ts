@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { InputError } from '../page/input-error.js';
-import { TEST_NAMES } from './conditions.js';
-import { SCOPES } from './scopes.js';
+import { TEST_NAMES } from '../wrapper/conditions.js';
+import { SCOPES } from '../wrapper/scopes.js';
 import { checkFormat, type Wrapper } from './wrapper.js';
 
 const byName = <T extends z.ZodType>(value: T): z.ZodRecord<z.ZodString, T> => z.record(z.string(), value);

@@ -1,0 +1,27 @@
+import { InputError } from '../page/input-error.js';
+import type { Note, Rules } from '../wrapper/wrapper.js';
+import type { Lexicon } from './lexicon.js';
+import type { Profile } from './profile.js';
+
+export const WRAPPER_FORMAT = 1;
+
+/** All that is known of a site, as plain JSON. Treat it as opaque: only `format`, `fields`, `key` and `notes` are for reading. */
+export interface Wrapper extends Rules {
+  format: typeof WRAPPER_FORMAT;
+  notes: Note[];
+  profile: Profile;
+  lexicon: Lexicon;
+}
+
+/** Refuses what is no wrapper, and a wrapper that a later version wrote. */
+export function checkFormat(wrapper: unknown): void {
+  const format = (wrapper as Partial<Wrapper> | null | undefined)?.format as unknown;
+  if (format === WRAPPER_FORMAT) return;
+  if (typeof format !== 'number' || format < WRAPPER_FORMAT) {
+    throw new InputError('bad-wrapper', 'This is not a Rewrap wrapper. Make one with learn.');
+  }
+  throw new InputError(
+    'newer-format',
+    `The wrapper has format ${format}, and this Rewrap reads format ${WRAPPER_FORMAT}. Upgrade Rewrap.`,
+  );
+}
