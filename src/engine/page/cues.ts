@@ -1,17 +1,24 @@
+import { BADGE, BADGE_TEXT, FOR_SCREEN_READERS, HIGHLIGHT, STRUCK } from '../vocabulary/markup.js';
+import { remembering } from '../vocabulary/meaning.js';
 import { nodeText } from './text.js';
 import type { Tree } from './tree.js';
 
 /* What markup says of how an element looks, as far as that can be told without style sheets. */
 
-const STRUCK_CLASS =
-  /strike|line-?through|crossed|(?:^|[\s_-])(?:old|was|rrp|msrp|previous|compare)(?:$|[\s_-]|price|at)|(?:list|original|former)[_-]?price|price[_-]*(?:old|was|before|original)/i;
-const HIDDEN_CLASS =
-  /(?:^|[\s_-])(?:sr-only|visually-?hidden|offscreen|screen-?reader|clipped)|(?:^|\s)(?:hidden|hide)(?:$|\s)/i;
+const HIDDEN_CLASS = /(?:^|\s)(?:hidden|hide)(?:$|\s)/i;
+/** With this, as in `hidden md:inline`, an element is hidden on narrow screens only. */
+const SHOWN_WHEN_WIDE = /(?:^|\s)(?:sm|md|lg|\d?xl|tablet|desktop):!?(?:inline|block|flex|grid|table|contents)/;
+const PERCENT_OFF = /^-\d+ ?%$/;
 const CUE_REACH = 4;
+
+const classStrikes = remembering((classes) => STRUCK.names(classes));
+const classHides = remembering(
+  (classes) => FOR_SCREEN_READERS.names(classes) || (HIDDEN_CLASS.test(classes) && !SHOWN_WHEN_WIDE.test(classes)),
+);
 
 export function strikesOut(tree: Tree, element: number): boolean {
   if (tree.tag[element].group === 'HTML_STRUCK') return true;
-  if (STRUCK_CLASS.test(tree.attribute(element, 'class') ?? '')) return true;
+  if (classStrikes(tree.attribute(element, 'class') ?? '')) return true;
   return tree.attribute(element, 'style')?.includes('line-through') ?? false;
 }
 
@@ -19,7 +26,7 @@ export function hides(tree: Tree, element: number): boolean {
   const { name } = tree.tag[element];
   if (name === 'template' || name === 'noscript' || name === 'title') return true;
   if (tree.attribute(element, 'hidden') !== undefined) return true;
-  if (HIDDEN_CLASS.test(tree.attribute(element, 'class') ?? '')) return true;
+  if (classHides(tree.attribute(element, 'class') ?? '')) return true;
   return /display:\s*none|visibility:\s*hidden/i.test(tree.attribute(element, 'style') ?? '');
 }
 
@@ -51,17 +58,11 @@ export function isHidden(tree: Tree, node: number): boolean {
 export const OTHER_AMOUNT =
   /(?:\b(?:was|list(?: price)?|retail(?: price)?|reg(?:ular|\.)?(?: price)?|rrp|msrp|uvp|statt|antes|au lieu de|save|savings?|shipping|original(?:ly| price)?|compare at))\W{0,3}$/i;
 
-const BADGE_CLASS = /badge|ribbon|sticker/i;
-const BADGE_WORDS =
-  /^(?:new|new (?:listing|arrival|in)|neu|nouveau|nuevo|sale|hot|sponsored|ad|promoted|featured|best ?seller|sold out|-\d+ ?%)!?$/i;
-
 /** Whether an element inside a value is a badge, or text for screen readers. */
 export function isBadge(tree: Tree, element: number): boolean {
   const classes = tree.attribute(element, 'class');
   if (!classes || tree.end[element] - element > CUE_REACH) return false;
-  return (
-    BADGE_CLASS.test(classes) ||
-    HIDDEN_CLASS.test(classes) ||
-    (!/highlight|match|hit/.test(classes) && BADGE_WORDS.test(nodeText(tree, element)))
-  );
+  if (BADGE.names(classes) || classHides(classes)) return true;
+  const text = nodeText(tree, element);
+  return !HIGHLIGHT.names(classes) && (BADGE_TEXT.is(text) || PERCENT_OFF.test(text));
 }

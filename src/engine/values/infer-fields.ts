@@ -1,19 +1,10 @@
+import { CHOICE_FIELD, DATE_FIELD, PRICE_FIELD, TEXT_FIELD, URL_FIELD } from '../vocabulary/field-names.js';
 import type { Field, Fields, FieldType, RecordText } from './fields.js';
 import { findTyped } from './find.js';
 import { parsePrice } from './price.js';
 
 const ADDRESS = /^(?:https?:\/\/|\.{0,2}\/|\?\w+=)\S+$/i;
 const FILE_PATH = /^[\w.%/-]+\.(?:html?|php|aspx?|jsp|pdf|jpe?g|png|gif|webp|avif|svg)(?:\?\S*)?$/i;
-
-// A field's name decides only between types that its values all fit.
-const named = (words: string): RegExp => new RegExp(`(?:^| )(?:${words})s?(?: |$)`);
-const URL_NAME = named('url|link|href|image|img|photo|picture|thumbnail|src');
-const PRICE_NAME = named('price|cost|msrp|rrp|fee|salary|rent|preis|prix|precio|prezzo|prijs|cena');
-const DATE_NAME = named('date|published|released|posted|updated|datum|fecha');
-const CHOICE_NAME = named('stock|availability|available|status|condition');
-const TEXT_NAME = named(
-  'title|name|id|sku|isbn|isbn1[03]|ean|upc|gtin|mpn|code|zip|postcode|phone|docket|model|version',
-);
 
 /** Whether one span of the type is the whole text, give or take `slack` characters of label such as "from". */
 function isSpan(type: 'price' | 'number' | 'date', text: string, mustBeMarked: boolean, slack = 0): boolean {
@@ -22,20 +13,20 @@ function isSpan(type: 'price' | 'number' | 'date', text: string, mustBeMarked: b
   );
 }
 
+/** A field's name decides only between types that its values all fit. */
 function inferType(name: string, texts: string[]): FieldType {
-  const words = name.replace(/(?<=[a-z])(?=[A-Z])|[_.-]/g, ' ').toLowerCase();
   const all = (test: (text: string) => boolean): boolean => texts.length > 0 && texts.every(test);
   if (all((text) => ADDRESS.test(text))) return 'url';
-  if (URL_NAME.test(words) && all((text) => /^\S*[/.?]\S+$/.test(text))) return 'url';
-  if (PRICE_NAME.test(words) && all((text) => parsePrice(text) !== undefined)) return 'price';
-  if (DATE_NAME.test(words) && all((text) => isSpan('date', text, false, 20))) return 'date';
-  if (TEXT_NAME.test(words)) return 'text';
+  if (URL_FIELD.names(name) && all((text) => /^\S*[/.?]\S+$/.test(text))) return 'url';
+  if (PRICE_FIELD.names(name) && all((text) => parsePrice(text) !== undefined)) return 'price';
+  if (DATE_FIELD.names(name) && all((text) => isSpan('date', text, false, 20))) return 'date';
+  if (TEXT_FIELD.names(name)) return 'text';
   if (all((text) => ADDRESS.test(text) || FILE_PATH.test(text))) return 'url';
   if (all((text) => isSpan('price', text, true, 6))) return 'price';
   if (all((text) => isSpan('date', text, true, 11))) return 'date';
   // A leading zero or a long row of digits makes an identifier.
   if (all((text) => isSpan('number', text, true) && !/^0\d|\d{10}/.test(text))) return 'number';
-  return CHOICE_NAME.test(words) ? 'choice' : 'text';
+  return CHOICE_FIELD.names(name) ? 'choice' : 'text';
 }
 
 function inferField(name: string, cells: RecordText[string][]): Field {

@@ -1,3 +1,4 @@
+import { UP_TO } from '../vocabulary/prices.js';
 import { type CurrencyMark, markAfter, markBefore, minorUnitAt } from './currency.js';
 import { findNumerals, magnitudeAt, matchAt, type Numeral, numeralValue } from './numeral.js';
 
@@ -24,7 +25,7 @@ const RAISED_CENTS = new RegExp(`[.,]?([${RAISED_DIGITS}]{2})`, 'y');
 const CENTS_AFTER_SIGN = /^ ?€ ?$|^[$£]$/;
 const TEN_THOUSANDS = /^[万萬만] ?$/;
 const LOOSE_SEPARATOR = /^(?: ?[.,] ?| )$/;
-const RANGE_WORD = /^ ?(?:[-–—~〜～…]|to|bis|à|a|al|até|tot|till?|do|до|and|et) ?$/i;
+const RANGE_SIGN = /^ ?[-–—~〜～…] ?$/;
 const WORD_FOLLOWS = / ?(?!TTC|HT|per |each|an? )\p{L}/uy;
 
 const hasCents = (numeral: Numeral): boolean => /[.,]\d\d?$/.test(numeral.digits);
@@ -115,7 +116,8 @@ function isMarked({ mark, digits }: Amount): boolean {
 }
 
 function isRange(text: string, low: Amount, high: Amount): boolean {
-  if (!RANGE_WORD.test(text.slice(low.end, high.start))) return false;
+  const gap = text.slice(low.end, high.start);
+  if (!RANGE_SIGN.test(gap) && !(/^ ?\p{L}+ ?$/u.test(gap) && UP_TO.is(gap))) return false;
   // Neither "$5 - 10 left" nor "Volume 2 - $10" is a range.
   if (low.mark && !high.mark && high.power === 0 && matchAt(WORD_FOLLOWS, text, high.end)) return false;
   if (!low.mark && high.mark?.start === high.start) return false;

@@ -1,3 +1,4 @@
+import { FREE } from '../vocabulary/prices.js';
 import { currencyOfSign, hasThreeDecimals, resolveCurrency } from './currency.js';
 import type { Price } from './fields.js';
 import { formatOfLocale, type ValueFormat } from './locale.js';
@@ -5,8 +6,6 @@ import { type DecimalMark, matchAt, numeralValue, withPlainDigits } from './nume
 import type { Parsed } from './parsed.js';
 import { type Amount, findPriceSpans, type PriceSpan } from './price-spans.js';
 
-const FREE =
-  /^[^\p{L}]*(?:\p{L}+: ?)?(?:free(?: of charge)?|gratis|grátis|gratuite?|gratuito|kostenlos|zdarma|za darmo|ingyenes|ücretsiz|бесплатно|無料|免费|무료)[^\p{L}]*$/iu;
 const PER_UNIT = / ?(?:\/|per |pro |je |par |por |each|shipping|delivery|postage|off\b)/iy;
 const SIGN_AND_CENTS = /^[$£€]\d{1,9}\.\d\d$/;
 const ASIDE_BEGINS = /[(+[]/;
@@ -49,7 +48,10 @@ function priceOf({ low, high, start }: PriceSpan, text: string, format: ValueFor
 
 function readSpans(text: string, spans: PriceSpan[], format: ValueFormat): Price | undefined {
   const main = mainSpan(spans);
-  if (!main) return FREE.test(text) ? { amount: 0, ...(format.currency && { currency: format.currency }) } : undefined;
+  if (!main)
+    return FREE.is(text.replace(/^\P{L}*\p{L}+:/u, ''))
+      ? { amount: 0, ...(format.currency && { currency: format.currency }) }
+      : undefined;
   const price = priceOf(main, text, format);
   return (price.max ?? Math.abs(price.amount)) <= Number.MAX_SAFE_INTEGER ? price : undefined;
 }

@@ -1,25 +1,18 @@
+import { AND_OTHERS, CREDIT } from '../vocabulary/lists.js';
+
 /* What is true of lists in running text on any site, above all of lists of people. */
 
-/** Words after a name that say what the person did. */
-const CREDITS = new Set(
-  [
-    'author editor ed. eds. translator trans. illustrator photographer narrator hrsg. übers.',
-    '著 著者 共著 訳 監訳 翻訳 編 編著 編集 監修 文 絵 画 作 写真 原作 译 编 主编',
-    '저 공저 역 공역 편 편저 글 그림 사진 지음 옮김 엮음 감수',
-  ].flatMap((words) => words.split(' ')),
-);
-const AND_OTHERS = /^(?:et\.? al\.?|etc\.?|u\. ?a\.|(?:and |& )?(?:others|(?:\d+ )?more)|ほか|他|외)$/i;
 const NAME_SUFFIX = /^(?:[JS]r|II|III|IV|Ph\.? ?D|M\.?D|Esq|Inc|Ltd|LLC)\b/;
 const NAME = /^\p{Lu}[\p{L}.'’-]*(?: (?:\p{Lu}[\p{L}.'’-]*|d[aeiu]|del|der|v[ao]n|l[ae])){1,4}$/u;
 const NAME_SEPARATOR = /,? (?:and|&) |[,;] /;
 
-export const isCredit = (word: string): boolean => CREDITS.has(word.toLowerCase());
+export const isCredit = (word: string): boolean => CREDIT.is(word);
 /** Two to five capitalised words. */
 export const isFullName = (text: string): boolean => NAME.test(text);
 
 /** "Jr." belongs to the item before its comma. */
 export const continuesItem = (text: string): boolean => NAME_SUFFIX.test(text);
-export const isItem = (text: string): boolean => /[\p{L}\p{N}]/u.test(text) && !AND_OTHERS.test(text);
+export const isItem = (text: string): boolean => /[\p{L}\p{N}]/u.test(text) && !AND_OTHERS.is(text);
 
 /** Takes the site's own role words, and well-known ones, off the end of an item. */
 export function withoutRoles(item: string, roles: string[]): string {
