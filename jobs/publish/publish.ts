@@ -2,6 +2,7 @@ import { ageAmendments, type Unread } from '../../src/changes/amendment.js';
 import { diffGroup, removeFromGroup, type DiffTerms, type GroupChange } from '../../src/changes/diff-group.js';
 import type { Run } from '../../src/lifecycle/run.js';
 import { pruneHistories } from '../../src/store/history.js';
+import { noteSeen } from '../../src/store/last-seen.js';
 import { parseGroup, readGroups, scanGroups } from '../../src/store/records.js';
 import { readStatus } from '../../src/store/site-status.js';
 import { BATCH_SIZE, readStaged, withoutStaged } from '../../src/store/staging.js';
@@ -123,14 +124,16 @@ export async function publishStaged(turn: Turn, run: Run, shown?: StillShown): P
   const status = await readStatus(context.redis, site);
   const before = site.shadow ? status.shadowRecords : status.records;
   const { kept, goneNamesakes, sharingKeys, unread } = await addAndChange(turn, run, terms);
+  const namesakes = new Set([...goneNamesakes.values()].flat());
   // Namesakes that differ only in a stale field look like one record, so none of them is known to be gone.
-  const spared = terms.stale.length > 0 ? [...goneNamesakes.values()].flat().length : 0;
+  const spared = terms.stale.length > 0 ? namesakes.size : 0;
   if (spared > 0) goneNamesakes.clear();
   const lost = before - kept - spared;
 
   const isMassLoss = lost * 2 > before;
   const mayRemove = run.complete && (!isMassLoss || state.massLoss === true);
   if (mayRemove && lost > 0) await remove(turn, run, terms, goneNamesakes, shown);
+  await noteSeen(context.redis, site, turn.lease, run.at, { count: before - kept - run.removed, namesakes });
   // An incomplete run neither shows a loss nor, unless it finds the records again, disproves one.
   if (run.complete || !isMassLoss) state.massLoss = run.complete && !mayRemove;
   if (run.complete && !mayRemove) {

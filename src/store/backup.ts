@@ -17,7 +17,7 @@ const SITE_KEY = /^rewrap:\{([^}]+)\}:site:([^:.]+)/;
 const TOPIC_STREAM = /^rewrap:\{[^}]+\}:(records|runs)$/;
 /** Work under way, which a daemon takes up again by itself. */
 const TRANSIENT = [QUEUE_PREFIX, FORMAT_KEY, INSPECTION_KEY, 'rewrap:pace:', alertKey('watch:')];
-const TRANSIENT_OF_SITE = /:site:[^:]+:(lease|staged(:.*)?)$/;
+const TRANSIENT_OF_SITE = /:site:[^:]+:(lease|offers|staged(:.*)?)$/;
 /** Even, since hashes and sorted sets are pairs. */
 const ITEMS_A_LINE = 1000;
 const MOST_SCANS = 5;

@@ -32,5 +32,7 @@ export async function writeChanges(
     ...writes,
     ...(changes.length > 0 ? await extendHistories(redis, set, changes, maxHistory) : []),
     ['HINCRBY', siteKey(set, 'status'), setName(set, 'records'), growth],
+    // Tells what is derived from the records that they have moved on.
+    ['HINCRBY', siteKey(set, 'status'), setName(set, 'revision'), 1],
   ]);
 }
