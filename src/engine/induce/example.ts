@@ -1,3 +1,4 @@
+import { agreementWith } from '../page/path.js';
 import type { Range, Tree } from '../page/tree.js';
 import {
   isGroup,
@@ -34,6 +35,25 @@ export function leavesOf(record: RecordText, name: string, field: Field): { fiel
   );
 }
 
+/** The key under which an example may say which elements it means: a path for each value. */
+export const POSITIONS = '$at';
+
+/** Of the places that show a value, those that best fit the example's path for it. */
+export function meantBy(
+  record: RecordText,
+  name: string,
+  value: string,
+  tree: Tree,
+  found: Occurrence[],
+): Occurrence[] {
+  const [positions = {}] = membersOf(record, POSITIONS);
+  const path = textsOf(positions, name)[textsOf(record, name).indexOf(value)];
+  if (!path) return found;
+  const agreements = found.map(({ first }) => agreementWith(path, tree, first));
+  const most = Math.max(...agreements);
+  return found.filter((_, index) => agreements[index] === most);
+}
+
 const searches = new WeakMap<Example, Map<string, Occurrence[]>>();
 
 export function occurrencesOf(
@@ -52,6 +72,10 @@ export function occurrencesOf(
   const done = searches.get(example) ?? new Map<string, Occurrence[]>();
   searches.set(example, done);
   const key = `${name} ${from} ${to} ${value}`;
-  if (!done.has(key)) done.set(key, from < to ? findOccurrences(tree, { from, to }, field, value) : []);
+  if (!done.has(key))
+    done.set(
+      key,
+      from < to ? meantBy(example.text, name, value, tree, findOccurrences(tree, { from, to }, field, value)) : [],
+    );
   return done.get(key) as Occurrence[];
 }

@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { withEmbeddedJson } from '../page/embedded-json.js';
 import { InputError } from '../page/input-error.js';
-import type { Page } from '../page/page.js';
+import type { Page, PageLimits } from '../page/page.js';
 import { parsePage } from '../page/parse.js';
 import { fold, nodeText, resolveUrl } from '../page/text.js';
 import type { Tree } from '../page/tree.js';
@@ -57,6 +57,7 @@ export function placeExamples(
   fields: Fields,
   examples: RecordText[],
   pages: Page[],
+  limits?: Partial<PageLimits>,
 ): (Page & { examples: RecordText[] })[] {
   if (!pages.length) throw new InputError('no-pages', 'There is no page to find the examples on. Give at least one.');
   const trees: Tree[] = [];
@@ -64,7 +65,7 @@ export function placeExamples(
   for (const example of examples) {
     let closest: { tree: Tree; missing: MissingValue[] } | undefined;
     const index = pages.findIndex((page, at) => {
-      const tree = (trees[at] ??= withEmbeddedJson(parsePage(page)));
+      const tree = (trees[at] ??= withEmbeddedJson(parsePage(page, limits)));
       const missing = missingFrom(tree, fields, example);
       if (!closest || missing.length < closest.missing.length) closest = { tree, missing };
       return !missing.length;

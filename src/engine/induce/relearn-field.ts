@@ -6,13 +6,15 @@ import { withEmbeddedJson } from '../page/embedded-json.js';
 import { InputError } from '../page/input-error.js';
 import type { Page } from '../page/page.js';
 import { parsePage } from '../page/parse.js';
+import { agreementWith } from '../page/path.js';
+import { best } from '../page/statistics.js';
 import type { Tree } from '../page/tree.js';
 import { isGroup, type Fields, type ValueField } from '../values/fields.js';
 import { compileTerritories } from '../wrapper/apply.js';
 import { rangesOf, SCOPES, type Territory } from '../wrapper/scopes.js';
 import type { Layout, Rules } from '../wrapper/wrapper.js';
 import type { Wrapper } from '../profile/wrapper.js';
-import type { Example } from './example.js';
+import { POSITIONS, type Example } from './example.js';
 import { layoutOf } from './learn-layout.js';
 import { groundOf, learnFields } from './learn-records.js';
 import { findOccurrences } from './occurrences.js';
@@ -67,18 +69,34 @@ export function withNewRules(wrapper: Wrapper, layouts: Layout[], names: string[
   );
 }
 
-function territoryShowing(territories: Territory[], field: ValueField, values: string[]): Territory | undefined {
+function territoryShowing(
+  territories: Territory[],
+  field: ValueField,
+  values: string[],
+  path = '',
+): Territory | undefined {
   for (const scope of SCOPES) {
-    const shows = (territory: Territory, value: string): boolean =>
-      rangesOf(territory, scope).some((range) => findOccurrences(territory.tree, range, field, value).length);
-    const found = territories.find((territory) => values.every((value) => shows(territory, value)));
+    const placesOf = (territory: Territory, value: string): number[] =>
+      rangesOf(territory, scope).flatMap((range) =>
+        findOccurrences(territory.tree, range, field, value).map(({ first }) => first),
+      );
+    const showing = territories.filter((territory) => values.every((value) => placesOf(territory, value).length));
+    const found = best(showing, (territory) =>
+      Math.max(...placesOf(territory, values[0]).map((node) => agreementWith(path, territory.tree, node))),
+    );
     if (found) return found;
   }
   return undefined;
 }
 
-/** Learns one field anew from one value of it. */
-export function relearnField(wrapper: Wrapper, name: string, value: string | string[], pages: Page[]): Wrapper {
+/** Learns one field anew from one value of it, and the path of its element if that is known. */
+export function relearnField(
+  wrapper: Wrapper,
+  name: string,
+  value: string | string[],
+  pages: Page[],
+  at?: string | string[],
+): Wrapper {
   const field = Object.hasOwn(wrapper.fields, name) ? wrapper.fields[name] : undefined;
   if (!field || isGroup(field)) {
     throw new InputError(
@@ -89,12 +107,13 @@ export function relearnField(wrapper: Wrapper, name: string, value: string | str
   }
   if (!pages.length) throw new InputError('no-pages', 'There is no page to find the value on. Give at least one.');
   const values = [value].flat();
+  const text = { [name]: values, ...(at && { [POSITIONS]: { [name]: at } }) };
   const trees = pages.map((page) => parsePage(page, wrapper.settings.limits));
   const layouts = wrapper.layouts.map((layout) => {
     const territories = territoriesIn(wrapper, layout, trees);
-    const chosen = territoryShowing(territories, field, values);
+    const chosen = territoryShowing(territories, field, values, [at ?? []].flat()[0]);
     if (!chosen) return layout;
-    const example = { region: { tree: chosen.tree, range: chosen.region }, text: { [name]: values }, partial: true };
+    const example = { region: { tree: chosen.tree, range: chosen.region }, text, partial: true };
     const relearned = relearnFields(wrapper, layout, [name], territories, (territory) =>
       territory === chosen ? example : undefined,
     );

@@ -3,6 +3,7 @@ import { isGroup, type Fields, type RecordText } from '../values/fields.js';
 import { formatOfLocale } from '../values/format.js';
 import { checkOverrides } from '../wrapper/overrides.js';
 import type { Settings } from '../wrapper/settings.js';
+import { POSITIONS } from './example.js';
 
 const TYPES = ['text', 'price', 'number', 'date', 'url', 'choice'];
 
@@ -55,7 +56,8 @@ export function checkedExample(fields: Fields, example: RecordText): RecordText 
   if (typeof example !== 'object' || !example)
     throw new InputError('bad-example', 'An example must be an object of field values.');
   const record: RecordText = {};
-  for (const [name, given] of Object.entries(example)) {
+  const { [POSITIONS]: positions, ...byField } = example;
+  for (const [name, given] of Object.entries(byField)) {
     if (!Object.hasOwn(fields, name)) {
       throw new InputError(
         'bad-example',
@@ -77,5 +79,5 @@ export function checkedExample(fields: Fields, example: RecordText): RecordText 
       ? values.map((member) => checkedExample(field.fields, member as RecordText))
       : values.map((value) => String(value).trim());
   }
-  return record;
+  return positions && Object.keys(record).length ? { ...record, [POSITIONS]: positions } : record;
 }
