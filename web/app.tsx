@@ -15,7 +15,7 @@ import { Alerts } from './views/alerts.js';
 import { Queues } from './views/queues.js';
 import { Review } from './views/review/review.js';
 import { Reviews } from './views/review/reviews.js';
-import { SignIn } from './views/sign-in.js';
+import { SignIn, SignOut } from './views/sign-in.js';
 import { SiteView } from './views/site/site.js';
 import { Sites } from './views/sites.js';
 import { Teach } from './views/teach/teach.js';
@@ -67,6 +67,7 @@ function Sidebar({ section = 'sites' }: { section?: string }): VNode {
         </span>
         <Button kind="quiet" icon={BookOpen} label="The API's description" href={apiUrl(['openapi.json'])} />
         <ThemeSwitch />
+        <SignOut />
       </div>
     </aside>
   );

@@ -1,5 +1,5 @@
-import { useEffect, useState } from 'preact/hooks';
 import type { SiteSummary } from '../src/server/schemas/sites.js';
+import { observable } from './observable.js';
 
 const join = (parts: string[]): string => parts.map(encodeURIComponent).join('/');
 
@@ -14,8 +14,11 @@ export function go(...parts: string[]): void {
   location.hash = href(...parts);
 }
 
+const pathOfHash = (): string => location.hash.split('?')[0];
+const queryOfHash = (): URLSearchParams => new URLSearchParams(location.hash.slice(pathOfHash().length));
+
 function readRoute(): string[] {
-  const parts = location.hash.split('/').slice(1).filter(Boolean);
+  const parts = pathOfHash().split('/').slice(1).filter(Boolean);
   try {
     return parts.map(decodeURIComponent);
   } catch {
@@ -23,12 +26,26 @@ function readRoute(): string[] {
   }
 }
 
+const hash = observable(location.hash);
+addEventListener('hashchange', () => hash.set(location.hash));
+
 export function useRoute(): string[] {
-  const [route, setRoute] = useState(readRoute);
-  useEffect(() => {
-    const update = (): void => setRoute(readRoute());
-    addEventListener('hashchange', update);
-    return () => removeEventListener('hashchange', update);
-  }, []);
-  return route;
+  hash.use();
+  return readRoute();
+}
+
+export type Query = Partial<Record<string, string>>;
+
+/** Changes the keys that are given, and takes out the empty ones. It adds no step to the browser's history. */
+function changeQuery(changes: Query): void {
+  const entries = Object.entries({ ...Object.fromEntries(queryOfHash()), ...changes });
+  const query = String(new URLSearchParams(entries.filter(([, value]) => value) as string[][]));
+  history.replaceState(null, '', (pathOfHash() || href()) + (query && `?${query}`));
+  hash.set(location.hash);
+}
+
+/** A view's search, filters and page. They stand in its address, so that Back, a reload and a link keep them. */
+export function useQuery(): [Query, (changes: Query) => void] {
+  hash.use();
+  return [Object.fromEntries(queryOfHash()), changeQuery];
 }

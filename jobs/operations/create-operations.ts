@@ -1,3 +1,4 @@
+import { sessionStore } from '../../src/store/sessions.js';
 import type { Operations } from './operations.js';
 import type { Context } from '../context.js';
 import { overview } from './overview.js';
@@ -11,6 +12,7 @@ import { versionOperations } from './versions.js';
 /** They need only Redis: work that needs a daemon is queued for one. */
 export function createOperations(context: Context): Operations {
   return {
+    sessions: sessionStore(context.redis),
     ...overview(context),
     ...topicOperations(context),
     ...siteEditing(context),

@@ -4,6 +4,7 @@ import type { Topic } from '../../src/config/topic-schema.js';
 import type { Run } from '../../src/lifecycle/run.js';
 import type { Page } from '../../src/engine/page/page.js';
 import type { Wrapper } from '../../src/engine/profile/wrapper.js';
+import type { Sessions } from '../../src/store/sessions.js';
 import type {
   AlertView,
   FixResult,
@@ -118,6 +119,7 @@ export interface Operations {
   /** Newest first. */
   alertHistory(paging: Paging): Promise<Paged<AlertView>>;
   queues(): Promise<QueueView[]>;
+  sessions: Sessions;
   /** Rejects, with the reason, while Redis cannot take work. */
   ready(): Promise<void>;
   /** Tells of changes that any daemon or command makes, until the returned function is called. Best effort. */

@@ -26,6 +26,18 @@ const withUsedSchemas: FastifyDynamicSwaggerOptions['transformObject'] = (given)
   return document;
 };
 
+/** From the method and the path, so that it lasts as long as the route: `GET /sites/:site/runs` is `getSiteRuns`. */
+function operationIdOf(method: string, url: string): string {
+  const path = url.replace('/api/v1', '').replace(/(?<!:\w*)s\/:\w+/g, '');
+  return method.toLowerCase() + path.replace(/\W+(\w)/g, (_, letter: string) => letter.toUpperCase());
+}
+
+/** Describes a reply that is text of one of these media types, and not JSON. */
+export const textReply = (description: string, ...types: string[]): object => ({
+  description,
+  content: Object.fromEntries(types.map((type) => [type, { schema: z.string() }])),
+});
+
 /** How the OpenAPI document is made from the routes' schemas. */
 export const openApiOptions = (needsToken: boolean): FastifyDynamicSwaggerOptions => ({
   openapi: {
@@ -36,7 +48,8 @@ export const openApiOptions = (needsToken: boolean): FastifyDynamicSwaggerOption
   },
   transform({ schema = {}, ...route }) {
     const response = { ...(schema.response as object), default: failure };
-    return jsonSchemaTransform({ ...route, schema: { ...schema, response } });
+    const operationId = operationIdOf(String(route.route.method), route.url);
+    return jsonSchemaTransform({ ...route, schema: { ...schema, operationId, response } });
   },
   transformObject: withUsedSchemas,
 });

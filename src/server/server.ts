@@ -60,7 +60,7 @@ async function serveApi(api: Api, services: Services, token: string | undefined)
     if (!routeOptions.config.open) await requireReady(services.operations);
   });
   for (const addRoutes of ROUTES) addRoutes(api, services);
-  sessionRoutes(api, token);
+  sessionRoutes(api, services, token);
   api.get('/openapi.json', { schema: { hide: true }, config: { open: true } }, () => api.swagger());
 }
 
@@ -80,7 +80,7 @@ export async function startServer({ logger, ...given }: ServerOptions): Promise<
   });
   app.removeContentTypeParser('text/plain');
   app.addHook('onRequest', async (_request, reply) => void reply.headers(DEFAULT_HEADERS));
-  guardAccess(app, listen.host, token);
+  guardAccess(app, listen.host, token, given.operations);
   app.setErrorHandler(answerFailure);
   app.setNotFoundHandler(refuseUnknownRoute);
 

@@ -23,3 +23,5 @@ export const SITES_KEY = '{rewrap:registry}:sites';
 export const TOPICS_KEY = '{rewrap:registry}:topics';
 export const QUEUE_PREFIX = '{rewrap:jobs}';
 export const UPDATES_CHANNEL = 'rewrap:updates';
+/** Sessions, open pages and rehearsals. They expire, and are no part of a backup. */
+export const DASHBOARD_PREFIX = 'rewrap:dashboard:';

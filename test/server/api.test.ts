@@ -34,6 +34,18 @@ test('the manual lists exactly the routes of the OpenAPI document, whose referen
   expect(references.filter((reference) => !known.includes(reference))).toEqual([]);
 });
 
+test('each operation of the OpenAPI document has an id of its own, and a reply for success', async () => {
+  const { paths } = await served.get('/openapi.json');
+  const operations = Object.values<object>(paths).flatMap(Object.values);
+  const ids = operations.map(({ operationId }) => operationId);
+  expect(new Set(ids).size).toBe(operations.length);
+  expect(ids).toEqual(expect.arrayContaining(['getSites', 'getSite', 'getSiteRuns', 'postSiteRunRelease']));
+  expect(operations.filter(({ responses }) => !Object.keys(responses).some((status) => /^2/.test(status)))).toEqual([]);
+  const typesOf = (path: string) => Object.keys(paths[`/api/v1${path}`].get.responses[200].content);
+  expect(typesOf('/events')).toEqual(['text/event-stream']);
+  expect(typesOf('/topics/{topic}/export')).toEqual(['application/x-ndjson', 'text/csv']);
+});
+
 test('pages of a list add up to the whole, and a search narrows it', async () => {
   const found = [];
   let cursor = '';

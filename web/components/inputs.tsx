@@ -1,5 +1,5 @@
 import { Search } from 'lucide-preact';
-import type { ComponentChildren, VNode } from 'preact';
+import type { ComponentChildren, InputHTMLAttributes, VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 
 const TYPING_PAUSE_MS = 200;
@@ -11,9 +11,30 @@ export const Labelled = ({ label, children }: { label: string; children: Compone
   </label>
 );
 
-export function SearchBox({ label, onSearch }: { label: string; onSearch(text: string): void }): VNode {
-  const [text, setText] = useState('');
+interface TextInputProps extends Omit<InputHTMLAttributes<HTMLInputElement>, 'label' | 'value' | 'onChange'> {
+  label: string;
+  value?: string;
+  onChange(text: string): void;
+}
+
+export const TextInput = ({ label, value = '', onChange, ...input }: TextInputProps): VNode => (
+  <Labelled label={label}>
+    <input {...(input as object)} value={value} onInput={(event) => onChange(event.currentTarget.value)} />
+  </Labelled>
+);
+
+interface SearchProps {
+  label: string;
+  /** What is being sought now. */
+  value?: string;
+  onSearch(text: string): void;
+}
+
+export function SearchBox({ label, value = '', onSearch }: SearchProps): VNode {
+  const [text, setText] = useState(value);
+  useEffect(() => setText(value), [value]);
   useEffect(() => {
+    if (text === value) return;
     const waiting = setTimeout(() => onSearch(text), TYPING_PAUSE_MS);
     return () => clearTimeout(waiting);
   }, [text]);
@@ -24,6 +45,7 @@ export function SearchBox({ label, onSearch }: { label: string; onSearch(text: s
         type="search"
         aria-label={label}
         placeholder={label}
+        value={text}
         onInput={(event) => setText(event.currentTarget.value)}
       />
     </span>

@@ -36,7 +36,7 @@ const COLUMNS: Column<AlertView>[] = [
 ];
 
 function AlertCard({ title, path, none }: { title: string; path: string[]; none: string }): VNode {
-  const alerts = usePaged<Paged<AlertView>>(path, { limit: 25 });
+  const alerts = usePaged<Paged<AlertView>>(path, { limit: 25 }, { pageKey: path.at(-1) });
   return (
     <Card title={title}>
       <Loaded from={alerts}>

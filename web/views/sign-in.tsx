@@ -1,10 +1,24 @@
+import { LogOut } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { needsToken, post } from '../api/client.js';
+import { apiUrl, needsToken, post, request } from '../api/client.js';
+import { useResource } from '../api/use-resource.js';
 import { useSubmit } from '../api/use-submit.js';
 import { Button } from '../components/button.js';
 import { Labelled } from '../components/inputs.js';
 import { Notice } from '../components/notice.js';
+import { toast } from '../components/toasts.js';
+
+export function SignOut(): VNode | null {
+  const url = apiUrl(['session']);
+  const { data } = useResource<{ guarded: boolean }>(url, { live: false });
+  const signOut = (): Promise<void> =>
+    request('DELETE', url).then(
+      () => needsToken.set(true),
+      ({ message }: Error) => toast(`You are still signed in. ${message}`, 'bad'),
+    );
+  return data?.guarded ? <Button kind="quiet" icon={LogOut} label="Sign out" onClick={signOut} /> : null;
+}
 
 export function SignIn(): VNode {
   const [token, setToken] = useState('');

@@ -1,6 +1,5 @@
 import { MousePointerClick, Plus, SearchX } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import type { SiteList, SiteSummary } from '../../src/server/schemas/sites.js';
 import { useSharedTotals } from '../api/totals.js';
 import { usePaged } from '../api/use-paged.js';
@@ -12,7 +11,7 @@ import { Empty, Loaded } from '../components/states.js';
 import { Table, type Column } from '../components/table.js';
 import { Time } from '../components/time.js';
 import { formatCount, hostOf } from '../format.js';
-import { href, hrefOfReview } from '../route.js';
+import { href, hrefOfReview, useQuery } from '../route.js';
 import { Changes } from './site/runs.js';
 
 const FILTERS: [string, string][] = [
@@ -68,14 +67,18 @@ function FirstSite(): VNode {
 }
 
 export function Sites(): VNode {
-  const [search, setSearch] = useState('');
-  const [condition, setCondition] = useState('');
+  const [{ search, condition = '' }, changeQuery] = useQuery();
   const sites = usePaged<SiteList>(['sites'], { search, condition });
   useSharedTotals(sites.data);
   const tools = (
     <>
-      <Segments label="Condition" options={FILTERS} value={condition} onChoose={setCondition} />
-      <SearchBox label="Search sites" onSearch={setSearch} />
+      <Segments
+        label="Condition"
+        options={FILTERS}
+        value={condition}
+        onChoose={(chosen) => changeQuery({ condition: chosen })}
+      />
+      <SearchBox label="Search sites" value={search} onSearch={(text) => changeQuery({ search: text })} />
     </>
   );
   return (

@@ -2,6 +2,7 @@ import { Readable } from 'node:stream';
 import { z } from 'zod';
 import { redactor } from '../../config/redact.js';
 import type { Api, Services } from '../api.js';
+import { textReply } from '../openapi.js';
 import { pagedOf, pageOf, pagingQuery } from '../schemas/paging.js';
 import { change, storedRecord } from '../schemas/records.js';
 import { siteParams } from '../schemas/sites.js';
@@ -46,6 +47,7 @@ export function recordRoutes(api: Api, { operations, config }: Services): void {
         summary: 'Download the present records as JSON lines, or as CSV that is safe in a spreadsheet',
         params: z.object({ topic: z.string() }),
         querystring: z.strictObject({ format: z.enum(['jsonl', 'csv']).default('jsonl'), site: z.string().optional() }),
+        response: { 200: textReply('A line for each record.', 'application/x-ndjson', 'text/csv') },
       },
     },
     async ({ params, query }, reply) => {

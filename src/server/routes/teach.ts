@@ -10,6 +10,7 @@ import { fetchPage } from '../../crawl/fetch-page.js';
 import { InputError } from '../../engine/page/input-error.js';
 import type { Page } from '../../engine/page/page.js';
 import type { Api, Services } from '../api.js';
+import { textReply } from '../openapi.js';
 import { fetchAsset } from '../pages/fetch-asset.js';
 import { HARVESTED_PAGE_POLICY } from '../policies.js';
 import { preview, shownPage, type Preview } from '../schemas/pages.js';
@@ -97,7 +98,14 @@ export function teachRoutes(api: Api, services: Services): void {
 
   api.get(
     '/pages/:page/:hosts/view',
-    { schema: { tags, summary: 'The page as HTML in which nothing runs, submits or navigates', params: viewParams } },
+    {
+      schema: {
+        tags,
+        summary: 'The page as HTML in which nothing runs, submits or navigates',
+        params: viewParams,
+        response: { 200: textReply('The page.', 'text/html') },
+      },
+    },
     (request, reply) => {
       const html = redactor(services.config().secrets)(pages.get(request.params.page).html);
       return reply.type('text/html; charset=utf-8').header('content-security-policy', HARVESTED_PAGE_POLICY).send(html);
@@ -111,6 +119,7 @@ export function teachRoutes(api: Api, services: Services): void {
         tags,
         summary: 'A style sheet, image or font that the view refers to',
         params: viewParams.extend({ asset: z.coerce.number().int().min(0) }),
+        response: { 200: textReply('The file.', 'text/css', 'image/*', 'font/*') },
       },
     },
     async ({ params: { page, hosts, asset } }, reply) => {
