@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { PRODUCTS } from '../src/config/built-in-topic.js';
 import { completeApiSite } from '../src/config/schema.js';
 import { claimFormat } from '../src/store/format.js';
 import { siteRegister, topicRegister, type Register, type SiteEntry } from '../src/store/registry.js';
@@ -67,6 +68,7 @@ export async function reconcile(context: Context): Promise<void> {
   const { redis } = context;
   const config = context.config();
   await claimFormat(redis);
+  for (const warning of config.warnings) context.log.warn(warning);
   const [storedSites, storedTopics] = await Promise.all([siteRegister.readAll(redis), topicRegister.readAll(redis)]);
 
   const sites = new Map<string, SiteEntry>();
@@ -85,7 +87,12 @@ export async function reconcile(context: Context): Promise<void> {
     if (entry.source === 'file')
       topics.set(name, inUse.has(name) ? { ...entry, source: 'api' } : { ...entry, removed: true });
   }
-  for (const [name, settings] of Object.entries(config.topics)) topics.set(name, { source: 'file', settings });
+  for (const [name, settings] of Object.entries(config.topics)) {
+    if (settings !== PRODUCTS) topics.set(name, { source: 'file', settings });
+    // The built-in topic gives way to one of its name that was made or changed through the API.
+    else if (storedTopics.get(name)?.source !== 'api' || topics.get(name)!.removed)
+      topics.set(name, { source: 'api', settings });
+  }
 
   const changedTopics = await saveChanged(context, topicRegister, storedTopics, topics);
   const changedSites = new Set(await saveChanged(context, siteRegister, storedSites, sites));

@@ -37,14 +37,14 @@ export function siteOf(
   { settings: config, source, removed }: SiteEntry,
   { settings: topic }: TopicEntry,
 ): Site {
-  const { locale, currency, overrides, choices, limits: { maxPageBytes, maxNesting } = {} } = config;
+  const { locale, currency, overrides, choices, limits: { maxPageBytes, maxNesting, maxPageRecords } = {} } = config;
   const settings = {
     locale,
     currency,
     overrides,
     choices,
     classes: topic.classes,
-    limits: { maxPageBytes, maxNesting },
+    limits: { maxPageBytes, maxNesting, maxPageRecords },
   };
   return {
     name,

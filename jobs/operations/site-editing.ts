@@ -1,7 +1,10 @@
 import { removeFromGroup } from '../../src/changes/diff-group.js';
+import { refuseUnlessUsable, typedAddresses } from '../../src/config/addresses.js';
+import { BUILT_IN_TOPIC, PRODUCTS } from '../../src/config/built-in-topic.js';
 import { siteProblems } from '../../src/config/consistency.js';
 import { completeApiSite } from '../../src/config/schema.js';
 import { apiSiteSchema } from '../../src/config/site-schema.js';
+import { crawlProblems } from '../../src/crawl/validate.js';
 import type { Topic } from '../../src/config/topic-schema.js';
 import type { NewSite, Operations } from './operations.js';
 import { InputError } from '../../src/engine/page/input-error.js';
@@ -23,7 +26,8 @@ import { checkName, parsed, refuseProblems } from './validation.js';
 function entryOf(context: Context, input: unknown, topic: Topic): SiteEntry {
   const given = parsed(apiSiteSchema, input);
   const settings = completeApiSite(context.config(), given);
-  refuseProblems(siteProblems(settings, { [settings.topic]: topic }));
+  refuseProblems([...siteProblems(settings, { [settings.topic]: topic }), ...crawlProblems(settings)]);
+  if (settings.urls) refuseUnlessUsable(typedAddresses(settings.urls), settings.limits?.maxUrls);
   return { source: 'api', settings, given };
 }
 
@@ -41,6 +45,7 @@ async function createSite(context: Context, { name, newTopic, pages = [], wrappe
   if (newTopic && storedTopic && !storedTopic.removed) {
     throw new InputError('topic-exists', `There is a topic "${input.topic}" already.`, 'topic');
   }
+  if (input.topic === BUILT_IN_TOPIC && (!storedTopic || storedTopic.removed)) newTopic ??= PRODUCTS;
   const topic = newTopic ? checkedTopic(input.topic, newTopic) : (await requireTopic(context, input.topic)).settings;
   const entry = entryOf(context, input, topic);
   if ((await siteRegister.read(redis, name))?.removed) await siteRegister.delete(redis, name);

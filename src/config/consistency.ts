@@ -4,6 +4,7 @@ import { suggest } from './building-blocks.js';
 import type { WrittenSite } from './file-schema.js';
 import { isLoopback } from './loopback.js';
 import { listenAddress, type Config } from './schema.js';
+import { LIST_SETTINGS } from './site-schema.js';
 import type { Topic, WatchRule } from './topic-schema.js';
 
 export type Path = PropertyKey[];
@@ -96,12 +97,24 @@ export function siteProblems(site: WrittenSite, topics: Record<string, Topic>): 
       unknown('field', [name.split('.')[0]], fields, () => [setting, name]),
     );
   return [
+    ...sourceProblems(site),
     ...unknownFields(key, fields, 'key'),
     ...unknownFields(site.ignore, fields, 'ignore'),
     ...ofTopLevel('overrides'),
     ...ofTopLevel('choices'),
     ...(site.detail ? under(['detail'], detailProblems(site.detail, fields, key ?? topicKey)) : []),
   ];
+}
+
+function sourceProblems(site: WrittenSite): Problem[] {
+  if (!site.urls) return problemIf(site.start.length === 0, ['start'], 'is missing. Give a list page, or product pages as urls');
+  return LIST_SETTINGS.flatMap((setting) =>
+    problemIf(
+      Object.keys(site[setting] ?? {}).length > 0,
+      [setting],
+      'is for list pages, so it cannot stand beside urls. Make two sites',
+    ),
+  );
 }
 
 function detailProblems(detail: NonNullable<WrittenSite['detail']>, fields: Fields, key: string[]): Problem[] {

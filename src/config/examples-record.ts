@@ -1,3 +1,4 @@
+import { POSITIONS } from '../engine/induce/example.js';
 import { InputError } from '../engine/page/input-error.js';
 import { type Field, type Fields, isGroup, type Price, type RecordText } from '../engine/values/fields.js';
 import { suggest } from './building-blocks.js';
@@ -63,13 +64,15 @@ function toCell(given: unknown, name: string, field: Field | undefined, where: s
 
 function toRecord(given: Record<string, unknown>, fields: Fields | undefined, where: string): RecordText {
   const names = Object.keys(fields ?? {});
-  const cells = Object.entries(given).flatMap(([key, value]) => {
+  const { [POSITIONS]: positions, ...values } = given;
+  const cells = Object.entries(values).flatMap(([key, value]) => {
     const name = fields ? findName(key, names) : key.trim();
     if (name === undefined) refuse(where, `"${key}" is not a field. ${suggest(key, names)} If not, remove it.`, key);
     const cell = toCell(value, name, fields?.[name], where);
     return cell === undefined ? [] : [[name, cell] as const];
   });
-  return Object.fromEntries(cells);
+  const record = Object.fromEntries(cells);
+  return isObject(positions) && cells.length > 0 ? { ...record, [POSITIONS]: positions as RecordText } : record;
 }
 
 /** `page` names an example's page, unless it is one of the fields. `where` opens any error. */

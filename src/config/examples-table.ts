@@ -13,7 +13,7 @@ export interface Table {
 
 type IsKnown = ((name: string) => boolean) | undefined;
 
-const DELIMITERS = [',', ';', '\t', '|'];
+export const DELIMITERS = [',', ';', '\t', '|'];
 const DELIMITER_LINE = /^"?sep=(.)"?\s*$/im;
 /** How far down the header is sought, and how many rows under it must bear it out. */
 const ROWS_WEIGHED = 30;
@@ -22,7 +22,7 @@ const filled = (row: Row): string[] => row.cells.filter(Boolean);
 const reach = (row: Row): number => row.cells.findLastIndex(Boolean) + 1;
 const couldBeName = (cell: string): boolean => /^[\p{L}_].{0,63}$/u.test(cell) && !/\p{Sc} ?\d|\d ?\p{Sc}/u.test(cell);
 
-function splitRows(text: string, delimiter: string): Row[] {
+export function splitRows(text: string, delimiter: string): Row[] {
   const records = parse(text, {
     delimiter,
     record_delimiter: ['\r\n', '\n', '\r'],
@@ -74,12 +74,17 @@ function tableWith(text: string, delimiter: string, isKnown: IsKnown): Table & {
   };
 }
 
+/** Excel may name the delimiter on a line of its own, which is then left empty in `body`. */
+export function statedDelimiter(text: string): { delimiter?: string; body: string } {
+  const delimiter = DELIMITER_LINE.exec(text.slice(0, 20))?.[1];
+  return { delimiter, body: delimiter ? text.replace(/^.*/, '') : text };
+}
+
 /** Reads CSV as spreadsheets save it: any usual delimiter, empty rows, and a title above the header. */
 export function readTable(text: string, source: string, isKnown?: IsKnown): Table {
-  const stated = DELIMITER_LINE.exec(text.slice(0, 20));
-  const body = stated ? text.replace(/^.*/, '') : text;
+  const { delimiter: stated, body } = statedDelimiter(text);
   const failures: string[] = [];
-  const [best] = (stated ? [stated[1]] : DELIMITERS)
+  const [best] = (stated ? [stated] : DELIMITERS)
     .flatMap((delimiter) => {
       try {
         return [tableWith(body, delimiter, isKnown)];

@@ -4,11 +4,10 @@ import { InputError } from '../engine/page/input-error.js';
 import type { Fields } from '../engine/values/fields.js';
 import { examplesInCsv } from './examples-csv.js';
 import { type Example, findName, toExample } from './examples-record.js';
-import { readTextFile } from './text-file.js';
+import { readTextFile, refuseWorkbook } from './text-file.js';
 
 export type { Example };
 
-const WORKBOOK = /^\.(?:xlsx?|ods|numbers)$/i;
 const STRUCTURED = /^\.(?:json|jsonl|ndjson|ya?ml)$/i;
 const FENCE_OR_COMMENT = /^(?:```\w*|\/\/ .*)$/gm;
 const OPENS_STRUCTURED = /^\s*(?:[[{]|---|- )/;
@@ -58,9 +57,7 @@ function parseStructured(text: string, source: string): unknown[] {
 
 /** Reads the records in a CSV, JSON, JSON lines or YAML file. */
 export function readExamples(path: string, fields?: Fields): Example[] {
-  if (WORKBOOK.test(extname(path))) {
-    throw new InputError('bad-examples', `${path} is a workbook. Save its sheet as "CSV UTF-8" and give that file.`);
-  }
+  refuseWorkbook(path, 'bad-examples');
   const text = readTextFile(path, 'file of records').replace(FENCE_OR_COMMENT, '');
   if (!text.trim()) return withRecords([], path);
   const isStructured = STRUCTURED.test(extname(path)) || (!/\.[ct]sv$/i.test(path) && OPENS_STRUCTURED.test(text));

@@ -12,14 +12,17 @@ export interface Joined {
   secrets: Record<string, string>;
   /** The folder from which a site's relative paths start. */
   folderOf(site: string): string;
+  /** The problem in words, after its file and line. */
+  locate(problem: Problem): string;
   /** Throws one error that places each problem in its file. */
   refuseIfAny(problems: Problem[]): void;
 }
 
 const INCLUDED_SECTIONS = ['topics', 'sites'];
+const SITE_KEYS = ['start', 'urls', 'topic'];
 const MOST_PROBLEMS_SHOWN = 10;
 /** A bad value is quoted in its message, unless it stands under one of these. */
-const SECRET_KEYS = new Set<PropertyKey>(['redis', 'token', 'secret', 'url', 'headers', 'cookies', 'auth', 'proxy']);
+const SECRET_KEYS = new Set<PropertyKey>(['redis', 'token', 'secret', 'url', 'headers', 'cookies', 'auth', 'proxy', 'login']);
 
 export function joinSources(main: Source, folder: string, environment: NodeJS.ProcessEnv): Joined {
   const origins = new Map<string, { source: Source; folder: string }>();
@@ -73,6 +76,7 @@ export function joinSources(main: Source, folder: string, environment: NodeJS.Pr
   return {
     data,
     secrets,
+    locate,
     folderOf: (site) => origins.get(`sites.${site}`)?.folder ?? folder,
     refuseIfAny: (problems) => refuse(problems.map(locate)),
   };
@@ -93,7 +97,7 @@ function includedFiles(main: Source, include: unknown, folder: string): string[]
 
 /** A file with the keys of one site is that site, named after the file. */
 function asSections(source: Source): Source {
-  if (!isMapping(source.data) || !('start' in source.data || 'topic' in source.data)) return source;
+  if (!isMapping(source.data) || !SITE_KEYS.some((key) => key in (source.data as object))) return source;
   return {
     name: source.name,
     data: { sites: { [basename(source.name, extname(source.name))]: source.data } },

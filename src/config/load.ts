@@ -3,6 +3,8 @@ import { dirname, resolve } from 'node:path';
 import { crawlProblems } from '../crawl/validate.js';
 import { InputError } from '../engine/page/input-error.js';
 import type { Fields, RecordText } from '../engine/values/fields.js';
+import { addressesInText, readAddresses, refuseUnlessUsable, typedAddresses } from './addresses.js';
+import { BUILT_IN_TOPIC, PRODUCTS } from './built-in-topic.js';
 import { configProblems, under, type Path } from './consistency.js';
 import { readExamples, toExamples } from './examples.js';
 import { joinedSchema, type WrittenSite } from './file-schema.js';
@@ -11,11 +13,12 @@ import { inPlainWords, toProblems } from './issues.js';
 import { joinSources, type Joined } from './joined-sources.js';
 import { redactor } from './redact.js';
 import type { Config, RedisServer } from './schema.js';
-import type { Site } from './site-schema.js';
+import { defaultsFor, type Site } from './site-schema.js';
 import { objectSource, readSource, type Source } from './source.js';
 
 /** A site adds to these key by key. Any other setting of its own replaces the default whole. */
 const MERGED_SETTINGS = ['limits', 'headers', 'cookies'];
+const MAX_QUOTED = 100;
 
 /** Reads a configuration with the files it names. Throws an InputError that gives the line of each problem. */
 export function loadConfig(file: string, environment: NodeJS.ProcessEnv = process.env): Config {
@@ -34,30 +37,52 @@ function build(source: Source, folder: string, environment: NodeJS.ProcessEnv): 
   const refuseIfAny: Joined['refuseIfAny'] = (problems) =>
     joined.refuseIfAny(problems.map(({ path, message }) => ({ path, message: redact(message) })));
 
-  const parsed = joinedSchema.safeParse(withDefaults(joined.data), { error: inPlainWords });
+  const parsed = joinedSchema.safeParse(withDefaults(withProductFields(joined.data)), { error: inPlainWords });
   refuseIfAny(toProblems(parsed.error?.issues ?? []));
   const written = parsed.data!;
   const sites = Object.entries(written.sites);
+  if (sites.some(([, { topic }]) => topic === BUILT_IN_TOPIC)) written.topics[BUILT_IN_TOPIC] ??= PRODUCTS;
+  const warnings: string[] = [];
   refuseIfAny([
     ...configProblems(written),
     ...sites.flatMap(([name, site]) => under(['sites', name], crawlProblems(site))),
   ]);
 
-  function readSite(name: string, { examples, detail, ...site }: WrittenSite): Site {
-    function read(given: WrittenSite['examples'], ...path: Path): { examples?: RecordText[] } {
+  function readSite(name: string, { examples, detail, urls, ...site }: WrittenSite): Site {
+    function reading<Result>(path: Path, read: () => Result): Result {
       try {
-        return given ? { examples: examplesOf(given, written.topics[site.topic].fields, joined.folderOf(name)) } : {};
+        return read();
       } catch (error) {
         if (error instanceof InputError) refuseIfAny([{ path: ['sites', name, ...path], message: error.message }]);
         throw error;
       }
     }
-    if (!detail) return { ...site, ...read(examples, 'examples') };
-    const { examples: detailExamples, ...rest } = detail;
+    function readRecords(given: WrittenSite['examples'], ...path: Path): { examples?: RecordText[] } {
+      const { fields } = written.topics[site.topic];
+      return given ? { examples: reading(path, () => examplesOf(given, fields, joined.folderOf(name))) } : {};
+    }
+    function readUrls(given: NonNullable<WrittenSite['urls']>): string[] {
+      const isTyped = Array.isArray(given);
+      const isFile = !isTyped && !/^\s*(?:https?:|www\.)|\n/i.test(given);
+      const list = isTyped
+        ? typedAddresses(given.map((item) => item ?? ''))
+        : isFile
+          ? readAddresses(resolve(joined.folderOf(name), given))
+          : addressesInText(given);
+      refuseUnlessUsable(list, site.limits?.maxUrls);
+      for (const { line, text } of list.skipped) {
+        const message = `"${text.slice(0, MAX_QUOTED)}" is not the address of a page, and is skipped`;
+        const path = ['sites', name, 'urls', ...(isTyped ? [line - 1] : [])];
+        warnings.push(redact(isFile ? `${given}, line ${line}: ${message}` : joined.locate({ path, message })));
+      }
+      return list.urls;
+    }
+    const { examples: detailExamples, ...ofDetail } = detail ?? {};
     return {
       ...site,
-      ...read(examples, 'examples'),
-      detail: { ...rest, ...read(detailExamples, 'detail', 'examples') },
+      ...(urls && { urls: reading(['urls'], () => readUrls(urls)) }),
+      ...readRecords(examples, 'examples'),
+      ...(detail && { detail: { ...ofDetail, ...readRecords(detailExamples, 'detail', 'examples') } as Site['detail'] }),
     };
   }
 
@@ -76,7 +101,15 @@ function build(source: Source, folder: string, environment: NodeJS.ProcessEnv): 
     dataDir: resolve(folder, written.dataDir),
     sites: Object.fromEntries(sites.map(([name, site]) => [name, readSite(name, site)])),
     secrets: joined.secrets,
+    warnings,
   };
+}
+
+/** The built-in topic may be given watches and the like, and keeps its fields unless it is given those too. */
+function withProductFields(data: Record<string, unknown>): Record<string, unknown> {
+  const own = isMapping(data.topics) && data.topics[BUILT_IN_TOPIC];
+  if (!isMapping(own) || own.fields !== undefined) return data;
+  return { ...data, topics: { ...(data.topics as object), [BUILT_IN_TOPIC]: { ...PRODUCTS, ...own } } };
 }
 
 function withDefaults(data: Record<string, unknown>): Record<string, unknown> {
@@ -94,7 +127,7 @@ function inherit(defaults: Record<string, unknown>, own: unknown): unknown {
     const [base, more] = [defaults[key], own[key]];
     return isMapping(base) && isMapping(more) ? [[key, { ...base, ...more }]] : [];
   });
-  return { ...defaults, ...own, ...Object.fromEntries(merged) };
+  return { ...defaultsFor(own, defaults), ...own, ...Object.fromEntries(merged) };
 }
 
 function examplesOf(given: string | RecordText[], fields: Fields, folder: string): RecordText[] {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { channelSchema, routeSchema } from './alert-schema.js';
 import { count, list, name, section, text } from './building-blocks.js';
-import { pageLimits, siteSchema, withoutSecrets, type ApiSite, type Site } from './site-schema.js';
+import { defaultsFor, pageLimits, siteSchema, withoutSecrets, type ApiSite, type Site } from './site-schema.js';
 import { topicSchema } from './topic-schema.js';
 
 const redisUrl = z
@@ -53,7 +53,7 @@ export const configSchema = section({
   }).prefault({}),
   retention: retention.prefault({}),
   include: list(text).optional().describe('Further files with topics and sites, such as sites/*.yaml.'),
-  defaults: section(siteSchema.partial().shape)
+  defaults: section(siteSchema.omit({ urls: true }).partial().shape)
     .prefault({})
     .describe('Settings for every site that does not state its own.'),
   topics: z.record(name, topicSchema).default({}),
@@ -65,6 +65,8 @@ export const configSchema = section({
 export interface Config extends z.output<typeof configSchema> {
   /** The environment variables that the file reads, by name. */
   secrets: Record<string, string>;
+  /** What was skipped, each with its place. */
+  warnings: string[];
 }
 
 export type RedisServer = z.output<typeof redisServer>;
@@ -77,5 +79,5 @@ export function listenAddress(listen: string): { host: string; port: number } {
 
 /** A site from the API takes the file's defaults, but never its credentials: they would go to any address it names. */
 export function completeApiSite(config: Config, site: ApiSite): Site {
-  return siteSchema.parse({ ...withoutSecrets(config.defaults), ...site });
+  return siteSchema.parse({ ...defaultsFor(site, withoutSecrets(config.defaults)), ...site });
 }

@@ -2,6 +2,7 @@ import { CronExpressionParser } from 'cron-parser';
 import { z } from 'zod';
 import type { RecordText } from '../engine/values/fields.js';
 import { count, duration, httpUrl, list, name, regularExpression, section, succeeds, text } from './building-blocks.js';
+import { BUILT_IN_TOPIC } from './built-in-topic.js';
 import { fieldName } from './topic-schema.js';
 
 // The parser also takes an empty text and fewer fields, and reads them as "every minute" or worse.
@@ -29,7 +30,7 @@ export const exampleSchema: z.ZodType<RecordText> = z.lazy(() =>
   z.record(z.string(), z.union([z.string(), z.array(z.string()), exampleSchema, z.array(exampleSchema)])),
 );
 
-const examples = z.array(exampleSchema).min(1, 'must hold a record; leave it out to adapt from the other sites');
+const examples = z.array(exampleSchema).min(1, 'must hold a record; leave it out to have the records found');
 
 export const pageLimits = {
   maxPageBytes: count.optional().describe('The size of a page after decompression. Default: 20 MB.'),
@@ -37,6 +38,8 @@ export const pageLimits = {
   maxRedirects: z.int().nonnegative().optional().describe('Default: 10.'),
   requestTimeoutMs: count.optional().describe('From sending a request to the last byte of its answer. Default: 30000.'),
   maxPages: count.optional().describe('List pages a run. A run that reaches it is incomplete. Default: 1000.'),
+  maxPageRecords: count.optional().describe('Records on one page. Default: 50000.'),
+  maxUrls: count.optional().describe('Addresses in `urls`. Default: 10000.'),
 };
 
 const follow = section({
@@ -60,6 +63,14 @@ const detail = section({
   maxPages: count.default(500).describe('Detail pages a run.'),
 });
 
+const login = section({
+  url: httpUrl.describe('The page that shows the form.'),
+  form: z
+    .record(text, z.string())
+    .refine((inputs) => Object.keys(inputs).length > 0, 'must name the inputs to fill in, such as email and password')
+    .describe("What to type, by the inputs' names. The form's other inputs are sent as they are."),
+});
+
 const override = section({ css: text.optional(), attr: text.optional(), pattern: regularExpression.optional() });
 
 /** One part of a record's key: a field, or what a pattern's first group (or else its match) keeps of a field. */
@@ -69,11 +80,11 @@ const repair = z.enum(['auto', 'review', 'off']).describe('Whether a trusted rep
 
 /** What anyone who may reach the API can set. Nothing here names a file, reads the environment or widens access. */
 export const apiSiteSchema = section({
-  topic: name,
-  start: list(httpUrl).describe('The first list pages.'),
-  examples: examples
-    .optional()
-    .describe("Records as a page shows them. Left out: adapted from the topic's other sites."),
+  topic: name.default(BUILT_IN_TOPIC).describe('Left out: the built-in topic `products`.'),
+  start: list(httpUrl).optional().describe('The first list pages.'),
+  urls: list(httpUrl).optional().describe('Product pages of any number of shops, in place of `start`.'),
+  examples: examples.optional().describe('Records as a page shows them. Left out: discovered, or adapted.'),
+  login: login.optional().describe("Sign in through the site's own form."),
   key: list(keyPart).optional().describe("Replaces the topic's key."),
   ignore: list(fieldName).optional().describe("Fields whose change alone is not published, besides the topic's."),
   schedule: schedule.optional().describe('Cron: five fields, or six with seconds first.'),
@@ -82,7 +93,7 @@ export const apiSiteSchema = section({
   publish: z.boolean().optional().describe('false runs the site in shadow.'),
   allowEmpty: z.boolean().optional().describe('A listing with no records is normal for this site.'),
 
-  pagination: text.optional().describe('auto, none, a selector for the next link, or a URL template with {page}.'),
+  pagination: text.optional().describe('auto, none, a selector for the next link, or a URL template with {page} or a {cursor} of the last reply.'),
   follow: follow.optional().describe('Links that lead to further list pages.'),
   sitemaps: list(httpUrl).optional(),
   search: httpUrl.optional().describe("A URL template with {keyword}. Left out: the site's own search form."),
@@ -108,6 +119,7 @@ export const apiSiteSchema = section({
 /** A site as the daemon uses it. Parsing one again changes nothing. */
 export const siteSchema = section({
   ...apiSiteSchema.shape,
+  start: z.union([z.array(httpUrl), list(httpUrl)]).default([]).describe('The first list pages.'),
   schedule: schedule.default('0 * * * *').describe('Cron: five fields, or six with seconds first.'),
   timezone: timezone.default('UTC').describe('The zone of the schedule.'),
   repair: repair.default('auto'),
@@ -126,10 +138,18 @@ export const siteSchema = section({
 export type Site = z.output<typeof siteSchema>;
 export type ApiSite = z.output<typeof apiSiteSchema>;
 
+/** The settings that a site with `urls` has no use for. */
+export const LIST_SETTINGS = ['start', 'follow', 'sitemaps', 'searchFor', 'detail'] as const;
+
+export function defaultsFor(site: { urls?: unknown }, defaults: object): object {
+  const applies = (key: string): boolean => !site.urls || !LIST_SETTINGS.some((setting) => setting === key);
+  return Object.fromEntries(Object.entries(defaults).filter(([key]) => applies(key)));
+}
+
 /** The site without what must not be shown in a log, an alert or the API. */
 export function withoutSecrets<Settings extends Partial<Site>>(
   site: Settings,
-): Omit<Settings, 'headers' | 'cookies' | 'auth' | 'proxy'> {
-  const { headers, cookies, auth, proxy, ...rest } = site;
+): Omit<Settings, 'headers' | 'cookies' | 'auth' | 'proxy' | 'login'> {
+  const { headers, cookies, auth, proxy, login, ...rest } = site;
   return rest;
 }

@@ -15,6 +15,11 @@ export function fileError(action: string, path: string, error: unknown): InputEr
   return new InputError('bad-file', `Cannot ${action} ${path}: ${CAUSES[code] ?? message}.`);
 }
 
+export function refuseWorkbook(path: string, code: string): void {
+  if (!/\.(?:xlsx?|ods|numbers)$/i.test(path)) return;
+  throw new InputError(code, `${path} is a workbook. Save its sheet as "CSV UTF-8" and give that file.`);
+}
+
 /** Reads a file in UTF-8, or in UTF-16 with a byte-order mark. `what` names it in errors. */
 export function readTextFile(path: string, what: string): string {
   let text: string;

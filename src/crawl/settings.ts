@@ -27,6 +27,8 @@ export interface FetchSettings {
   cookies?: Record<string, string>;
   auth?: { username: string; password: string };
   proxy?: string;
+  /** The page that shows the site's sign-in form, and what to type into it. */
+  login?: { url: string; form: Record<string, string> };
   /** Overrides what the server and the page declare. */
   charset?: string;
   render?: boolean | RenderSettings;

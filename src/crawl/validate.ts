@@ -43,5 +43,6 @@ export function crawlProblems(site: CrawlSettings): Problem[] {
   }
   const hasPassword = site.start.some((url) => URL.parse(url)?.username);
   demand(!hasPassword, ['start'], 'must not hold a user name or password: put them under auth');
+  demand(!URL.parse(site.login?.url ?? '')?.username, ['login', 'url'], 'must not hold a user name: put it under form');
   return problems;
 }

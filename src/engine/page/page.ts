@@ -10,6 +10,7 @@ export interface Page {
 export interface PageLimits {
   maxPageBytes: number;
   maxNesting: number;
+  maxPageRecords: number;
 }
 
-export const DEFAULT_PAGE_LIMITS: PageLimits = { maxPageBytes: 20 * 1024 * 1024, maxNesting: 1000 };
+export const DEFAULT_PAGE_LIMITS: PageLimits = { maxPageBytes: 20 * 1024 * 1024, maxNesting: 1000, maxPageRecords: 50_000 };

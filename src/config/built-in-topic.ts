@@ -1,0 +1,7 @@
+import { PRODUCT_FIELDS, PRODUCT_KEY } from '../engine/match/product-topic.js';
+import type { Topic } from './topic-schema.js';
+
+export const BUILT_IN_TOPIC = 'products';
+
+/** The topic of a site that names none, unless the user has defined one of the same name. */
+export const PRODUCTS: Topic = { fields: PRODUCT_FIELDS, key: PRODUCT_KEY };
