@@ -1,13 +1,13 @@
 import { newWrapper, tallyTrees } from './trust/new-wrapper.js';
-import type { Example } from './induce/example.js';
 import { best } from './page/statistics.js';
 import { withEmbeddedJson } from './page/embedded-json.js';
 import type { Tree } from './page/tree.js';
 import { lackedFields, type Layout } from './wrapper/wrapper.js';
 import type { Wrapper } from './profile/wrapper.js';
 import { deriveFromColumns } from './induce/from-columns.js';
-import { deriveFromKnown, findKnownRecords } from './induce/from-known.js';
-import { continuity, coverage, filling, knownEvidence, unknownEvidence } from './trust/gate.js';
+import { deriveFromKnown, findKnownRecords, type KnownRecord } from './induce/from-known.js';
+import { continuity, coverage, filling } from './trust/gate.js';
+import { knownEvidence, unknownEvidence } from './trust/known-evidence.js';
 import { gatherKnowledge } from './match/knowledge.js';
 import { noProposal, propose, type Evidence, type Proposal } from './trust/proposal.js';
 import type { Tuning } from './match/rank.js';
@@ -17,7 +17,7 @@ import { regionsOf } from './trust/sample.js';
 const ENOUGH_KNOWN = 3;
 
 /** The known records on some pages, if they are enough to go by. */
-export function knownOn(old: Wrapper, trees: Tree[]): Example[] {
+export function knownOn(old: Wrapper, trees: Tree[]): KnownRecord[] {
   if (old.layouts[0].embeddedJson) trees.forEach(withEmbeddedJson);
   const known = findKnownRecords(old, regionsOf(trees));
   return known.length >= (old.layouts[0].records.anchor ? ENOUGH_KNOWN : 1) ? known : [];
@@ -28,7 +28,7 @@ export function deriveAfresh(
   old: Wrapper,
   trees: Tree[],
   tuning: Tuning,
-  known: Example[] = knownOn(old, trees),
+  known: KnownRecord[] = knownOn(old, trees),
 ): Proposal {
   const lacked = lackedFields(old);
   const fields = Object.fromEntries(Object.entries(old.fields).filter(([name]) => !lacked.includes(name)));
@@ -46,7 +46,7 @@ export function deriveAfresh(
   };
   const fromKnown = deriveFromKnown(old, known, regions);
   const byKnown = (wrapper: Wrapper): Evidence[] =>
-    known.length ? [...knownEvidence(old, wrapper, known), ...unknownEvidence(old, wrapper, trees)] : [];
+    known.length ? [...knownEvidence(wrapper, known).findings, ...unknownEvidence(old, wrapper, trees)] : [];
   const first = fromKnown && judge(fromKnown, byKnown);
   if (first?.trusted) return first;
   const derived = deriveFromColumns({ ...old, fields }, knowledge, regions, tuning);

@@ -17,8 +17,17 @@ const MIN_LEAD_LENGTH = 4;
 /** In a list, a record's values lie within so many nodes of each other, unless one is in a heading. */
 const NEARBY = 400;
 
-/** A harvested record as far as a page still shows it: a price may have changed since. */
-function asShown({ fields, layouts }: Wrapper, record: RecordText, region: Region, lead: string): Example | undefined {
+/** A harvested record on a page. As an example it has the values that the page still shows: a price may have changed. */
+export interface KnownRecord extends Example {
+  record: RecordText;
+}
+
+function asShown(
+  { fields, layouts }: Wrapper,
+  record: RecordText,
+  region: Region,
+  lead: string,
+): KnownRecord | undefined {
   const { tree, range } = region;
   const { anchor, fields: rules } = layouts[0].records;
   const places = findOccurrences(tree, range, fields[lead] as ValueField, textsOf(record, lead)[0]).slice(0, 6);
@@ -36,11 +45,16 @@ function asShown({ fields, layouts }: Wrapper, record: RecordText, region: Regio
   const shown = best(shownAt, (names) => names.length) ?? [];
   const all = Object.keys(record).filter((name) => Object.hasOwn(fields, name)).length;
   if (shown.length < Math.min(2, all) || shown.length < all / 2) return undefined;
-  return { region, text: Object.fromEntries(shown.map((name) => [name, record[name]])), partial: shown.length < all };
+  return {
+    region,
+    record,
+    text: Object.fromEntries(shown.map((name) => [name, record[name]])),
+    partial: shown.length < all,
+  };
 }
 
 /** The records of the lexicon that the pages show. */
-export function findKnownRecords(wrapper: Wrapper, regions: Region[]): Example[] {
+export function findKnownRecords(wrapper: Wrapper, regions: Region[]): KnownRecord[] {
   const { lead, anchor } = wrapper.layouts[0].records;
   if (!Object.hasOwn(wrapper.fields, lead)) return [];
   const named = wrapper.lexicon.records.filter((record) => textsOf(record, lead)[0]?.length >= MIN_LEAD_LENGTH);
@@ -57,7 +71,7 @@ export function findKnownRecords(wrapper: Wrapper, regions: Region[]): Example[]
 }
 
 /** The known records that a layout does not give back as they were. */
-export function unmatched(wrapper: Wrapper, layout: Layout, known: Example[]): Example[] {
+function unmatched(wrapper: Wrapper, layout: Layout, known: Example[]): Example[] {
   const rules = { ...wrapper, layouts: [layout] };
   const compared = valueFields(wrapper.fields).filter(([, { type }]) => type !== 'choice');
   return [...groupBy(known, ({ region }) => region.tree)].flatMap(([tree, onPage]) => {

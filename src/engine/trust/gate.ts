@@ -5,13 +5,11 @@ import { tallyTrees } from './new-wrapper.js';
 import { findBreaks } from './regression.js';
 import type { Tally } from './tally.js';
 import { columnOf, fillOf, ratio } from '../profile/totals.js';
-import type { Example } from '../induce/example.js';
 import { textsOf, valueFields, type RecordText } from '../values/fields.js';
 import type { Tree } from '../page/tree.js';
 import { lackedFields } from '../wrapper/wrapper.js';
 import type { Wrapper } from '../profile/wrapper.js';
 import { outputOf } from './compare.js';
-import { unmatched } from '../induce/from-known.js';
 import type { Knowledge } from '../match/knowledge.js';
 import { counted, finding, percent, quoted, type Evidence } from './proposal.js';
 
@@ -19,8 +17,6 @@ import { counted, finding, percent, quoted, type Evidence } from './proposal.js'
 
 /** A site edits a title now and then. */
 const MAX_REKEYED = 0.02;
-const MAX_ODD = 0.05;
-const ENOUGH_TO_DOUBT = 5;
 const NEED_KNOWN_RECORDS = ['currency-changed', 'known-values-changed'];
 
 /** Do the rules find records on every page, and leave none over? */
@@ -74,43 +70,6 @@ export function filling(wrapper: Wrapper, { totals }: Tally, knowledge: Knowledg
       name,
     );
   });
-}
-
-/** Do the records harvested before come back as they were, in all that the pages still show of them? */
-export function knownEvidence(old: Wrapper, wrapper: Wrapper, known: Example[]): Evidence[] {
-  const wrong = unmatched(wrapper, wrapper.layouts[0], known);
-  const example = wrong.length ? `, but not ${quoted(textsOf(wrong[0].text, old.layouts[0].records.lead)[0])}` : '';
-  const gone = valueFields(old.fields).filter(
-    ([name]) => fillOf(old.profile, name) > 0.5 && known.every(({ text, partial }) => partial && !(name in text)),
-  );
-  const apart = gone.length ? `, apart from ${gone.map(([name]) => name).join(' and ')}` : '';
-  const message = `${known.length - wrong.length} of the ${known.length} known records on these pages come back as they were${apart}${example}.`;
-  // With every price new, nothing but its looks says that the new column is the price and not one beside it.
-  const repriced = gone.filter(([, { type }]) => type === 'price' && known.length >= ENOUGH_TO_DOUBT);
-  return [
-    finding('known-records', wrong.length <= 0.08 * known.length, message),
-    ...repriced.map(([name]) =>
-      finding('known-values-changed', false, `No known record still shows its ${name}.`, name),
-    ),
-  ];
-}
-
-/** Known records show that the rules miss none, but not that all else which they find is a record. */
-export function unknownEvidence(old: Wrapper, wrapper: Wrapper, trees: Tree[]): Evidence[] {
-  const { lead } = wrapper.layouts[0].records;
-  const byPage = trees.map((tree) => outputOf(wrapper, tree).map(({ text }) => text));
-  const nameOf = (record: RecordText): string => identityOf(record, [lead]);
-  const [knownNames, ...onPages] = [old.lexicon.records, ...byPage].map((records) => new Set(records.map(nameOf)));
-  const records = byPage.flat();
-  const unknown = records.filter((record) => !knownNames.has(nameOf(record)));
-  if (!unknown.length) return [];
-  const alwaysFilled = Object.keys(old.fields).filter((name) => fillOf(old.profile, name) > 0.99);
-  const isLayout = (record: RecordText): boolean =>
-    trees.length > 1 && onPages.every((names) => names.has(nameOf(record)));
-  const odd = unknown.filter((record) => isLayout(record) || alwaysFilled.some((name) => !(name in record)));
-  const example = odd.length ? `, such as ${quoted(textsOf(odd[0], lead)[0] ?? '')}` : '';
-  const message = `Of ${counted(unknown.length, 'new record')}, ${odd.length || 'none'} stand on every page or lack a field that all had${example}.`;
-  return [finding('new-records', odd.length <= MAX_ODD * records.length, message)];
 }
 
 /** The known record that an extracted one surely is: one value in common may be chance, as a team or a short name is. */
