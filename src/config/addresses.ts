@@ -65,7 +65,9 @@ function rowsOf(text: string, isCsv: boolean): Row[] {
     }
   });
   const widthOf = ([first]: Row[]): number => first.cells.length;
-  const lines = body.split(/\r\n?|\n/).map((line, at) => ({ line: at + 1, cells: [line.trim().replace(/^"(.*)"$/, '$1')] }));
+  const lines = body
+    .split(/\r\n?|\n/)
+    .map((line, at) => ({ line: at + 1, cells: [line.trim().replace(/^"(.*)"$/, '$1')] }));
   return tables.sort((a, b) => widthOf(b) - widthOf(a))[0] ?? lines.filter(({ cells }) => /[^\s,;|]/.test(cells[0]));
 }
 
@@ -76,7 +78,8 @@ function listOf(rows: Row[], heading: Row[] = []): AddressList {
   for (const { line, cells } of rows) {
     const found = cells.flatMap((cell, at) => (PICTURE_HEADER.test(header[at] ?? '') ? [] : addressesIn(cell)));
     found.forEach((url) => urls.add(url));
-    if (found.length === 0 && cells.join() !== header.join()) skipped.push({ line, text: cells.filter(Boolean).join(' ') });
+    if (found.length === 0 && cells.join() !== header.join())
+      skipped.push({ line, text: cells.filter(Boolean).join(' ') });
   }
   return { urls: [...urls], skipped };
 }
@@ -87,7 +90,10 @@ export const typedAddresses = (items: string[]): AddressList =>
 
 /** The addresses in a text with one to a line, or in any columns of a table. A line that begins with `#` is a comment. */
 export function addressesInText(text: string, isCsv = false): AddressList {
-  const rows = rowsOf(text.replace(/^\s?#(?![,;\t|]).*/gm, (comment) => comment.replace(/[^\r\n]/g, '')), isCsv);
+  const rows = rowsOf(
+    text.replace(/^\s?#(?![,;\t|]).*/gm, (comment) => comment.replace(/[^\r\n]/g, '')),
+    isCsv,
+  );
   const heading = headingOf(rows);
   return listOf(rows.slice(heading.length), heading);
 }
@@ -101,5 +107,9 @@ export function refuseUnlessUsable({ urls }: AddressList, maxUrls = DEFAULT_MAX_
   if (urls.length === 0)
     throw new InputError('bad-urls', 'The list has no address of a page, such as https://shop.example/p/1.', 'urls');
   if (urls.length > maxUrls)
-    throw new InputError('bad-urls', `The list has ${urls.length} addresses, more than limits.maxUrls (${maxUrls}).`, 'urls');
+    throw new InputError(
+      'bad-urls',
+      `The list has ${urls.length} addresses, more than limits.maxUrls (${maxUrls}).`,
+      'urls',
+    );
 }

@@ -41,7 +41,7 @@ export function configProblems({
   sites,
   channels,
   routes = [],
-}: Omit<Config, 'sites' | 'secrets'> & { sites: Record<string, WrittenSite> }): Problem[] {
+}: Omit<Config, 'sites' | 'secrets' | 'warnings'> & { sites: Record<string, WrittenSite> }): Problem[] {
   return [
     ...problemIf(
       !token && !isLoopback(listenAddress(listen).host),
@@ -107,7 +107,8 @@ export function siteProblems(site: WrittenSite, topics: Record<string, Topic>): 
 }
 
 function sourceProblems(site: WrittenSite): Problem[] {
-  if (!site.urls) return problemIf(site.start.length === 0, ['start'], 'is missing. Give a list page, or product pages as urls');
+  if (!site.urls)
+    return problemIf(site.start.length === 0, ['start'], 'is missing. Give a list page, or product pages as urls');
   return LIST_SETTINGS.flatMap((setting) =>
     problemIf(
       Object.keys(site[setting] ?? {}).length > 0,

@@ -22,7 +22,17 @@ const INCLUDED_SECTIONS = ['topics', 'sites'];
 const SITE_KEYS = ['start', 'urls', 'topic'];
 const MOST_PROBLEMS_SHOWN = 10;
 /** A bad value is quoted in its message, unless it stands under one of these. */
-const SECRET_KEYS = new Set<PropertyKey>(['redis', 'token', 'secret', 'url', 'headers', 'cookies', 'auth', 'proxy', 'login']);
+const SECRET_KEYS = new Set<PropertyKey>([
+  'redis',
+  'token',
+  'secret',
+  'url',
+  'headers',
+  'cookies',
+  'auth',
+  'proxy',
+  'login',
+]);
 
 export function joinSources(main: Source, folder: string, environment: NodeJS.ProcessEnv): Joined {
   const origins = new Map<string, { source: Source; folder: string }>();

@@ -82,7 +82,9 @@ function build(source: Source, folder: string, environment: NodeJS.ProcessEnv): 
       ...site,
       ...(urls && { urls: reading(['urls'], () => readUrls(urls)) }),
       ...readRecords(examples, 'examples'),
-      ...(detail && { detail: { ...ofDetail, ...readRecords(detailExamples, 'detail', 'examples') } as Site['detail'] }),
+      ...(detail && {
+        detail: { ...ofDetail, ...readRecords(detailExamples, 'detail', 'examples') } as Site['detail'],
+      }),
     };
   }
 

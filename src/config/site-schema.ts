@@ -93,7 +93,11 @@ export const apiSiteSchema = section({
   publish: z.boolean().optional().describe('false runs the site in shadow.'),
   allowEmpty: z.boolean().optional().describe('A listing with no records is normal for this site.'),
 
-  pagination: text.optional().describe('auto, none, a selector for the next link, or a URL template with {page} or a {cursor} of the last reply.'),
+  pagination: text
+    .optional()
+    .describe(
+      'auto, none, a selector for the next link, or a URL template with {page} or a {cursor} of the last reply.',
+    ),
   follow: follow.optional().describe('Links that lead to further list pages.'),
   sitemaps: list(httpUrl).optional(),
   search: httpUrl.optional().describe("A URL template with {keyword}. Left out: the site's own search form."),
@@ -119,7 +123,10 @@ export const apiSiteSchema = section({
 /** A site as the daemon uses it. Parsing one again changes nothing. */
 export const siteSchema = section({
   ...apiSiteSchema.shape,
-  start: z.union([z.array(httpUrl), list(httpUrl)]).default([]).describe('The first list pages.'),
+  start: z
+    .union([z.array(httpUrl), list(httpUrl)])
+    .default([])
+    .describe('The first list pages.'),
   schedule: schedule.default('0 * * * *').describe('Cron: five fields, or six with seconds first.'),
   timezone: timezone.default('UTC').describe('The zone of the schedule.'),
   repair: repair.default('auto'),

@@ -13,4 +13,8 @@ export interface PageLimits {
   maxPageRecords: number;
 }
 
-export const DEFAULT_PAGE_LIMITS: PageLimits = { maxPageBytes: 20 * 1024 * 1024, maxNesting: 1000, maxPageRecords: 50_000 };
+export const DEFAULT_PAGE_LIMITS: PageLimits = {
+  maxPageBytes: 20 * 1024 * 1024,
+  maxNesting: 1000,
+  maxPageRecords: 50_000,
+};
