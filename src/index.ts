@@ -1,5 +1,6 @@
 export { adapt, type AdaptOptions } from './engine/adapt.js';
 export type { Evidence, Proposal } from './engine/trust/proposal.js';
+export { discover, type DiscoverOptions } from './engine/discover.js';
 export { repair } from './engine/repair.js';
 export { check } from './engine/check.js';
 export { observe } from './engine/observe.js';

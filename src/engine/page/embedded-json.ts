@@ -8,7 +8,14 @@ const MAX_JSON_DEPTH = 40;
 function readScript(source: string): unknown {
   const start = /^\s*[[{]/.test(source) ? 0 : source.indexOf('=') + 1;
   try {
-    return JSON.parse(source.slice(start).trim().replace(/;$/, ''));
+    // Templates leave line breaks inside strings, which search engines forgive.
+    return JSON.parse(
+      source
+        .slice(start)
+        .replace(/[\t\n\r]/g, ' ')
+        .trim()
+        .replace(/;$/, ''),
+    );
   } catch {
     return undefined;
   }
@@ -19,6 +26,22 @@ export function linkedData(tree: Tree): unknown[] {
   return tree.scripts
     .filter((script) => script.linkedData)
     .flatMap(({ start, end }) => readScript(tree.page.html.slice(start, end)) ?? []);
+}
+
+/** The JSON of the page's scripts: those that are JSON-LD, or the others. */
+export const embeddedDocuments = (tree: Tree, linked: boolean): unknown[] =>
+  tree.scripts
+    .filter((script) => script.linkedData === linked)
+    .map(({ start, end }) => readScript(tree.page.html.slice(start, end)));
+
+/** The JSON that a node of embedded JSON stands for, with every number and flag as text. */
+export function valueAt(tree: Tree, node: number): unknown {
+  const members = tree.children(node);
+  if (members.length && tree.isText(members[0])) return tree.rawText(members[0]);
+  const entries = members.map((member) => [tree.literals.get(member), valueAt(tree, member)]);
+  return entries[0]?.[0] === `${tree.literals.get(node)}-item`
+    ? entries.map(([, item]) => item)
+    : Object.fromEntries(entries);
 }
 
 function appendJson(tree: Tree): void {

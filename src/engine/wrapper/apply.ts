@@ -3,6 +3,7 @@ import { classesOf, signatureOf } from '../page/marks.js';
 import type { Classes } from '../page/semantic-classes.js';
 import type { Range, Tree } from '../page/tree.js';
 import { isGroup, type Field, type Fields, type ValueField } from '../values/fields.js';
+import { compileBuiltIn } from './built-in.js';
 import { compileReading, compileSource } from './reading.js';
 import { rangesOf, territoriesOf, wholeRegion, type Territory } from './scopes.js';
 import { compileElection, compileRule, MAJORITY, outermost } from './voting.js';
@@ -183,6 +184,7 @@ export function compileRecordRules(rules: RecordRules, fields: Fields, classes?:
   const fillers = Object.entries(rules.fields)
     .filter(([name]) => Object.hasOwn(fields, name))
     .map(([name, fieldRules]) => compileField(name, fieldRules, fields[name], classes));
+  fillers.push(compileBuiltIn(rules, fields));
   const hasLead = Object.hasOwn(rules.fields, rules.lead) && Object.hasOwn(fields, rules.lead);
   return (tree, region) => {
     const records = findTerritories(tree, region).map((territory): FoundRecord => ({

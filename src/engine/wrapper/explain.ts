@@ -1,5 +1,6 @@
 import { isClassName, type Pattern } from '../page/semantic-classes.js';
 import { isGroup, type Field, type Fields, type GroupField } from '../values/fields.js';
+import { describeBuiltIn } from './built-in.js';
 import { describeCondition } from './conditions.js';
 import type { Cut } from './cut.js';
 import type { Reading } from './reading.js';
@@ -96,11 +97,12 @@ function describeField(rules: FieldRules, field: Field): string[] {
     const signs = rules.signs.map(({ rule, value }) => `"${value}" if there is ${describeRule(rule)}`);
     return rules.otherwise === undefined ? signs : [...signs, `otherwise "${rules.otherwise}"`];
   }
-  return rules.ways.flatMap(({ voters, reading }, index) => [
+  const ways = rules.ways.flatMap(({ voters, reading }, index) => [
     ...(index ? ['failing that,'] : []),
     ...describeVoters(voters),
     describeReading(reading, isGroup(field) ? 'value' : field.type),
   ]);
+  return rules.builtIn ? [...ways, `${ways.length ? 'or else ' : ''}${describeBuiltIn(rules.builtIn)}`] : ways;
 }
 
 function describeRecords({ anchor, fields }: RecordRules, stated: Fields, noun: string): string[] {

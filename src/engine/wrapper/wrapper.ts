@@ -1,5 +1,6 @@
 import type { Fields } from '../values/fields.js';
 import type { ValueFormat } from '../values/format.js';
+import type { BuiltInRule } from './built-in.js';
 import type { Condition } from './conditions.js';
 import type { Reading } from './reading.js';
 import type { Scope } from './scopes.js';
@@ -28,6 +29,7 @@ export interface ValueRules {
   optional?: boolean;
   /** The first way that gives a value counts. */
   ways: Way[];
+  builtIn?: BuiltInRule;
   format: ValueFormat;
 }
 
