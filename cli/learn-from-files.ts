@@ -3,7 +3,7 @@ import { suggest } from '../src/config/building-blocks.js';
 import { type Example, readExamples, toExamples } from '../src/config/examples.js';
 import { findName, VALUE_SEPARATOR } from '../src/config/examples-record.js';
 import { learn } from '../src/engine/learn.js';
-import { placeExamples } from '../src/engine/induce/place-examples.js';
+import { placeExamples } from '../src/engine/match/examples/place-examples.js';
 import { InputError } from '../src/engine/page/input-error.js';
 import type { Page } from '../src/engine/page/page.js';
 import type { Fields, FieldType, RecordText } from '../src/engine/values/fields.js';

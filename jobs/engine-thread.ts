@@ -3,7 +3,7 @@ import { extend } from '../src/engine/extend.js';
 import { repair } from '../src/engine/repair.js';
 import { judge } from '../src/engine/trust/judge.js';
 import { learn } from '../src/engine/learn.js';
-import { placeExamples } from '../src/engine/induce/place-examples.js';
+import { placeExamples } from '../src/engine/match/examples/place-examples.js';
 import { relearnField } from '../src/engine/induce/relearn-field.js';
 import { serveTasks } from '../src/threads/serve-tasks.js';
 

@@ -6,7 +6,7 @@ export { check } from './engine/check.js';
 export { observe } from './engine/observe.js';
 export type { Reason, Status, Verdict } from './engine/trust/verdict.js';
 export { learn, type LearnOptions } from './engine/learn.js';
-export type { ExamplePage } from './engine/induce/place-examples.js';
+export type { ExamplePage } from './engine/match/examples/place-examples.js';
 export { InputError } from './engine/page/input-error.js';
 export type { Page } from './engine/page/page.js';
 export type { Field, Fields, FieldType, Price, RecordData, RecordText } from './engine/values/fields.js';

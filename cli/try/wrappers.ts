@@ -7,7 +7,7 @@ import type { CrawlContext } from '../../src/crawl/crawler.js';
 import { FetchError } from '../../src/crawl/fetch-error.js';
 import { forDetailPages } from '../../src/crawl/settings.js';
 import { learn } from '../../src/engine/learn.js';
-import { placeExamples } from '../../src/engine/induce/place-examples.js';
+import { placeExamples } from '../../src/engine/match/examples/place-examples.js';
 import { InputError } from '../../src/engine/page/input-error.js';
 import type { Page } from '../../src/engine/page/page.js';
 import type { Wrapper } from '../../src/engine/profile/wrapper.js';

@@ -1,4 +1,4 @@
-import { POSITIONS } from '../engine/induce/example.js';
+import { POSITIONS } from '../engine/match/examples/example.js';
 import { InputError } from '../engine/page/input-error.js';
 import { type Field, type Fields, isGroup, type Price, type RecordText } from '../engine/values/fields.js';
 import { suggest } from './building-blocks.js';

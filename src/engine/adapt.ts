@@ -1,5 +1,5 @@
 import { newWrapper, tallyTrees } from './trust/new-wrapper.js';
-import { checkedKey, checkedSettings, checkFields } from './induce/validate.js';
+import { checkedKey, checkedSettings, checkFields } from './match/examples/validate.js';
 import type { Page } from './page/page.js';
 import type { Fields } from './values/fields.js';
 import type { Settings } from './wrapper/settings.js';

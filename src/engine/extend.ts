@@ -1,6 +1,6 @@
 import { countOf } from './profile/counter.js';
 import { withNewRules } from './induce/relearn-field.js';
-import { checkFields } from './induce/validate.js';
+import { checkFields } from './match/examples/validate.js';
 import type { Page } from './page/page.js';
 import type { Fields } from './values/fields.js';
 import { lackedFields } from './wrapper/wrapper.js';

@@ -9,12 +9,12 @@ import { applyLayout } from './wrapper/apply.js';
 import type { Settings } from './wrapper/settings.js';
 import { lackedFields, type Note, type Rules } from './wrapper/wrapper.js';
 import type { Wrapper } from './profile/wrapper.js';
-import type { Example } from './induce/example.js';
+import type { Example } from './match/examples/example.js';
 import { exampleNotes } from './induce/example-notes.js';
 import { learnLayout } from './induce/learn-layout.js';
-import { missingFrom, notFound, type ExamplePage } from './induce/place-examples.js';
+import { missingFrom, notFound, type ExamplePage } from './match/examples/place-examples.js';
 import { spread } from './page/statistics.js';
-import { checkedExample, checkedKey, checkedSettings, checkFields } from './induce/validate.js';
+import { checkedExample, checkedKey, checkedSettings, checkFields } from './match/examples/validate.js';
 
 export interface LearnOptions extends Settings {
   fields: Fields;

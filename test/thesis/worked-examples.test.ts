@@ -11,7 +11,7 @@ import {
 } from '../../src/engine/match/lexicon-match.js';
 import { isLayout, nearestNeighbours, similarity } from '../../src/engine/match/nearest-neighbour.js';
 import { postPrune } from '../../src/engine/induce/induce.js';
-import { learnCut } from '../../src/engine/induce/learn-cut.js';
+import { learnCut } from '../../src/engine/columns/learn-cut.js';
 import { hoeffdingBound } from '../../src/engine/page/statistics.js';
 import { reduceNodes } from '../../src/engine/induce/structure.js';
 

@@ -1,4 +1,4 @@
-import type { Example, Region } from './example.js';
+import type { Example, Region } from '../match/examples/example.js';
 import { learnLayout } from './learn-layout.js';
 import { spread } from '../page/statistics.js';
 import type { Layout, Rules } from '../wrapper/wrapper.js';

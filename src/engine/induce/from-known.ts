@@ -1,9 +1,9 @@
 import { sameValues } from '../profile/known-records.js';
 import { identityOf } from '../profile/lexicon.js';
-import { leavesOf, type Example, type Region } from './example.js';
+import { leavesOf, type Example, type Region } from '../match/examples/example.js';
 import { textsOf, valueFields, type RecordText, type ValueField } from '../values/fields.js';
 import { learnLayout } from './learn-layout.js';
-import { findOccurrences, mayShow } from './occurrences.js';
+import { findOccurrences, mayShow } from '../columns/occurrences.js';
 import { best, groupBy, spread, uniqueBy } from '../page/statistics.js';
 import { readTree } from '../wrapper/extract.js';
 import type { Layout } from '../wrapper/wrapper.js';

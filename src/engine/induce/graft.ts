@@ -1,4 +1,4 @@
-import type { Example } from './example.js';
+import type { Example } from '../match/examples/example.js';
 import { relearnFields, territoriesIn } from './relearn-field.js';
 import { spread } from '../page/statistics.js';
 import type { Tree } from '../page/tree.js';

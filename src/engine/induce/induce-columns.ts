@@ -1,4 +1,4 @@
-import type { Example, Region } from './example.js';
+import type { Example, Region } from '../match/examples/example.js';
 import { induceVoters } from './induce.js';
 import { layoutOf } from './learn-layout.js';
 import { groundOf, learnFields } from './learn-records.js';

@@ -10,7 +10,7 @@ import { compileReading, compileSource, type Reading } from '../wrapper/reading.
 import { outermost } from '../wrapper/voting.js';
 import { distinctness, likenessToNearest, traitsOf } from './likeness.js';
 import type { Pool } from './pool.js';
-import { dropMarkOf } from './spots.js';
+import { dropMarkOf } from '../match/examples/readings.js';
 import { best, groupBy, spread } from '../page/statistics.js';
 import { withCut, type Given, type View } from './views.js';
 

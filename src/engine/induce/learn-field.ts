@@ -6,11 +6,11 @@ import { textsOf, type Field, type ValueField } from '../values/fields.js';
 import { inferFormat } from '../values/format.js';
 import { rangesOf, SCOPES, type Scope, type Territory } from '../wrapper/scopes.js';
 import type { ValueRules, Way } from '../wrapper/wrapper.js';
-import { leavesOf, occurrencesOf, type Example } from './example.js';
+import { leavesOf, occurrencesOf, type Example } from '../match/examples/example.js';
 import { induceVoters } from './induce.js';
 import { kindOf, labelAreas, type Label, type Labelling, type LabelTask } from './label.js';
 import { Pool, type Area } from './pool.js';
-import { spotsAt } from './spots.js';
+import { spotsAt } from '../match/examples/readings.js';
 import { best, mean, share, sum } from '../page/statistics.js';
 import { proposeViews, type Given } from './views.js';
 

@@ -15,8 +15,8 @@ import {
 import { isScannable } from '../wrapper/cut.js';
 import { rangesOf, wholeRegion, type Territory } from '../wrapper/scopes.js';
 import type { FieldRules, GroupRules, Note, RecordRules } from '../wrapper/wrapper.js';
-import { anchorExamples, chooseLead, lifted, widened, type Anchored } from './anchors.js';
-import type { Example, Region } from './example.js';
+import { anchorExamples, chooseLead, lifted, widened, type Anchored } from '../match/examples/lead.js';
+import type { Example, Region } from '../match/examples/example.js';
 import { induceVoters } from './induce.js';
 import { chooseScope, induceField, labelField, type Ground, type LabelledField } from './learn-field.js';
 import type { Label } from './label.js';

@@ -14,11 +14,11 @@ import { compileTerritories } from '../wrapper/apply.js';
 import { rangesOf, SCOPES, type Territory } from '../wrapper/scopes.js';
 import type { Layout, Rules } from '../wrapper/wrapper.js';
 import type { Wrapper } from '../profile/wrapper.js';
-import { POSITIONS, type Example } from './example.js';
+import { POSITIONS, type Example } from '../match/examples/example.js';
 import { layoutOf } from './learn-layout.js';
 import { groundOf, learnFields } from './learn-records.js';
-import { findOccurrences } from './occurrences.js';
-import { notFound } from './place-examples.js';
+import { findOccurrences } from '../columns/occurrences.js';
+import { notFound } from '../match/examples/place-examples.js';
 
 /** The records that a layout's anchor finds, whatever has become of its fields. */
 export function territoriesIn({ settings }: Pick<Rules, 'settings'>, layout: Layout, trees: Tree[]): Territory[] {

@@ -3,7 +3,7 @@ import { classesOf, maskNumbers } from '../page/marks.js';
 import { nodeText } from '../page/text.js';
 import { shapeLikeness, shapeOf } from '../page/text-shape.js';
 import type { Tree } from '../page/tree.js';
-import type { Anchored } from './anchors.js';
+import type { Anchored } from '../match/examples/lead.js';
 import { best, overlap, spread, sum } from '../page/statistics.js';
 
 /*

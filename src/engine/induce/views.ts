@@ -3,10 +3,10 @@ import { skeletonOf } from '../page/text-shape.js';
 import type { Place } from '../page/tree.js';
 import type { ValueField } from '../values/fields.js';
 import { compileSource, type Reading } from '../wrapper/reading.js';
-import { learnCut, type Sample } from './learn-cut.js';
+import { learnCut, type Sample } from '../columns/learn-cut.js';
 import { roughLikeness } from './likeness.js';
-import { spansOf, type Span } from './occurrences.js';
-import type { Spot } from './spots.js';
+import { spansOf, type Span } from '../columns/occurrences.js';
+import type { Spot } from '../match/examples/readings.js';
 import { best, groupBy, mean, spread, uniqueBy } from '../page/statistics.js';
 
 /** What an example says of one field: the area of its record, and for each value the spots that could be meant. */

@@ -1,5 +1,5 @@
 import { cuesOf, labelNames, markupNames } from '../profile/surroundings.js';
-import type { Region } from '../induce/example.js';
+import type { Region } from './examples/example.js';
 import { groupByRepeats } from '../induce/repeats.js';
 import { best, groupBy, share, spread } from '../page/statistics.js';
 import { fold, pageTitle } from '../page/text.js';

@@ -1,5 +1,5 @@
 import type { KnownRecord } from '../induce/from-known.js';
-import { findOccurrences } from '../induce/occurrences.js';
+import { findOccurrences } from '../columns/occurrences.js';
 import { best, groupBy } from '../page/statistics.js';
 import type { Tree } from '../page/tree.js';
 import { sameValues } from '../profile/known-records.js';

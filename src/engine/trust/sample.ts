@@ -1,5 +1,5 @@
 import { stateOfPage } from './inspect.js';
-import type { Region } from '../induce/example.js';
+import type { Region } from '../match/examples/example.js';
 import { spread, uniqueBy } from '../page/statistics.js';
 import { InputError } from '../page/input-error.js';
 import type { Page, PageLimits } from '../page/page.js';

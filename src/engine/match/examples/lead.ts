@@ -1,11 +1,11 @@
-import { signatureOf } from '../page/marks.js';
-import { nodeText } from '../page/text.js';
-import { NONE, type Place, type Tree } from '../page/tree.js';
-import { textsOf, valueFields, type Fields, type ValueField } from '../values/fields.js';
+import { signatureOf } from '../../page/marks.js';
+import { nodeText } from '../../page/text.js';
+import { NONE, type Place, type Tree } from '../../page/tree.js';
+import { textsOf, valueFields, type Fields, type ValueField } from '../../values/fields.js';
 import { leavesOf, occurrencesOf, type Example } from './example.js';
-import { roughLikeness } from './likeness.js';
-import { spotsAt } from './spots.js';
-import { best, mean, share, sum, uniqueBy } from '../page/statistics.js';
+import { roughLikeness } from '../../induce/likeness.js';
+import { spotsAt } from './readings.js';
+import { best, mean, share, sum, uniqueBy } from '../../page/statistics.js';
 
 /** An example tied to the node that shows its lead field. */
 export interface Anchored extends Place {

@@ -1,8 +1,8 @@
-import { InputError } from '../page/input-error.js';
-import { isGroup, type Fields, type RecordText } from '../values/fields.js';
-import { formatOfLocale } from '../values/format.js';
-import { checkOverrides } from '../wrapper/overrides.js';
-import type { Settings } from '../wrapper/settings.js';
+import { InputError } from '../../page/input-error.js';
+import { isGroup, type Fields, type RecordText } from '../../values/fields.js';
+import { formatOfLocale } from '../../values/format.js';
+import { checkOverrides } from '../../wrapper/overrides.js';
+import type { Settings } from '../../wrapper/settings.js';
 import { POSITIONS } from './example.js';
 
 const TYPES = ['text', 'price', 'number', 'date', 'url', 'choice'];

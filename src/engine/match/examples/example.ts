@@ -1,5 +1,5 @@
-import { agreementWith } from '../page/path.js';
-import type { Range, Tree } from '../page/tree.js';
+import { agreementWith } from '../../page/path.js';
+import type { Range, Tree } from '../../page/tree.js';
 import {
   isGroup,
   membersOf,
@@ -8,8 +8,8 @@ import {
   type Fields,
   type RecordText,
   type ValueField,
-} from '../values/fields.js';
-import { findOccurrences, type Occurrence } from './occurrences.js';
+} from '../../values/fields.js';
+import { findOccurrences, type Occurrence } from '../../columns/occurrences.js';
 
 /** A stretch of a page that holds records: the whole page, or the record around a group. */
 export interface Region {

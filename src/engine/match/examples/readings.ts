@@ -1,10 +1,10 @@
-import { hides, isUnder, strikesOut } from '../page/cues.js';
-import { classesOf, markTest } from '../page/marks.js';
-import { nodeText } from '../page/text.js';
-import { NONE, type Place, type Range, type Tree } from '../page/tree.js';
-import type { ValueField } from '../values/fields.js';
-import { compileSource, type Reading } from '../wrapper/reading.js';
-import { spansOf, type Occurrence, type Span } from './occurrences.js';
+import { hides, isUnder, strikesOut } from '../../page/cues.js';
+import { classesOf, markTest } from '../../page/marks.js';
+import { nodeText } from '../../page/text.js';
+import { NONE, type Place, type Range, type Tree } from '../../page/tree.js';
+import type { ValueField } from '../../values/fields.js';
+import { compileSource, type Reading } from '../../wrapper/reading.js';
+import { spansOf, type Occurrence, type Span } from '../../columns/occurrences.js';
 
 /** A node and a way of reading it that gives a text with the value in it. */
 export interface Spot extends Place {

@@ -1,14 +1,14 @@
 import { distance } from 'fastest-levenshtein';
-import { withEmbeddedJson } from '../page/embedded-json.js';
-import { InputError } from '../page/input-error.js';
-import type { Page, PageLimits } from '../page/page.js';
-import { parsePage } from '../page/parse.js';
-import { fold, nodeText, resolveUrl } from '../page/text.js';
-import type { Tree } from '../page/tree.js';
-import type { Fields, RecordText, ValueField } from '../values/fields.js';
+import { withEmbeddedJson } from '../../page/embedded-json.js';
+import { InputError } from '../../page/input-error.js';
+import type { Page, PageLimits } from '../../page/page.js';
+import { parsePage } from '../../page/parse.js';
+import { fold, nodeText, resolveUrl } from '../../page/text.js';
+import type { Tree } from '../../page/tree.js';
+import type { Fields, RecordText, ValueField } from '../../values/fields.js';
 import { leavesOf } from './example.js';
-import { findOccurrences } from './occurrences.js';
-import { best } from '../page/statistics.js';
+import { findOccurrences } from '../../columns/occurrences.js';
+import { best } from '../../page/statistics.js';
 
 export interface ExamplePage extends Page {
   /** Some of the page's records, typed as the page shows them. */
