@@ -1,4 +1,4 @@
-import type { Price, RecordData } from '../src/engine/values/fields.js';
+export { formatPrice, formatValue, isPrice } from '../jobs/operations/shown-values.js';
 
 export const formatCount = (count: number): string => count.toLocaleString();
 export const formatShare = (share: number): string => `${Math.round(share * 100)}%`;
@@ -27,18 +27,4 @@ export function formatRelative(time: string, now: number): string {
 export const formatMoment = (time: string): string =>
   new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
 
-export const isPrice = (value: unknown): value is Price => typeof (value as Price | undefined)?.amount === 'number';
-
-export function formatPrice({ amount, currency, max }: Price): string {
-  // Never fewer digits than were read: a rounded amount would hide a wrong one.
-  const style = currency ? ({ style: 'currency', currency } as const) : { minimumFractionDigits: 2 };
-  const money = new Intl.NumberFormat(undefined, { ...style, maximumFractionDigits: 6 });
-  return max === undefined ? money.format(amount) : `${money.format(amount)} – ${money.format(max)}`;
-}
-
-export function formatValue(value: RecordData[string] | undefined): string {
-  if (value === undefined) return '';
-  if (Array.isArray(value)) return value.map(formatValue).join(', ');
-  if (isPrice(value)) return formatPrice(value);
-  return typeof value === 'object' ? Object.values(value).map(formatValue).join(' · ') : String(value);
-}
+export const browserLocale = (): string => new Intl.NumberFormat().resolvedOptions().locale;

@@ -1,8 +1,10 @@
+import { lessonPageStore } from '../../src/store/lesson-pages.js';
 import { sessionStore } from '../../src/store/sessions.js';
 import type { Operations } from './operations.js';
 import type { Context } from '../context.js';
 import { overview } from './overview.js';
 import { recordOperations } from './records.js';
+import { rehearse } from './rehearse.js';
 import { reviewOperations } from './reviews.js';
 import { runOperations } from './runs.js';
 import { siteEditing } from './site-editing.js';
@@ -13,6 +15,8 @@ import { versionOperations } from './versions.js';
 export function createOperations(context: Context): Operations {
   return {
     sessions: sessionStore(context.redis),
+    lessonPages: lessonPageStore(context.redis),
+    rehearse: (name, decision, stop) => rehearse(context, createOperations, { name, decision, stop }),
     ...overview(context),
     ...topicOperations(context),
     ...siteEditing(context),

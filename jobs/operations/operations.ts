@@ -1,14 +1,17 @@
 import type { Change, StoredRecord } from '../../src/changes/change.js';
 import type { ApiSite } from '../../src/config/site-schema.js';
 import type { Topic } from '../../src/config/topic-schema.js';
+import type { Correction } from '../../src/lifecycle/review.js';
 import type { Run } from '../../src/lifecycle/run.js';
 import type { Page } from '../../src/engine/page/page.js';
 import type { Wrapper } from '../../src/engine/profile/wrapper.js';
+import type { LessonPages } from '../../src/store/lesson-pages.js';
 import type { Sessions } from '../../src/store/sessions.js';
 import type {
   AlertView,
   FixResult,
   QueueView,
+  Rehearsal,
   ReviewSummary,
   ReviewView,
   SiteSummary,
@@ -29,6 +32,30 @@ export interface Paged<Item> {
   next?: string;
 }
 
+export interface RecordQuery extends Paging {
+  /** Each word is sought in the values as the dashboard shows them, whatever their case and accents. */
+  search?: string;
+  /** By default, the present records. */
+  show?: 'present' | 'stale' | 'removed';
+  /** The field that `min`, `max` and `is` are about. */
+  field?: string;
+  min?: number;
+  max?: number;
+  is?: string;
+  /** A field, or `_at` for the last change. Left out: no particular order. */
+  sort?: string;
+  order?: 'asc' | 'desc';
+  /** In which prices are shown and texts are ordered. */
+  locale?: string;
+}
+
+export interface ExportOptions {
+  format: 'jsonl' | 'csv';
+  site?: string;
+  /** The locale of the spreadsheet that is to open the CSV. */
+  spreadsheet?: string;
+}
+
 export type TopicInput = Omit<Topic, 'key'> & { key?: string[] };
 
 /** The settings that the API may give a site. None of them reads a file or the environment, or opens a network. */
@@ -44,11 +71,10 @@ export interface NewSite extends SiteInput {
   wrapper?: Wrapper;
 }
 
-/** One field's value, as one record on the saved pages shows it. */
-export interface Correction {
-  field: string;
-  value: string | string[];
-}
+export type { Correction };
+
+/** What a person may decide that leads to publishing: by the id of a review or a run, or the number of a version. */
+export type Decision = { approve: string } | { release: string } | { rollback: number } | { fix: Correction };
 
 /**
  * All that can be asked of a running Rewrap, by the command line and by the HTTP API alike.
@@ -87,12 +113,13 @@ export interface Operations {
   /** Drops a held run, or by default all of them. Returns their ids. */
   discard(site: string, run?: string): Promise<string[]>;
 
-  /** In no particular order. `search` is sought in every value, in any case. */
-  records(site: string, query: Paging & { search?: string }): Promise<Paged<StoredRecord>>;
+  records(site: string, query: RecordQuery): Promise<Paged<StoredRecord>>;
   /** Oldest first. */
   history(site: string, key: string): Promise<Change[]>;
+  /** What one run published, as far as the records' histories reach back. */
+  changesOfRun(site: string, run: string): Promise<Change[]>;
   /** The present records, as chunks of text. Shadow sites are included only by name. */
-  export(topic: string, options: { format: 'jsonl' | 'csv'; site?: string }): Promise<AsyncIterable<string>>;
+  export(topic: string, options: ExportOptions): Promise<AsyncIterable<string>>;
   /** Replays the present records into the topic's stream, as `snapshot` entries. */
   snapshot(topic: string, site?: string): Promise<{ sites: number; records: number }>;
 
@@ -113,6 +140,10 @@ export interface Operations {
   reject(site: string, id?: string): Promise<void>;
   /** Relearns one field of the proposal, which goes on waiting for `approve`. */
   correct(site: string, correction: Correction, id?: string): Promise<ReviewView>;
+  /** Takes back the correction of one field of the proposal. */
+  undoCorrection(site: string, field: string, id?: string): Promise<ReviewView>;
+  /** What a decision would publish. It changes nothing, but fetches the site's pages as a run does. */
+  rehearse(site: string, decision: Decision, stop: AbortSignal): Promise<Rehearsal>;
 
   /** Those that are firing now. */
   alerts(): Promise<AlertView[]>;
@@ -120,6 +151,7 @@ export interface Operations {
   alertHistory(paging: Paging): Promise<Paged<AlertView>>;
   queues(): Promise<QueueView[]>;
   sessions: Sessions;
+  lessonPages: LessonPages;
   /** Rejects, with the reason, while Redis cannot take work. */
   ready(): Promise<void>;
   /** Tells of changes that any daemon or command makes, until the returned function is called. Best effort. */

@@ -29,26 +29,50 @@ function columnsOf(fields: Fields): Column[] {
   });
 }
 
-/** Text that a spreadsheet would run as a formula gets an apostrophe before it. A negative number does not. */
-export function csvRows(rows: Cell[][]): string {
+/** Excel would take these for numbers, and lose their first or last digits. */
+const CODE_OF_DIGITS = /^(0\d+|\d{12,}|\d+e\d+)$/i;
+
+/**
+ * Text that a spreadsheet would run as a formula gets an apostrophe before it. A negative number does not.
+ * With the locale of a `spreadsheet`, the rows are as Excel reads them there: where the decimal mark is a comma,
+ * a semicolon parts the cells.
+ */
+export function csvRows(rows: Cell[][], spreadsheet?: string): string {
+  const hasDecimalComma = spreadsheet !== undefined && (0.5).toLocaleString(spreadsheet).includes(',');
   return stringify(rows, {
     escape_formulas: true,
-    cast: { number: (value) => ({ value: String(value), escape_formulas: false }) },
+    ...(spreadsheet && { record_delimiter: 'windows', quoted_match: /[\r\n]/, delimiter: hasDecimalComma ? ';' : ',' }),
+    cast: {
+      number: (value) => ({ value: String(value).replace('.', hasDecimalComma ? ',' : '.'), escape_formulas: false }),
+      string: (value) =>
+        spreadsheet && CODE_OF_DIGITS.test(value) ? { value: `="${value}"`, escape_formulas: false } : value,
+    },
   });
 }
+
+/** Without a byte order mark, Excel reads UTF-8 as the machine's own code page. */
+export const csvHeader = (names: string[], spreadsheet?: string): string =>
+  (spreadsheet ? '\ufeff' : '') + csvRows([names], spreadsheet);
 
 export interface RecordsFormat {
   header: string;
   rows(records: RecordData[]): string;
 }
 
-export function recordsFormat(format: 'jsonl' | 'csv', fields: Fields): RecordsFormat {
+export function recordsFormat(format: 'jsonl' | 'csv', fields: Fields, spreadsheet?: string): RecordsFormat {
   if (format === 'jsonl') {
     return { header: '', rows: (records) => records.map((record) => `${JSON.stringify(record)}\n`).join('') };
   }
   const columns = columnsOf(fields);
   return {
-    header: csvRows([columns.map(({ header }) => header)]),
-    rows: (records) => csvRows(records.map((record) => columns.map((column) => column.cell(record)))),
+    header: csvHeader(
+      columns.map(({ header }) => header),
+      spreadsheet,
+    ),
+    rows: (records) =>
+      csvRows(
+        records.map((record) => columns.map((column) => column.cell(record))),
+        spreadsheet,
+      ),
   };
 }

@@ -1,56 +1,29 @@
-import type { StoredRecord } from '../../src/changes/change.js';
-import type { Operations, Paged, Paging } from './operations.js';
+import type { ExportOptions, Operations } from './operations.js';
 import { recordsFormat } from './records-output.js';
 import { InputError } from '../../src/engine/page/input-error.js';
 import type { RedisClient } from '../../src/store/connect.js';
-import { readHistory } from '../../src/store/history.js';
-import { parseGroup, scanGroups, scanStep } from '../../src/store/records.js';
+import { readHistory, searchHistories } from '../../src/store/history.js';
+import { parseGroup, scanGroups } from '../../src/store/records.js';
 import { writeSnapshot } from '../../src/store/snapshot.js';
 import type { Fields } from '../../src/engine/values/fields.js';
 import type { Context } from '../context.js';
 import { findSite, liveSites, siteNotFound, type Site } from '../site.js';
+import { findRecords } from './find-records.js';
 import { requireTopic } from './topics.js';
-
-/** The place in the walk over a site's records, and how many of that step's matches were given already. */
-const CURSOR = /^(\d+)-(\d+)$/;
-
-function holds(value: unknown, text: string): boolean {
-  if (typeof value === 'object' && value !== null) return Object.values(value).some((inner) => holds(inner, text));
-  return String(value).toLowerCase().includes(text);
-}
-
-async function pageOfRecords(
-  redis: RedisClient,
-  site: Site,
-  query: Paging & { search?: string },
-): Promise<Paged<StoredRecord>> {
-  const { cursor = '0-0', limit } = query;
-  const search = query.search?.trim().toLowerCase();
-  const place = CURSOR.exec(cursor);
-  if (!place) throw new InputError('bad-request', 'The cursor must be the `next` of an earlier page.', 'cursor');
-  const items: StoredRecord[] = [];
-  for (let [step, skip] = [place[1], Number(place[2])]; ; skip = 0) {
-    const { next, groups } = await scanStep(redis, site, step);
-    const matches = [...groups.values()]
-      .flatMap(parseGroup)
-      .filter(({ key, data }) => !search || key === search || holds(data, search));
-    const taken = matches.slice(skip, skip + limit - items.length);
-    items.push(...taken);
-    if (skip + taken.length < matches.length) return { items, next: `${step}-${skip + taken.length}` };
-    if (next === '0') return { items };
-    step = next;
-  }
-}
 
 async function* exportText(
   redis: RedisClient,
   sites: Site[],
   fields: Fields,
-  format: 'jsonl' | 'csv',
+  { format, spreadsheet }: ExportOptions,
 ): AsyncGenerator<string> {
   // No field's name can begin with `_`, so these columns clash with none.
   const text = { type: 'text' } as const;
-  const csv = recordsFormat('csv', { _site: text, _key: text, ...fields, _at: text, _stale: { ...text, many: true } });
+  const csv = recordsFormat(
+    'csv',
+    { _site: text, _key: text, ...fields, _at: text, _stale: { ...text, many: true } },
+    spreadsheet,
+  );
   if (format === 'csv') yield csv.header;
   for (const site of sites) {
     for await (const groups of scanGroups(redis, site)) {
@@ -70,7 +43,9 @@ async function* exportText(
   }
 }
 
-export function recordOperations(context: Context): Pick<Operations, 'records' | 'history' | 'export' | 'snapshot'> {
+export function recordOperations(
+  context: Context,
+): Pick<Operations, 'records' | 'history' | 'changesOfRun' | 'export' | 'snapshot'> {
   const { redis } = context;
 
   /** The records of a removed site can still be read. */
@@ -88,7 +63,7 @@ export function recordOperations(context: Context): Pick<Operations, 'records' |
   }
 
   return {
-    records: async (name, query) => pageOfRecords(redis, await siteWithRecords(name), query),
+    records: async (name, query) => findRecords(redis, await siteWithRecords(name), query),
 
     async history(name, key) {
       const changes = await readHistory(redis, await siteWithRecords(name), key);
@@ -97,10 +72,13 @@ export function recordOperations(context: Context): Pick<Operations, 'records' |
       return changes;
     },
 
-    async export(topic, { format, site }) {
-      const sites = await chosenSites(topic, site);
+    changesOfRun: async (name, id) =>
+      searchHistories(redis, await siteWithRecords(name), (history) => history.filter(({ run }) => run === id)),
+
+    async export(topic, options) {
+      const sites = await chosenSites(topic, options.site);
       const fields = sites[0]?.recordFields ?? (await requireTopic(context, topic)).settings.fields;
-      return exportText(redis, sites, fields, format);
+      return exportText(redis, sites, fields, options);
     },
 
     async snapshot(topic, name) {

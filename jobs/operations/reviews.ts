@@ -1,7 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { compareRecords, pairOf, type RecordPair } from '../../src/changes/compare-records.js';
+import { pairOf, type RecordPair } from '../../src/changes/compare-records.js';
+import { matchRecords } from '../../src/changes/match-records.js';
 import { keyReader } from '../../src/changes/record-key.js';
-import type { Review } from '../../src/lifecycle/review.js';
+import type { Evidence } from '../../src/engine/trust/proposal.js';
+import type { Correction, Review } from '../../src/lifecycle/review.js';
 import type { Operations } from './operations.js';
 import type { ReviewView } from './views.js';
 import { InputError } from '../../src/engine/page/input-error.js';
@@ -10,7 +12,7 @@ import type { RedisClient } from '../../src/store/connect.js';
 import { detailStore } from '../../src/store/details.js';
 import { writeUnfenced } from '../../src/store/lease.js';
 import { readGroups } from '../../src/store/records.js';
-import { rememberRefusal } from '../../src/store/refusals.js';
+import { noteRefusal, rememberRefusal } from '../../src/store/refusals.js';
 import { closeReview, openReview, readReview } from '../../src/store/review.js';
 import { readPages } from '../../src/store/saved-pages.js';
 import { readStatus, setProblem } from '../../src/store/site-status.js';
@@ -32,23 +34,25 @@ async function waitingReview(redis: RedisClient, site: Site, id?: string): Promi
   return review;
 }
 
-/** Each proposed record beside the published one of its key. Those that have none stand beside the old page's. */
+/** Each record that the proposal reads from its own pages, beside the published one of its key. */
 async function pairsOf(
   redis: RedisClient,
   site: Site,
   proposed: RecordData[],
-  onOldPage: RecordData[],
   generation?: number,
 ): Promise<RecordPair[]> {
   const keyOf = keyReader(site.key, generation);
-  const keys = new Set(proposed.flatMap((data) => keyOf(data) ?? []));
   const ofList = (data: RecordData): RecordData =>
     Object.fromEntries(Object.entries(data).filter(([name]) => name in site.fields));
-  const stored = await readGroups(redis, site, [...keys]);
-  const known = new Set([...keys].filter((_, at) => stored[at].length > 0));
-  const others = onOldPage.filter((data) => !known.has(keyOf(data) ?? ''));
-  const pairs = compareRecords([...stored.flat().map(({ data }) => ofList(data)), ...others], proposed, site.key);
-  return pairs.filter(({ after }) => after);
+  const stored = await readGroups(
+    redis,
+    site,
+    proposed.map((data) => keyOf(data) ?? ''),
+  );
+  return proposed.map((data, at) => {
+    const [pair] = matchRecords(stored[at], [{ data }], []).pairs;
+    return pairOf(pair && ofList(pair[0].data), data);
+  });
 }
 
 /** What the proposal reads from each detail page, beside what was last read from it. */
@@ -57,21 +61,71 @@ async function detailPairs(redis: RedisClient, list: Site, proposed: Wrapper, pa
   return pages.map((page, at) => pairOf(stored[at]?.values?.data, recordsOn([page], proposed)[0]));
 }
 
-async function viewOf(redis: RedisClient, site: Site, { wrapper, pages, ...heading }: Review): Promise<ReviewView> {
+async function viewOf(redis: RedisClient, site: Site, review: Review): Promise<ReviewView> {
+  const { wrapper, pages, corrected: { corrections = [] } = {}, ...heading } = review;
   const { state } = await readStatus(redis, site);
   const current = await readSiteWrapper(redis, site, state.current);
   const oldPage: Page | undefined = current && (await readPages(redis, site, 'healthy', 'examples'))[0];
   const proposed = configured(wrapper, site);
-  const onOldPage = current && oldPage ? recordsOn([oldPage], current) : [];
   const pairs = site.list
     ? await detailPairs(redis, site.list, proposed, pages)
-    : await pairsOf(redis, site, recordsOn(pages, proposed), onOldPage, state.shape?.keyGeneration);
-  return { ...heading, site: site.name, topic: site.topic, proposed, current, pages, oldPage, pairs };
+    : await pairsOf(redis, site, recordsOn(pages, proposed), state.shape?.keyGeneration);
+  return { ...heading, site: site.name, topic: site.topic, proposed, current, pages, oldPage, pairs, corrections };
+}
+
+/** Findings on whole records, which a new rule for any one field makes out of date. */
+const OF_ALL_FIELDS = ['known-records', 'new-records', 'keys-kept', 'profile-kept'];
+
+/** How a corrected field now reads, in place of what was found of its former rule. */
+function measured(field: string, pairs: RecordPair[]): Evidence[] {
+  const filled = pairs.filter(({ after }) => after?.[field] !== undefined).length;
+  const known = pairs.filter(({ before }) => before?.[field] !== undefined);
+  const kept = known.filter(({ changed }) => !changed.includes(field)).length;
+  const fill = `${filled} of the ${pairs.length} records on these pages now have ${field}.`;
+  const agreement = `${kept} of the ${known.length} that are published keep their ${field}.`;
+  return [
+    { code: 'field-filled', field, supports: filled * 2 > pairs.length, message: fill },
+    ...(known.length > 0
+      ? [{ code: 'known-values', field, supports: kept * 2 > known.length, message: agreement }]
+      : []),
+  ];
+}
+
+/** Starts again from the first proposal, so that a correction that is replaced or taken back leaves no trace. */
+async function recorrect(
+  context: Context,
+  site: Site,
+  { field, correction, id }: { field: string; correction?: Correction; id?: string },
+): Promise<ReviewView> {
+  const { redis } = context;
+  const before = await waitingReview(redis, site, id);
+  const first = before.corrected ?? { wrapper: before.wrapper, evidence: before.evidence, corrections: [] };
+  const corrections = [
+    ...first.corrections.filter((each) => each.field !== field),
+    ...(correction ? [correction] : []),
+  ];
+  let { wrapper } = first;
+  for (const each of corrections)
+    wrapper = await corrected(context, site, configured(wrapper, site), each, before.pages);
+
+  const review = { ...before, id: randomUUID(), wrapper, corrected: { ...first, corrections } };
+  const view = await viewOf(redis, site, review);
+  const isOutdated = (finding: Evidence): boolean =>
+    corrections.some((each) => each.field === finding.field || OF_ALL_FIELDS.includes(finding.code));
+  const evidence = [
+    ...first.evidence.filter((finding) => !isOutdated(finding)),
+    ...corrections.flatMap((each) => [evidenceOf(each), ...measured(each.field, view.pairs)]),
+  ];
+  // Relearning took a while, in which the review may have been answered.
+  await waitingReview(redis, site, before.id);
+  await openReview(redis, site, { ...review, evidence });
+  await showOutcome(context, site);
+  return { ...view, evidence };
 }
 
 export function reviewOperations(
   context: Context,
-): Pick<Operations, 'reviews' | 'review' | 'approve' | 'reject' | 'correct'> {
+): Pick<Operations, 'reviews' | 'review' | 'approve' | 'reject' | 'correct' | 'undoCorrection'> {
   const { redis } = context;
   return {
     async reviews() {
@@ -100,23 +154,18 @@ export function reviewOperations(
     async reject(name, id) {
       const site = await requireSite(redis, name);
       const { wrapper, origin } = await waitingReview(redis, site, id);
-      await writeUnfenced(redis, [...(await rememberRefusal(site, { by: 'person', wrapper })), ...closeReview(site)]);
+      await writeUnfenced(redis, [
+        ...(await rememberRefusal(site, { by: 'person', wrapper })),
+        ...closeReview(site),
+        noteRefusal(site, 'rejected'),
+      ]);
       const message = 'Its adapted wrapper was rejected. Give the site examples.';
       if (origin === 'adapt') await setProblem(redis, site, { kind: 'broken', message });
       await showOutcome(context, site);
     },
 
-    async correct(name, correction, id) {
-      const site = await requireSite(redis, name);
-      const before = await waitingReview(redis, site, id);
-      const wrapper = await corrected(context, site, configured(before.wrapper, site), correction, before.pages);
-      const evidence = [...before.evidence.filter(({ field }) => field !== correction.field), evidenceOf(correction)];
-      const review = { ...before, id: randomUUID(), wrapper, evidence };
-      // Relearning took a while, in which the review may have been answered.
-      await waitingReview(redis, site, before.id);
-      await openReview(redis, site, review);
-      await showOutcome(context, site);
-      return viewOf(redis, site, review);
-    },
+    correct: async (name, correction, id) =>
+      recorrect(context, await requireSite(redis, name), { field: correction.field, correction, id }),
+    undoCorrection: async (name, field, id) => recorrect(context, await requireSite(redis, name), { field, id }),
   };
 }

@@ -1,12 +1,14 @@
 import type { Evidence } from '../../src/engine/trust/proposal.js';
+import type { Amendment } from '../../src/changes/amendment.js';
 import { compareRecords } from '../../src/changes/compare-records.js';
+import type { SiteState } from '../../src/lifecycle/state.js';
 import { statusOfVersion, withdrawCurrent } from '../../src/lifecycle/standing.js';
 import type { Correction, Operations } from './operations.js';
 import type { FixResult, VersionDiff, VersionView } from './views.js';
 import { InputError } from '../../src/engine/page/input-error.js';
 import type { Page } from '../../src/engine/page/page.js';
 import type { RedisClient } from '../../src/store/connect.js';
-import { rememberRefusal } from '../../src/store/refusals.js';
+import { noteRefusal, rememberRefusal } from '../../src/store/refusals.js';
 import { closeReview } from '../../src/store/review.js';
 import { readPages } from '../../src/store/saved-pages.js';
 import { readStatus } from '../../src/store/site-status.js';
@@ -69,6 +71,13 @@ async function diff(redis: RedisClient, site: Site, fromNumber?: number, toNumbe
   };
 }
 
+/** A record still bears the version that last changed it, which may be any that came after the target. */
+function amendmentsOfRollback({ versions }: SiteState, from: number, to: number): Amendment[] {
+  if (to > from) return [{ cause: 'correction', runs: 0 }];
+  const later = Array.from({ length: versions - to }, (_, at) => to + 1 + at);
+  return later.filter((version) => version !== from).map((version) => ({ cause: 'correction', version, runs: 0 }));
+}
+
 async function rollback(context: Context, site: Site, number?: number): Promise<VersionView> {
   const { redis } = context;
   const versions = await versionViews(redis, site);
@@ -83,14 +92,19 @@ async function rollback(context: Context, site: Site, number?: number): Promise<
     if (state.current !== current.number) throw new InputError('conflict', `${site.name} has just got a new version.`);
     const wrapper = (await readSiteWrapper(redis, site, current.number))!;
     withdrawCurrent(state, target.number);
-    await commit([...(await rememberRefusal(site, { by: 'person', wrapper })), ...closeReview(site)]);
+    state.amendments.push(...amendmentsOfRollback(state, current.number, target.number));
+    await commit([
+      ...(await rememberRefusal(site, { by: 'person', wrapper })),
+      ...closeReview(site),
+      noteRefusal(site, 'rolled-back'),
+    ]);
   });
   await context.queues.add('harvest', site.name);
   return { ...target, status: 'current' };
 }
 
 export function evidenceOf({ field, value }: Correction): Evidence {
-  const message = `A person gave ${JSON.stringify(value)} as a value of ${field}.`;
+  const message = `A person gave "${[value].flat().join('", "')}" as a value of ${field}.`;
   return { code: 'corrected', field, supports: true, message };
 }
 
@@ -99,7 +113,7 @@ export async function corrected(
   context: Context,
   site: Site,
   wrapper: Wrapper,
-  { field, value }: Correction,
+  { field, value, at }: Correction,
   pages: Page[],
 ): Promise<Wrapper> {
   if (!Object.hasOwn(site.fields, field)) {
@@ -111,7 +125,7 @@ export async function corrected(
     throw new InputError('unknown-field', `${site.name} reads no field "${field}". ${hint}`, 'field');
   }
   const widened = { ...wrapper, fields: { ...wrapper.fields, [field]: site.fields[field] } };
-  return context.engine.run('relearnField', widened, field, value, pages);
+  return context.engine.run('relearnField', widened, field, value, pages, at);
 }
 
 async function fix(context: Context, site: Site, correction: Correction, preview: boolean): Promise<FixResult> {

@@ -1,7 +1,9 @@
 import type { Evidence } from '../../src/engine/trust/proposal.js';
+import type { Change } from '../../src/changes/change.js';
 import type { RecordPair } from '../../src/changes/compare-records.js';
 import type { Verdict } from '../../src/engine/trust/verdict.js';
 import type { ChangeCounts, Run } from '../../src/lifecycle/run.js';
+import type { Correction } from '../../src/lifecycle/review.js';
 import type { Activity } from '../../src/lifecycle/state.js';
 import type { Origin, Version, VersionStatus } from '../../src/lifecycle/version.js';
 import type { Page } from '../../src/engine/page/page.js';
@@ -97,12 +99,22 @@ export interface ReviewView extends ReviewSummary, Comparison {
   pages: Page[];
   /** From the last healthy run. */
   oldPage?: Page;
+  /** Those that can be taken back. */
+  corrections: Correction[];
 }
 
 export interface FixResult extends Comparison {
   wrapper: Wrapper;
   /** The new version. Absent from a preview. */
   version?: number;
+}
+
+export interface Rehearsal {
+  changes: Change[];
+  /** The held runs and the run that would follow, as they would end. Newest first. */
+  runs: Run[];
+  /** How many the site would then have. */
+  records: number;
 }
 
 export interface AlertView {

@@ -16,6 +16,7 @@ import { requireReady } from './readiness.js';
 import { daemonRoutes } from './routes/daemon.js';
 import { dashboardRoutes } from './routes/dashboard.js';
 import { eventRoutes } from './routes/events.js';
+import { previewRoutes } from './routes/previews.js';
 import { probeRoutes } from './routes/probes.js';
 import { recordRoutes } from './routes/records.js';
 import { reviewRoutes } from './routes/reviews.js';
@@ -42,6 +43,7 @@ const ROUTES = [
   recordRoutes,
   versionRoutes,
   reviewRoutes,
+  previewRoutes,
   teachRoutes,
   topicRoutes,
   daemonRoutes,
@@ -85,7 +87,7 @@ export async function startServer({ logger, ...given }: ServerOptions): Promise<
   app.setNotFoundHandler(refuseUnknownRoute);
 
   const worker = createPageWorker();
-  const services = { ...given, worker, pages: createOpenPages(worker) };
+  const services = { ...given, worker, pages: createOpenPages(worker, given.operations.lessonPages) };
   app.addHook('onClose', () => worker.close());
   app.register((api) => serveApi(api.withTypeProvider(), services, token), { prefix: '/api/v1' });
   probeRoutes(app, given.operations);

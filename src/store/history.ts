@@ -1,6 +1,7 @@
 import type { Change } from '../changes/change.js';
 import type { RedisClient } from './connect.js';
 import type { Lease, Write } from './lease.js';
+import { pairsOf } from './pairs.js';
 import { setKey, type RecordSet } from './records.js';
 import { BATCH_SIZE } from './staging.js';
 
@@ -47,8 +48,27 @@ export async function pruneHistories(redis: RedisClient, set: RecordSet, lease: 
   }
 }
 
+const changesOf = (set: RecordSet, key: string, steps: Step[]): Change[] =>
+  steps.map((step, at) => ({ ...step, site: set.name, key, before: steps[at - 1]?.data }));
+
 /** Oldest first. Empty for a record that is not known. */
 export async function readHistory(redis: RedisClient, set: RecordSet, key: string): Promise<Change[]> {
-  const steps = parseSteps(await redis.hget(setKey(set, 'history'), key));
-  return steps.map((step, at) => ({ ...step, site: set.name, key, before: steps[at - 1]?.data }));
+  return changesOf(set, key, parseSteps(await redis.hget(setKey(set, 'history'), key)));
+}
+
+/** What `pick` keeps of each record's history, removed records included, in the order of their keys. */
+export async function searchHistories(
+  redis: RedisClient,
+  set: RecordSet,
+  pick: (history: Change[]) => Change[],
+): Promise<Change[]> {
+  const picked = new Map<string, Change[]>();
+  const batches = redis.hscanStream(setKey(set, 'history'), { count: BATCH_SIZE }) as AsyncIterable<string[]>;
+  for await (const flat of batches) {
+    for (const [key, json] of pairsOf(flat)) {
+      const changes = pick(changesOf(set, key, parseSteps(json)));
+      if (changes.length > 0) picked.set(key, changes);
+    }
+  }
+  return [...picked.keys()].sort().flatMap((key) => picked.get(key)!);
 }

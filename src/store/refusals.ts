@@ -23,3 +23,21 @@ export async function rememberRefusal(site: SiteId, refusal: Refusal): Promise<W
 export async function readRefusals(redis: RedisClient, site: SiteId): Promise<Refusal[]> {
   return Promise.all((await redis.lrangeBuffer(siteKey(site, 'refusals'), 0, -1)).map(unpack<Refusal>));
 }
+
+/** The last time that a person turned a wrapper down, for the site's page to tell. */
+export interface LastRefusal {
+  how: 'rejected' | 'rolled-back';
+  at: string;
+}
+
+export const noteRefusal = (site: SiteId, how: LastRefusal['how']): Write => [
+  'HSET',
+  siteKey(site, 'status'),
+  'refusal',
+  JSON.stringify({ how, at: new Date().toISOString() }),
+];
+
+export async function readLastRefusal(redis: RedisClient, site: SiteId): Promise<LastRefusal | undefined> {
+  const json = await redis.hget(siteKey(site, 'status'), 'refusal');
+  return json ? (JSON.parse(json) as LastRefusal) : undefined;
+}

@@ -11,7 +11,7 @@ redis.call('HSET', KEYS[1], 'review', ARGV[1])`;
 
 /** Replaces any earlier review. It needs no lease, and so stops no harvest. */
 export async function openReview(redis: RedisClient, site: SiteId, review: Review): Promise<void> {
-  const { wrapper: _wrapper, pages: _pages, ...heading } = review;
+  const { wrapper: _wrapper, pages: _pages, corrected: _corrected, ...heading } = review;
   await redis.eval(
     OPEN,
     2,

@@ -1,9 +1,13 @@
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
+import { POSITIONS } from '../../engine/induce/example.js';
 import { InputError } from '../../engine/page/input-error.js';
 import type { Page } from '../../engine/page/page.js';
+import type { RecordText } from '../../engine/values/fields.js';
 import type { Wrapper } from '../../engine/profile/wrapper.js';
+import type { LessonPages } from '../../store/lesson-pages.js';
 import type { ShownPage } from '../schemas/pages.js';
+import type { Correction } from '../schemas/versions.js';
 import type { DefusedPage } from './defuse.js';
 import type { PageWorker } from './worker.js';
 
@@ -19,11 +23,14 @@ export interface OpenPage extends DefusedPage {
 export interface OpenPages {
   /** Makes a page ready for the browser, with the records that `wrapper` reads from it. */
   show(page: Page, wrapper?: Wrapper): Promise<ShownPage>;
-  get(id: string): OpenPage;
+  get(id: string): Promise<OpenPage>;
+  /** A click names its element by its offset in one page. The engine takes a path, which outlasts the page. */
+  placeExamples(id: string, examples: RecordText[]): Promise<RecordText[]>;
+  placeCorrection(correction: Correction): Promise<Omit<Correction, 'page'>>;
 }
 
-/** The pages that people are looking at. They stay in this daemon's memory because a request could not carry one back. */
-export function createOpenPages(worker: PageWorker): OpenPages {
+/** The pages that people are looking at. They stay with the daemon because a request could not carry one back. */
+export function createOpenPages(worker: PageWorker, lessonPages: LessonPages): OpenPages {
   const cache = new LRUCache<string, OpenPage>({
     max: 100,
     maxSize: MAX_CHARACTERS,
@@ -32,24 +39,41 @@ export function createOpenPages(worker: PageWorker): OpenPages {
     ttlAutopurge: true,
     updateAgeOnGet: true,
   });
+
+  async function open(id: string, page: Page): Promise<OpenPage> {
+    const opened = cache.get(id) ?? { ...(await worker.run('defuse', page)), page, proposals: new Map() };
+    cache.set(id, opened);
+    return opened;
+  }
+
+  async function get(id: string): Promise<OpenPage> {
+    const page = cache.get(id)?.page ?? (await lessonPages.read(id));
+    if (!page) throw new InputError('page-not-found', 'This page is no longer open. Open it again.', 'page');
+    return open(id, page);
+  }
+
+  const placeExamples: OpenPages['placeExamples'] = async (id, examples) =>
+    worker.run('withPaths', (await get(id)).page, examples);
+
   return {
+    get,
+    placeExamples,
+    async placeCorrection({ page, at, ...correction }) {
+      if (page === undefined || at === undefined) return correction;
+      const [{ [POSITIONS]: placed }] = await placeExamples(page, [{ [POSITIONS]: { at } }]);
+      return { ...correction, ...(placed as RecordText) };
+    },
     async show(page, wrapper) {
       const id = createHash('sha256').update(`${page.url}\n`).update(page.html).digest('hex').slice(0, 32);
-      const open = cache.get(id) ?? { ...(await worker.run('defuse', page)), page, proposals: new Map() };
-      cache.set(id, open);
+      const { assets } = await open(id, page);
       const { origin, pathname, search } = new URL(page.url);
-      const elsewhere = open.assets.map((asset) => new URL(asset)).filter((asset) => asset.origin !== origin);
+      const elsewhere = assets.map((asset) => new URL(asset)).filter((asset) => asset.origin !== origin);
       return {
         id,
         url: origin + pathname + search,
         otherHosts: [...new Set(elsewhere.map((asset) => asset.host))],
         records: wrapper ? await worker.run('read', wrapper, page) : [],
       };
-    },
-    get(id) {
-      const open = cache.get(id);
-      if (!open) throw new InputError('page-not-found', 'This page is no longer open. Open it again.', 'page');
-      return open;
     },
   };
 }

@@ -1,6 +1,11 @@
 import { adapt } from '../../engine/adapt.js';
+import { POSITIONS } from '../../engine/induce/example.js';
+import { relearnField } from '../../engine/induce/relearn-field.js';
 import { learn } from '../../engine/learn.js';
 import type { Page } from '../../engine/page/page.js';
+import { parsePage } from '../../engine/page/parse.js';
+import { pathAt } from '../../engine/page/path.js';
+import type { RecordText } from '../../engine/values/fields.js';
 import { serveTasks } from '../../threads/serve-tasks.js';
 import { extract } from '../../engine/extract.js';
 import { locate } from '../../engine/wrapper/locate.js';
@@ -13,7 +18,21 @@ function read(wrapper: Wrapper, page: Page): PageRecord[] {
   return extract(wrapper, page).map((record, index) => ({ ...record, places: located[index].values }));
 }
 
-const tasks = { adapt, defuse, learn, read };
+/** The examples with each offset in their `$at` turned into the path of that element. */
+function withPaths(page: Page, examples: RecordText[]): RecordText[] {
+  const tree = parsePage(page);
+  const pathOf = (at: string): string => (/^\d+$/.test(at) ? (pathAt(tree, Number(at)) ?? '') : at);
+  const placed = (value: unknown, isPosition: boolean): unknown => {
+    if (typeof value === 'string') return isPosition ? pathOf(value) : value;
+    if (Array.isArray(value)) return value.map((item) => placed(item, isPosition));
+    return Object.fromEntries(
+      Object.entries(value as object).map(([name, inner]) => [name, placed(inner, isPosition || name === POSITIONS)]),
+    );
+  };
+  return placed(examples, false) as RecordText[];
+}
+
+const tasks = { adapt, defuse, learn, read, relearnField, withPaths };
 
 export type Tasks = typeof tasks;
 

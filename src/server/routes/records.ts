@@ -4,11 +4,34 @@ import { redactor } from '../../config/redact.js';
 import type { Api, Services } from '../api.js';
 import { textReply } from '../openapi.js';
 import { pagedOf, pageOf, pagingQuery } from '../schemas/paging.js';
-import { change, storedRecord } from '../schemas/records.js';
+import { change, locale, storedRecord } from '../schemas/records.js';
 import { siteParams } from '../schemas/sites.js';
 
 const tags = ['records'];
 const EXPORT_TYPES = { jsonl: 'application/x-ndjson; charset=utf-8', csv: 'text/csv; charset=utf-8' };
+
+const recordQuery = pagingQuery
+  .extend({
+    search: z.string().optional().describe('Each word is sought in every value, whatever its case and accents.'),
+    show: z.enum(['present', 'stale', 'removed']).optional().describe('Default: the present records.'),
+    field: z.string().optional().describe('The field that `min`, `max` and `is` are about.'),
+    min: z.coerce.number().optional(),
+    max: z.coerce.number().optional(),
+    is: z.string().optional(),
+    sort: z.string().optional().describe('A field, or `_at` for the last change.'),
+    order: z.enum(['asc', 'desc']).optional(),
+    locale: locale.optional().describe('In which prices are sought and texts are ordered. Default: en.'),
+  })
+  .refine(({ field, min, max, is }) => field !== undefined || (min ?? max ?? is) === undefined, {
+    path: ['field'],
+    error: 'must name the field that min, max or is are about',
+  });
+
+const exportQuery = z.strictObject({
+  format: z.enum(['jsonl', 'csv']).default('jsonl'),
+  site: z.string().optional(),
+  spreadsheet: locale.optional().describe('Writes the CSV as Excel opens it in this locale.'),
+});
 
 export function recordRoutes(api: Api, { operations, config }: Services): void {
   api.get(
@@ -16,9 +39,9 @@ export function recordRoutes(api: Api, { operations, config }: Services): void {
     {
       schema: {
         tags,
-        summary: "List a site's present records",
+        summary: "List a site's records",
         params: siteParams,
-        querystring: pagingQuery.extend({ search: z.string().optional().describe('Sought in every value.') }),
+        querystring: recordQuery,
         response: { 200: pagedOf(storedRecord) },
       },
     },
@@ -46,7 +69,7 @@ export function recordRoutes(api: Api, { operations, config }: Services): void {
         tags,
         summary: 'Download the present records as JSON lines, or as CSV that is safe in a spreadsheet',
         params: z.object({ topic: z.string() }),
-        querystring: z.strictObject({ format: z.enum(['jsonl', 'csv']).default('jsonl'), site: z.string().optional() }),
+        querystring: exportQuery,
         response: { 200: textReply('A line for each record.', 'application/x-ndjson', 'text/csv') },
       },
     },

@@ -70,6 +70,20 @@ export function reviewRoutes(api: Api, { operations, pages }: Services): void {
       },
     },
     async ({ params: { site }, body: { id: seen, ...given } }) =>
-      withPages(await operations.correct(site, given, seen), pages),
+      withPages(await operations.correct(site, await pages.placeCorrection(given), seen), pages),
+  );
+
+  api.post(
+    '/reviews/:site/undo',
+    {
+      schema: {
+        tags,
+        summary: 'Take back the correction of one field',
+        params,
+        body: z.strictObject({ field: z.string(), id }),
+        response: { 200: review },
+      },
+    },
+    async ({ params: { site }, body }) => withPages(await operations.undoCorrection(site, body.field, body.id), pages),
   );
 }

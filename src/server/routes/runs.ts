@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import { InputError } from '../../engine/page/input-error.js';
 import { noContent, type Api, type Services } from '../api.js';
 import { pagedOf, pageOf, pagingQuery } from '../schemas/paging.js';
+import { change } from '../schemas/records.js';
 import { run } from '../schemas/runs.js';
 import { siteParams } from '../schemas/sites.js';
 
@@ -20,6 +22,36 @@ export function runRoutes(api: Api, { operations }: Services): void {
       },
     },
     async ({ params, query }) => pageOf(await operations.runs(params.site), query),
+  );
+
+  api.get(
+    '/sites/:site/runs/:run',
+    { schema: { tags, summary: 'Show a run', params: runParams, response: { 200: run } } },
+    async ({ params }) => {
+      const found = (await operations.runs(params.site)).find(({ id }) => id === params.run);
+      if (found) return found;
+      throw new InputError('run-not-found', `${params.site} has no run ${params.run}, or no longer keeps it.`);
+    },
+  );
+
+  api.get(
+    '/sites/:site/runs/:run/changes',
+    {
+      schema: {
+        tags,
+        summary: "List the changes that a run published, as far as the records' histories reach back",
+        params: runParams,
+        querystring: pagingQuery.extend({ op: z.enum(['added', 'changed', 'removed']).optional() }),
+        response: { 200: pagedOf(change) },
+      },
+    },
+    async ({ params, query }) => {
+      const changes = await operations.changesOfRun(params.site, params.run);
+      return pageOf(
+        changes.filter(({ op }) => op === (query.op ?? op)),
+        query,
+      );
+    },
   );
 
   api.post(

@@ -60,8 +60,11 @@ async function describeSite(operations: Operations, name: string): Promise<Site>
   return { ...view, ...summarise(view), ...learned };
 }
 
-function withOpenPage({ page, acceptProposal, ...input }: z.infer<typeof newSite>, pages: OpenPages): NewSite {
-  const open = page === undefined ? undefined : pages.get(page);
+async function withOpenPage(
+  { page, acceptProposal, ...input }: z.infer<typeof newSite>,
+  pages: OpenPages,
+): Promise<NewSite> {
+  const open = page === undefined ? undefined : await pages.get(page);
   const wrapper = acceptProposal ? open?.proposals.get(input.topic) : undefined;
   if (acceptProposal && !wrapper) {
     throw new InputError(
@@ -93,7 +96,7 @@ export function siteRoutes(api: Api, { operations, pages }: Services): void {
     '/sites',
     { schema: { tags, summary: 'Add a site', body: newSite, response: { 201: site } } },
     async ({ body }, reply) => {
-      await operations.createSite(withOpenPage(body, pages));
+      await operations.createSite(await withOpenPage(body, pages));
       return reply.code(201).send(await describeSite(operations, body.name));
     },
   );

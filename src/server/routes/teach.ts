@@ -35,7 +35,7 @@ async function fetchToTeach(url: string, config: Config, render?: boolean): Prom
 }
 
 async function propose({ operations, pages, worker }: Services, id: string, name: string): Promise<Preview> {
-  const { page, proposals } = pages.get(id);
+  const { page, proposals } = await pages.get(id);
   const topic = (await operations.topics()).find((each) => each.name === name);
   if (!topic) throw new InputError('topic-not-found', `There is no topic "${name}".`, 'topic');
   const sources = await operations.topicWrappers(name);
@@ -59,8 +59,12 @@ export function teachRoutes(api: Api, services: Services): void {
         response: { 201: shownPage },
       },
     },
-    async ({ body }, reply) =>
-      reply.code(201).send(await pages.show(await fetchToTeach(body.url, services.config(), body.render))),
+    async ({ body }, reply) => {
+      const page = await fetchToTeach(body.url, services.config(), body.render);
+      const shown = await pages.show(page);
+      await services.operations.lessonPages.keep(shown.id, page);
+      return reply.code(201).send(shown);
+    },
   );
 
   api.post(
@@ -75,8 +79,9 @@ export function teachRoutes(api: Api, services: Services): void {
       },
     },
     async (request) => {
-      const { page } = pages.get(request.params.page);
-      const { fields, examples } = request.body;
+      const { page } = await pages.get(request.params.page);
+      const { fields } = request.body;
+      const examples = await pages.placeExamples(request.params.page, request.body.examples);
       const wrapper = await worker.run('learn', { fields, pages: [{ ...page, examples }] });
       return { records: await worker.run('read', wrapper, page), notes: wrapper.notes, evidence: [] };
     },
@@ -106,8 +111,8 @@ export function teachRoutes(api: Api, services: Services): void {
         response: { 200: textReply('The page.', 'text/html') },
       },
     },
-    (request, reply) => {
-      const html = redactor(services.config().secrets)(pages.get(request.params.page).html);
+    async (request, reply) => {
+      const html = redactor(services.config().secrets)((await pages.get(request.params.page)).html);
       return reply.type('text/html; charset=utf-8').header('content-security-policy', HARVESTED_PAGE_POLICY).send(html);
     },
   );
@@ -124,7 +129,7 @@ export function teachRoutes(api: Api, services: Services): void {
     },
     async ({ params: { page, hosts, asset } }, reply) => {
       const allowPrivateNetwork = mayReachPrivate(services.config());
-      const { type, body } = await fetchAsset(pages.get(page), { number: asset, hosts, allowPrivateNetwork });
+      const { type, body } = await fetchAsset(await pages.get(page), { number: asset, hosts, allowPrivateNetwork });
       return reply.type(type).header('cache-control', 'private, max-age=600').send(body);
     },
   );

@@ -70,7 +70,9 @@ export function versionRoutes(api: Api, { operations, pages }: Services): void {
       },
     },
     async ({ params, body: { apply, ...given } }) => {
-      const { wrapper, ...result } = await operations.fix(params.site, given, { preview: !apply });
+      const { wrapper, ...result } = await operations.fix(params.site, await pages.placeCorrection(given), {
+        preview: !apply,
+      });
       const [page] = await operations.savedPages(params.site);
       return { ...result, page: page && (await pages.show(page, wrapper)) };
     },

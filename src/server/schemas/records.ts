@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { succeeds } from '../../config/building-blocks.js';
 import type { RecordData, RecordText } from '../../engine/values/fields.js';
 
 const price = z.object({ amount: z.number(), currency: z.string().optional(), max: z.number().optional() }).strict();
@@ -43,4 +44,9 @@ export const pair = z
   .object({ before: recordData.optional(), after: recordData.optional(), changed: z.array(z.string()) })
   .meta({ id: 'Pair', description: 'One record as it stands, and as another wrapper reads it.' });
 
+export const locale = z
+  .string()
+  .refine((tag) => succeeds(() => new Intl.Locale(tag)), 'must be a language tag, such as de-DE or en-US');
+
+export type Change = z.infer<typeof change>;
 export type Pair = z.infer<typeof pair>;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { shownPage } from './pages.js';
 import { pair } from './records.js';
-import { evidence, origin } from './versions.js';
+import { correction, evidence, origin } from './versions.js';
 
 export const reviewSummary = z
   .object({
@@ -16,7 +16,10 @@ export const reviewSummary = z
 
 export const review = reviewSummary
   .extend({
-    pairs: z.array(pair),
+    pairs: z.array(pair).describe('The records on its own pages, beside the published ones.'),
+    corrections: z
+      .array(correction.pick({ field: true, value: true }).strip())
+      .describe('Those that can be taken back.'),
     oldPage: shownPage.optional().describe('From the last healthy run, read by the current version.'),
     newPage: shownPage.optional().describe('Read by the proposal.'),
   })

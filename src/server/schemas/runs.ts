@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { change } from './records.js';
 
 const figure = z.union([z.number(), z.string()]).optional();
 
@@ -41,4 +42,16 @@ export const run = reading
   })
   .meta({ id: 'Run' });
 
+export const consequences = z
+  .object({
+    added: z.number(),
+    changed: z.number(),
+    removed: z.number(),
+    changes: z.array(change).describe('At most 200 of each kind.'),
+    runs: z.array(run).describe('The held runs and the run that would follow, as they would end. Newest first.'),
+    records: z.number().describe('How many the site would then have.'),
+  })
+  .meta({ id: 'Consequences' });
+
+export type Consequences = z.infer<typeof consequences>;
 export type Run = z.infer<typeof run>;

@@ -24,6 +24,12 @@ export const correction = z.strictObject({
   value: z
     .union([z.string().min(1), z.array(z.string().min(1)).min(1)], { error: 'Give a text, or a list of texts.' })
     .describe("One record's value, as the page shows it."),
+  page: z.string().optional().describe('The open page that the value was clicked on.'),
+  at: z
+    .union([z.string(), z.array(z.string())])
+    .optional()
+    .describe('The `data-rewrap-at` of the element that shows it on that page, or one for each value.'),
 });
 
+export type Correction = z.infer<typeof correction>;
 export type Version = z.infer<typeof version>;

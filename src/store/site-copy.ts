@@ -1,0 +1,46 @@
+import { Cluster } from 'ioredis';
+import { randomUUID } from 'node:crypto';
+import type { RedisClient } from './connect.js';
+import { DASHBOARD_PREFIX, SITES_KEY, TOPICS_KEY, type SiteId } from './keys.js';
+import { scanKeys, scanSiteKeys } from './purge-site.js';
+
+export interface SiteCopy {
+  /** Every key that it names gets a prefix, so nothing that is done with it reaches the real site or its streams. */
+  redis: RedisClient;
+  drop(): Promise<void>;
+}
+
+const COPIES = `${DASHBOARD_PREFIX}copy:`;
+const WORK_UNDER_WAY = /:(lease|staged(:.*)?)$/;
+/** An older copy is one that a crash left behind. */
+const LIFETIME_MS = 24 * 60 * 60_000;
+
+// One step, so that the records and the state agree even while the site is being harvested.
+const COPY = `
+for at = 1, #KEYS, 2 do
+  redis.call('COPY', KEYS[at], KEYS[at + 1])
+  redis.call('PEXPIRE', KEYS[at + 1], ARGV[1])
+end`;
+
+/** A private copy of all that is stored of one site. The prefix has no braces, so each key stays in its cluster slot. */
+export async function copySite(redis: RedisClient, site: SiteId): Promise<SiteCopy> {
+  const keyPrefix = `${COPIES}${Date.now()}:${randomUUID()}:`;
+  const own = new Set<string>();
+  for await (const keys of scanSiteKeys(redis, site)) for (const key of keys) own.add(key);
+  for (const keys of [[SITES_KEY, TOPICS_KEY], [...own].filter((key) => !WORK_UNDER_WAY.test(key))]) {
+    await redis.eval(COPY, keys.length * 2, ...keys.flatMap((key) => [key, keyPrefix + key]), LIFETIME_MS);
+  }
+  const prefixed = redis instanceof Cluster ? redis.duplicate([], { keyPrefix }) : redis.duplicate({ keyPrefix });
+  // The main connection reports an outage.
+  prefixed.on('error', () => {});
+  const isDue = (key: string): boolean =>
+    key.startsWith(keyPrefix) || parseInt(key.slice(COPIES.length)) < Date.now() - LIFETIME_MS;
+  return {
+    redis: prefixed,
+    async drop() {
+      prefixed.disconnect();
+      for await (const keys of scanKeys(redis, `${COPIES}*`))
+        await Promise.all(keys.filter(isDue).map((key) => redis.unlink(key)));
+    },
+  };
+}
