@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import { POSITIONS } from '../../engine/induce/example.js';
+import { POSITIONS } from '../../engine/match/examples/example.js';
 import { InputError } from '../../engine/page/input-error.js';
 import type { Page } from '../../engine/page/page.js';
 import type { RecordText } from '../../engine/values/fields.js';

@@ -1,5 +1,5 @@
 import { adapt } from '../../engine/adapt.js';
-import { POSITIONS } from '../../engine/induce/example.js';
+import { POSITIONS } from '../../engine/match/examples/example.js';
 import { relearnField } from '../../engine/induce/relearn-field.js';
 import { learn } from '../../engine/learn.js';
 import type { Page } from '../../engine/page/page.js';
