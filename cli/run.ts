@@ -46,10 +46,18 @@ export function registerRun(program: Command): void {
     .action((site: string, options: DaemonOptions & { wait: boolean }) =>
       withOperations(options, async (operations, context) => {
         if (!options.wait) return operations.run(site).then(() => tell(`A harvest of ${site} is queued.`));
-        const run = await runNow(operations, context, site);
-        if (['held', 'skipped'].includes(run.outcome) || run.verdict.status === 'broken')
-          process.exitCode = EXIT_FAILURE;
-        return options.json ? emitRun(run) : print(runText(run));
+        const { sitesNamed } = await import('../jobs/site.js');
+        const names = (await sitesNamed(context.redis, site)).map(({ name }) => name);
+        const results = await Promise.allSettled(names.map((name) => runNow(operations, context, name)));
+        for (const [at, result] of results.entries()) {
+          if (result.status === 'rejected' && names.length === 1) throw result.reason;
+          const run = result.status === 'fulfilled' ? result.value : undefined;
+          if (!run || ['held', 'skipped'].includes(run.outcome) || run.verdict.status === 'broken')
+            process.exitCode = EXIT_FAILURE;
+          if (result.status === 'rejected') tell((result.reason as Error).message);
+          else if (options.json) await emitRun(result.value);
+          else print(`${names[at] === site ? '' : `${names[at]}: `}${runText(result.value)}`);
+        }
       }),
     );
 

@@ -6,6 +6,7 @@ import { siteRegister, topicRegister, type Register, type SiteEntry } from '../s
 import { readStatus, setDueAt } from '../src/store/site-status.js';
 import { announceUpdate } from '../src/store/updates.js';
 import type { Context } from './context.js';
+import { withShops } from './shops.js';
 import { detailOf, liveSites, type Site } from './site.js';
 
 /** Stores the entries that differ from the stored ones, and returns their names. */
@@ -30,6 +31,7 @@ export async function awaitNextSlot({ redis, queues, alerts }: Context, site: Si
 }
 
 export async function scheduleSite(context: Context, site: Site): Promise<void> {
+  if (site.config.urls) return;
   await context.queues.schedule(site.name, { pattern: site.config.schedule, tz: site.config.timezone });
   await awaitNextSlot(context, site);
 }
@@ -54,13 +56,37 @@ export async function reconcileSchedules(context: Context): Promise<Site[]> {
 }
 
 /** Has a new or changed site looked at now: harvested if it never was, and otherwise relearned if it needs to be. */
-export async function attendTo({ redis, queues }: Context, site: Site, isChanged: boolean): Promise<void> {
+export async function attendTo(context: Context, site: Site, isChanged: boolean): Promise<void> {
+  const { redis, queues } = context;
+  if (site.config.urls) return reconcileShops(context);
   const { state, paused } = await readStatus(redis, site);
   if (paused) return;
-  if (!state.lastRun) await queues.add('harvest', site.name);
+  if (!state.lastRun || (site.partOf && isChanged)) await queues.add('harvest', site.name);
   if (!state.lastRun || !isChanged) return;
   for (const { name } of [site, detailOf(site) ?? []].flat())
     await Promise.all([queues.add('learn', name), queues.add('adapt', name)]);
+}
+
+/** Stores the sites with their shops, and gives each its schedule and its first look. */
+async function saveSites(
+  context: Context,
+  stored: Map<string, SiteEntry>,
+  wanted: Map<string, SiteEntry>,
+  changedTopics: string[],
+): Promise<void> {
+  const changed = new Set(await saveChanged(context, siteRegister, stored, withShops(wanted)));
+  const live = await reconcileSchedules(context);
+  await Promise.all(
+    live.map((site) => attendTo(context, site, changed.has(site.name) || changedTopics.includes(site.topic))),
+  );
+  // A site that had list pages before it was given `urls` still has their records.
+  for (const name of changed) if (wanted.get(name)?.settings.urls) await context.queues.add('harvest', name);
+}
+
+/** Makes the shops agree with their sites, after one of those was changed through the API. */
+export async function reconcileShops(context: Context): Promise<void> {
+  const stored = await siteRegister.readAll(context.redis);
+  await saveSites(context, stored, stored, []);
 }
 
 /** Makes Redis agree with the configuration file. A site that the file no longer has is stopped, and keeps its data. */
@@ -73,14 +99,14 @@ export async function reconcile(context: Context): Promise<void> {
 
   const sites = new Map<string, SiteEntry>();
   for (const [name, entry] of storedSites) {
-    sites.set(
-      name,
-      entry.given ? { ...entry, settings: completeApiSite(config, entry.given) } : { ...entry, removed: true },
-    );
+    if (entry.given) sites.set(name, { ...entry, settings: completeApiSite(config, entry.given) });
+    else sites.set(name, entry.partOf ? entry : { ...entry, removed: true });
   }
   for (const [name, settings] of Object.entries(config.sites)) sites.set(name, { source: 'file', settings });
 
-  const inUse = new Set([...sites.values()].flatMap(({ removed, settings }) => (removed ? [] : settings.topic)));
+  const inUse = new Set(
+    [...sites.values()].flatMap(({ removed, partOf, settings }) => (removed || partOf ? [] : settings.topic)),
+  );
   const topics = new Map(storedTopics);
   for (const [name, entry] of storedTopics) {
     // A topic that has left the file passes to the API if sites from the API still use it.
@@ -95,10 +121,6 @@ export async function reconcile(context: Context): Promise<void> {
   }
 
   const changedTopics = await saveChanged(context, topicRegister, storedTopics, topics);
-  const changedSites = new Set(await saveChanged(context, siteRegister, storedSites, sites));
-  const live = await reconcileSchedules(context);
-  await Promise.all(
-    live.map((site) => attendTo(context, site, changedSites.has(site.name) || changedTopics.includes(site.topic))),
-  );
+  await saveSites(context, storedSites, sites, changedTopics);
   await announceUpdate(redis);
 }

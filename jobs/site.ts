@@ -10,6 +10,8 @@ import { isGroup, type Field, type Fields, type RecordText } from '../src/engine
 import type { Settings } from '../src/engine/wrapper/settings.js';
 import type { Wrapper } from '../src/engine/profile/wrapper.js';
 
+export { publishedName } from '../src/store/keys.js';
+
 /** A registered site with what it takes from its topic. */
 export interface Site extends RecordSet {
   source: SiteEntry['source'];
@@ -32,9 +34,15 @@ export function pickFields(fields: Fields, keep: (name: string) => boolean): Fie
   return Object.fromEntries(Object.entries(fields).filter(([name]) => keep(name)));
 }
 
+/** Two shops of one site may well sell the same title. */
+const withinShop = (part: KeyPart, shop: string): KeyPart => ({
+  ...(typeof part === 'string' ? { field: part } : part),
+  shop,
+});
+
 export function siteOf(
   name: string,
-  { settings: config, source, removed }: SiteEntry,
+  { settings: config, source, removed, partOf }: SiteEntry,
   { settings: topic }: TopicEntry,
 ): Site {
   const { locale, currency, overrides, choices, limits: { maxPageBytes, maxNesting, maxPageRecords } = {} } = config;
@@ -48,6 +56,7 @@ export function siteOf(
   };
   return {
     name,
+    ...(partOf && { partOf }),
     topic: config.topic,
     shadow: !config.publish,
     source,
@@ -55,7 +64,7 @@ export function siteOf(
     config,
     recordFields: topic.fields,
     fields: pickFields(topic.fields, (field) => !config.detail?.fields.includes(field)),
-    key: config.key ?? topic.key,
+    key: (config.key ?? topic.key).map((part) => (partOf ? withinShop(part, name) : part)),
     ignored: [...(topic.ignore ?? []), ...(config.ignore ?? [])],
     examples: config.examples,
     keywords: topic.keywords,
@@ -105,16 +114,29 @@ export async function requireSite(redis: RedisClient, name: string): Promise<Sit
   return site;
 }
 
-/** By name, without the removed ones. */
+/** By name, without the removed ones. A site with `urls` is there as its shops. */
 export async function liveSites(redis: RedisClient, topic?: string): Promise<Site[]> {
   const [entries, topics] = await Promise.all([siteRegister.readAll(redis), topicRegister.readAll(redis)]);
   return [...entries].flatMap(([name, entry]) => {
-    const own = topics.get(entry.settings.topic);
-    return own && !entry.removed && (topic ?? entry.settings.topic) === entry.settings.topic
+    const { settings, removed } = entry;
+    const own = topics.get(settings.topic);
+    return own && !removed && !settings.urls && (topic ?? settings.topic) === settings.topic
       ? siteOf(name, entry, own)
       : [];
   });
 }
+
+/** What holds a site's records: the site itself, or its shops. Those of a removed site are found too. */
+export async function partsOf(redis: RedisClient, site: Site): Promise<Site[]> {
+  if (!site.config.urls) return [site];
+  const [entries, topic] = await Promise.all([siteRegister.readAll(redis), topicRegister.read(redis, site.topic)]);
+  return [...entries]
+    .filter(([, { partOf, removed }]) => partOf === site.name && (site.removed || !removed))
+    .map(([name, entry]) => siteOf(name, entry, topic!));
+}
+
+export const sitesNamed = async (redis: RedisClient, name: string): Promise<Site[]> =>
+  partsOf(redis, await requireSite(redis, name));
 
 export const keyFields = (site: Site): string[] => [...new Set(site.key.map(fieldOf))];
 

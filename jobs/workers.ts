@@ -8,6 +8,7 @@ import type { JobContext } from './context.js';
 import { harvest } from './harvest/harvest.js';
 import { learn } from './wrappers/learn.js';
 import { repair } from './wrappers/repair.js';
+import { dropRecords, hasNoPages } from './publish/remove-all.js';
 import { findLiveSite, type Site } from './site.js';
 
 const JOBS: Record<JobKind, (context: JobContext, site: Site, job: SiteJob) => Promise<void>> = {
@@ -24,6 +25,7 @@ async function work(context: JobContext, kind: JobKind, job: SiteJob): Promise<v
   const site = await findLiveSite(context.redis, job.site);
   if (!site) return;
   try {
+    if (hasNoPages(site)) return await dropRecords(context, site);
     // Detail pages are fetched by their site's own harvest.
     await JOBS[kind](context, kind === 'harvest' ? (site.list ?? site) : site, job);
   } catch (error) {

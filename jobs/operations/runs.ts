@@ -6,7 +6,7 @@ import { readStatus, setPaused } from '../../src/store/site-status.js';
 import { announceUpdate } from '../../src/store/updates.js';
 import type { Context } from '../context.js';
 import { awaitNextSlot } from '../reconcile.js';
-import { readSiteWrapper, requireSite, type Site } from '../site.js';
+import { partsOf, readSiteWrapper, requireSite, sitesNamed, type Site } from '../site.js';
 import { followShape } from '../publish/follow-shape.js';
 import { dropHeld, releaseHeldRun } from '../publish/held-runs.js';
 import { withTurn } from '../turn.js';
@@ -25,10 +25,11 @@ export function runOperations(
 
   async function pause(name: string, paused: boolean): Promise<void> {
     const found = await requireSite(redis, name);
-    const site = found.list ?? found;
-    await awaitNextSlot(context, site);
-    await setPaused(redis, site, paused);
-    await announceUpdate(redis, site.name);
+    for (const site of await partsOf(redis, found.list ?? found)) {
+      await awaitNextSlot(context, site);
+      await setPaused(redis, site, paused);
+      await announceUpdate(redis, site.name);
+    }
   }
 
   /** Refuses a bad request before the lease is taken, which would stop a harvest for nothing. */
@@ -39,7 +40,9 @@ export function runOperations(
   }
 
   return {
-    run: async (name) => context.queues.add('harvest', (await requireSite(redis, name)).name),
+    async run(name) {
+      for (const site of await sitesNamed(redis, name)) await context.queues.add('harvest', site.name);
+    },
     pause: (name) => pause(name, true),
     resume: (name) => pause(name, false),
     runs: async (name) => readRuns(redis, await requireSite(redis, name)),

@@ -1,4 +1,3 @@
-import { removeFromGroup } from '../../src/changes/diff-group.js';
 import { refuseUnlessUsable, typedAddresses } from '../../src/config/addresses.js';
 import { BUILT_IN_TOPIC, PRODUCTS } from '../../src/config/built-in-topic.js';
 import { siteProblems } from '../../src/config/consistency.js';
@@ -10,16 +9,15 @@ import type { NewSite, Operations } from './operations.js';
 import { InputError } from '../../src/engine/page/input-error.js';
 import { writeUnfenced } from '../../src/store/lease.js';
 import { purgeSiteKeys } from '../../src/store/purge-site.js';
-import { parseGroup, scanGroups } from '../../src/store/records.js';
 import { siteRegister, topicRegister, type SiteEntry } from '../../src/store/registry.js';
 import { savePages } from '../../src/store/saved-pages.js';
 import { announceUpdate } from '../../src/store/updates.js';
-import { writeChanges } from '../../src/store/write-changes.js';
 import type { Context } from '../context.js';
-import { attendTo, scheduleSite, unscheduleSite } from '../reconcile.js';
-import { findSite, requireSite, siteNotFound, type Site } from '../site.js';
+import { removeAllRecords } from '../publish/remove-all.js';
+import { attendTo, reconcileShops, scheduleSite, unscheduleSite } from '../reconcile.js';
+import { findSite, partsOf, requireSite, siteNotFound, type Site } from '../site.js';
 import { installVersion } from '../wrappers/install-version.js';
-import { withTurn, type Turn } from '../turn.js';
+import { withTurn } from '../turn.js';
 import { checkedTopic, requireTopic } from './topics.js';
 import { checkName, parsed, refuseProblems } from './validation.js';
 
@@ -34,6 +32,9 @@ function entryOf(context: Context, input: unknown, topic: Topic): SiteEntry {
 async function editableEntry({ redis }: Context, name: string): Promise<SiteEntry> {
   const entry = await siteRegister.read(redis, name);
   if (!entry || entry.removed) throw siteNotFound(name);
+  if (entry.source === 'api' && entry.partOf) {
+    throw new InputError('read-only', `${name} is one shop of "${entry.partOf}". Change that site, or its urls.`);
+  }
   if (entry.source === 'api') return entry;
   throw new InputError('read-only', `The site "${name}" comes from the configuration file. Change it there.`);
 }
@@ -65,29 +66,6 @@ async function createSite(context: Context, { name, newTopic, pages = [], wrappe
   await announceUpdate(redis, name);
 }
 
-/** Consumers are told, so that replaying the stream still gives the state that Rewrap has. */
-async function removeAllRecords({ context, site, lease, state }: Turn): Promise<number> {
-  const set = { ...site, shadow: false };
-  const amendments = [{ cause: 'schema' as const, runs: 0 }];
-  const terms = { site: site.name, run: 'purge', wrapper: state.current ?? state.versions, amendments };
-  let removed = 0;
-  for await (const groups of scanGroups(context.redis, set)) {
-    const batch = [...groups].map(([group, json]) => {
-      const records = parseGroup(json);
-      removed += records.length;
-      return removeFromGroup(
-        group,
-        records,
-        records.map(({ key }) => key),
-        terms,
-        new Date().toISOString(),
-      );
-    });
-    await writeChanges(context.redis, set, lease, batch, 1);
-  }
-  return removed;
-}
-
 async function purgeSite(context: Context, name: string): Promise<{ records: number }> {
   const site: Site | undefined = await findSite(context.redis, name);
   if (!site || site.list) throw siteNotFound(name);
@@ -97,10 +75,14 @@ async function purgeSite(context: Context, name: string): Promise<{ records: num
       `${name} is in use. Remove it from the configuration and reload, or through the API.`,
     );
   }
-  const records = await withTurn(context, site, 'publishing', removeAllRecords);
+  let records = 0;
+  const parts = new Set([...(await partsOf(context.redis, site)), site]);
+  for (const part of parts) records += await withTurn(context, part, 'publishing', removeAllRecords);
   await purgeSiteKeys(context.redis, site);
-  await siteRegister.delete(context.redis, name);
-  await unscheduleSite(context, name);
+  for (const part of parts) {
+    await siteRegister.delete(context.redis, part.name);
+    await unscheduleSite(context, part.name);
+  }
   return { records };
 }
 
@@ -126,8 +108,10 @@ export function siteEditing(
     },
 
     async removeSite(name) {
-      await siteRegister.save(redis, name, { ...(await editableEntry(context, name)), removed: true });
+      const entry = await editableEntry(context, name);
+      await siteRegister.save(redis, name, { ...entry, removed: true });
       await unscheduleSite(context, name);
+      if (entry.settings.urls) await reconcileShops(context);
       await announceUpdate(redis, name);
     },
   };

@@ -2,7 +2,8 @@ import type { RecordData } from '../engine/values/fields.js';
 import { digestOfText } from './digest.js';
 
 /** A field, or what a regular expression picks out of one: its first group, or else its whole match. */
-export type KeyPart = string | { field: string; pattern: string };
+export type KeyPart =
+  string | { field: string; pattern?: string; /** Sets one shop's keys apart from another's. */ shop?: string };
 
 export const fieldOf = (part: KeyPart): string => (typeof part === 'string' ? part : part.field);
 
@@ -18,12 +19,13 @@ function textOf(value: RecordData[string] | undefined): string {
 
 function readerOf(part: KeyPart): (data: RecordData) => string {
   if (typeof part === 'string') return (data) => textOf(data[part]);
-  const pattern = new RegExp(part.pattern);
+  const pattern = part.pattern === undefined ? undefined : new RegExp(part.pattern);
   return (data) => {
     const text = textOf(data[part.field]);
-    const match = pattern.exec(text);
+    const match = pattern?.exec(text);
     // A value that the pattern does not fit still tells its record from the others.
-    return match ? (match[1] ?? match[0]) : text;
+    const picked = match ? (match[1] ?? match[0]) : text;
+    return picked && (part.shop ?? '') + picked;
   };
 }
 

@@ -2,7 +2,12 @@
 export interface SiteId {
   topic: string;
   name: string;
+  /** Of one shop of a site with `urls`: that site. */
+  partOf?: string;
 }
+
+/** The `site` that consumers see. */
+export const publishedName = (site: SiteId): string => site.partOf ?? site.name;
 
 export const recordsStream = (topic: string): string => `rewrap:{${topic}}:records`;
 export const runsStream = (topic: string): string => `rewrap:{${topic}}:runs`;

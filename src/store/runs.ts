@@ -1,6 +1,6 @@
 import type { Run } from '../lifecycle/run.js';
 import type { RedisClient } from './connect.js';
-import { runsStream, siteKey, type SiteId } from './keys.js';
+import { publishedName, runsStream, siteKey, type SiteId } from './keys.js';
 import type { Write } from './lease.js';
 
 /** Runs are numbered without gaps, so each new number retires exactly one old run. */
@@ -18,8 +18,9 @@ export async function announceRun(redis: RedisClient, site: SiteId, run: Run): P
   const lastEntry = await redis.hget(status, 'lastEntry');
   const { id, at, wrapper, outcome, complete, pages, records, added, changed, removed } = run;
   const entry = {
-    ...{ kind: 'run', site: site.name, run: id, at, wrapper, verdict: run.verdict.status, outcome },
+    ...{ kind: 'run', site: publishedName(site), run: id, at, wrapper, verdict: run.verdict.status, outcome },
     ...{ complete: String(complete), pages, records, added, changed, removed },
+    ...(site.partOf && { shop: site.name }),
     ...(lastEntry && { lastEntry }),
   };
   return [

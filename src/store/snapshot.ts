@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { RedisClient } from './connect.js';
-import { recordsStream, runsStream, type SiteId } from './keys.js';
-import { parseGroup, scanGroups, setKey } from './records.js';
+import { publishedName, recordsStream, runsStream, type SiteId } from './keys.js';
+import { parseGroup, scanGroups, setKey, type RecordSet } from './records.js';
 import { entryOfChange } from './stream-entry.js';
 
 // A snapshot takes no lease, so harvests go on. A batch is written only if its records are still as they were read:
@@ -19,30 +19,35 @@ while entries <= #ARGV do
 end
 return last`;
 
-/** Replays a site's present records into the stream, and closes them with an entry of the runs stream. */
-export async function writeSnapshot(redis: RedisClient, site: SiteId): Promise<number> {
-  const set = { ...site, shadow: false };
-  const keys = [setKey(set, 'records'), recordsStream(site.topic)];
+/** Replays a site's present records into the stream, shop by shop if it has several, and closes them with an entry of the runs stream. */
+export async function writeSnapshot(redis: RedisClient, ...parts: SiteId[]): Promise<number> {
+  const [{ topic }, site] = [parts[0], publishedName(parts[0])];
   const run = `snapshot-${randomUUID()}`;
   const at = new Date().toISOString();
   let [total, lastEntry] = [0, ''];
 
-  async function replay(groups: [string, string][]): Promise<void> {
+  async function replay(set: RecordSet, groups: [string, string][]): Promise<void> {
+    const keys = [setKey(set, 'records'), recordsStream(topic)];
     const entries = groups
       .flatMap(([, json]) => parseGroup(json))
-      .map((record) => entryOfChange({ ...record, op: 'snapshot', cause: 'site', site: site.name, run }));
+      .map((record) => entryOfChange({ ...record, op: 'snapshot', cause: 'site', site, run }));
     const args = [groups.length, ...groups.flat(), ...entries.flatMap((entry) => [entry.length, ...entry])];
     const last = (await redis.call('EVAL', [REPLAY, keys.length, ...keys, ...args])) as string | null;
     if (last === null) {
       const values = await redis.hmget(keys[0], ...groups.map(([group]) => group));
-      return replay(groups.flatMap(([group], index) => (values[index] ? [[group, values[index]]] : [])));
+      return replay(
+        set,
+        groups.flatMap(([group], index) => (values[index] ? [[group, values[index]]] : [])),
+      );
     }
     total += entries.length;
     lastEntry = last || lastEntry;
   }
 
-  for await (const batch of scanGroups(redis, set)) await replay([...batch]);
-  const closing = { kind: 'snapshot', site: site.name, run, at, records: total, ...(lastEntry && { lastEntry }) };
-  await redis.xadd(runsStream(site.topic), '*', ...Object.entries(closing).flat());
+  for (const set of parts.map((part) => ({ ...part, shadow: false }))) {
+    for await (const batch of scanGroups(redis, set)) await replay(set, [...batch]);
+  }
+  const closing = { kind: 'snapshot', site, run, at, records: total, ...(lastEntry && { lastEntry }) };
+  await redis.xadd(runsStream(topic), '*', ...Object.entries(closing).flat());
   return total;
 }

@@ -1,7 +1,7 @@
 import type { GroupChange } from '../changes/diff-group.js';
 import type { RedisClient } from './connect.js';
 import { extendHistories } from './history.js';
-import { recordsStream, siteKey } from './keys.js';
+import { publishedName, recordsStream, siteKey } from './keys.js';
 import type { Lease, Write } from './lease.js';
 import { setKey, setName, type RecordSet } from './records.js';
 import { entryOfChange } from './stream-entry.js';
@@ -21,7 +21,7 @@ export async function writeChanges(
   const writes = batch.map(({ group, records }): Write => {
     return records.length > 0 ? ['HSET', recordsKey, group, JSON.stringify(records)] : ['HDEL', recordsKey, group];
   });
-  const changes = batch.flatMap((group) => group.changes);
+  const changes = batch.flatMap((group) => group.changes).map((change) => ({ ...change, site: publishedName(set) }));
   const growth = changes.reduce((sum, { op }) => sum + GROWTH[op], 0);
   const stream = recordsStream(set.topic);
   const entries = set.shadow ? [] : changes.map((change): Write => ['XADD', stream, '*', ...entryOfChange(change)]);
