@@ -33,7 +33,7 @@ const TOLERANCE = 1e-9;
 export function watchMatches(topic: Topic, { op, cause, key, url, data, before }: Change): WatchMatch[] {
   if (op !== 'changed' || cause !== 'site' || !data || !before) return [];
   const fields = new Set(
-    topic.watch?.filter((rule) => holds(rule, before[rule.field], data[rule.field])).map(({ field }) => field),
+    topic.watch?.flatMap(({ field, ...rule }) => (field && holds(rule, before[field], data[field]) ? field : [])),
   );
   const link = Object.keys(topic.fields).find((name) => (topic.fields[name] as { type?: string }).type === 'url');
   return [...fields].map((field) => {

@@ -56,12 +56,13 @@ export function configProblems({
   ];
 }
 
-export function topicProblems({ fields, key, ignore, watch = [] }: Topic): Problem[] {
+export function topicProblems({ fields, key, ignore, watch = [], compare = {} }: Topic): Problem[] {
   return [
     ...under(['fields'], fieldProblems(fields)),
     ...unknownFields(key, fields, 'key'),
     ...unknownFields(ignore, fields, 'ignore'),
     ...watch.flatMap((rule, at) => under(['watch', at], watchProblems(rule, fields))),
+    ...under(['compare'], compareProblems(compare, fields)),
   ];
 }
 
@@ -77,7 +78,17 @@ function fieldProblems(fields: Fields): Problem[] {
   });
 }
 
+function compareProblems({ staleAfter: _, ...roles }: NonNullable<Topic['compare']>, fields: Fields): Problem[] {
+  return Object.entries(roles).flatMap(([role, name]) => {
+    if (!Object.hasOwn(fields, name)) return unknown('field', [name], fields, () => [role]);
+    const types = role === 'price' ? ['price', 'number'] : role === 'url' ? ['url'] : ['text', 'choice', 'number'];
+    const fits = !fields[name].many && types.includes(typeOf(fields[name]));
+    return problemIf(!fits, [role], `must name a field with one ${types.join(' or ')}`);
+  });
+}
+
 function watchProblems({ field: name, becomes }: WatchRule, fields: Fields): Problem[] {
+  if (name === undefined) return [];
   if (!Object.hasOwn(fields, name)) return unknown('field', [name], fields, () => ['field']);
   const field = fields[name];
   const types = becomes === undefined ? ['price', 'number'] : ['choice', 'text'];
@@ -107,6 +118,11 @@ export function siteProblems(site: WrittenSite, topics: Record<string, Topic>): 
 }
 
 function sourceProblems(site: WrittenSite): Problem[] {
+  if (site.file) {
+    return ([...LIST_SETTINGS, 'urls'] as const).flatMap((setting) =>
+      problemIf(Object.keys(site[setting] ?? {}).length > 0, [setting], 'cannot stand beside file. Make two sites'),
+    );
+  }
   if (!site.urls)
     return problemIf(site.start.length === 0, ['start'], 'is missing. Give a list page, or product pages as urls');
   return LIST_SETTINGS.flatMap((setting) =>

@@ -81,6 +81,7 @@ function build(source: Source, folder: string, environment: NodeJS.ProcessEnv): 
     return {
       ...site,
       ...(urls && { urls: reading(['urls'], () => readUrls(urls)) }),
+      ...(site.file && { file: resolve(joined.folderOf(name), site.file) }),
       ...readRecords(examples, 'examples'),
       ...(detail && {
         detail: { ...ofDetail, ...readRecords(detailExamples, 'detail', 'examples') } as Site['detail'],

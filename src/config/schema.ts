@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { channelSchema, routeSchema } from './alert-schema.js';
+import { ratesSchema } from './answer-schema.js';
 import { count, list, name, section, text } from './building-blocks.js';
 import { defaultsFor, pageLimits, siteSchema, withoutSecrets, type ApiSite, type Site } from './site-schema.js';
 import { topicSchema } from './topic-schema.js';
@@ -53,11 +54,12 @@ export const configSchema = section({
   }).prefault({}),
   retention: retention.prefault({}),
   include: list(text).optional().describe('Further files with topics and sites, such as sites/*.yaml.'),
-  defaults: section(siteSchema.omit({ urls: true }).partial().shape)
+  defaults: section(siteSchema.omit({ urls: true, file: true }).partial().shape)
     .prefault({})
     .describe('Settings for every site that does not state its own.'),
   topics: z.record(name, topicSchema).default({}),
   sites: z.record(name, siteSchema).default({}),
+  rates: ratesSchema.optional().describe('What one unit of each currency is worth, for comparing prices across them.'),
   channels: z.record(name, channelSchema).default({}),
   routes: z.array(routeSchema).optional().describe('Left out: everything goes to every channel.'),
 });

@@ -127,6 +127,7 @@ export const siteSchema = section({
     .union([z.array(httpUrl), list(httpUrl)])
     .default([])
     .describe('The first list pages.'),
+  file: text.optional().describe('A CSV file to read at each harvest, in place of `start`.'),
   schedule: schedule.default('0 * * * *').describe('Cron: five fields, or six with seconds first.'),
   timezone: timezone.default('UTC').describe('The zone of the schedule.'),
   repair: repair.default('auto'),
@@ -148,8 +149,9 @@ export type ApiSite = z.output<typeof apiSiteSchema>;
 /** The settings that a site with `urls` has no use for. */
 export const LIST_SETTINGS = ['start', 'follow', 'sitemaps', 'searchFor', 'detail'] as const;
 
-export function defaultsFor(site: { urls?: unknown }, defaults: object): object {
-  const applies = (key: string): boolean => !site.urls || !LIST_SETTINGS.some((setting) => setting === key);
+export function defaultsFor(site: { urls?: unknown; file?: unknown }, defaults: object): object {
+  const applies = (key: string): boolean =>
+    !(site.urls || site.file) || !LIST_SETTINGS.some((setting) => setting === key);
   return Object.fromEntries(Object.entries(defaults).filter(([key]) => applies(key)));
 }
 

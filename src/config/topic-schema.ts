@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { Field, Fields } from '../engine/values/fields.js';
+import { compareSchema, watchRuleSchema } from './answer-schema.js';
 import { count, list, regularExpression, section, text } from './building-blocks.js';
 
 const fieldType = z.enum(['text', 'price', 'number', 'date', 'url', 'choice']);
@@ -31,24 +32,15 @@ export const fieldsSchema: z.ZodType<Fields> = z
   .record(fieldName, field)
   .refine((fields) => Object.keys(fields).length > 0, 'must name at least one field');
 
-const watchRule = section({
-  field: fieldName,
-  dropsBy: z.number().gt(0).max(100).optional().describe('A price or number falls by at least this percentage.'),
-  risesBy: z.number().gt(0).optional().describe('A price or number rises by at least this percentage.'),
-  becomes: text.optional().describe('A choice or text takes this value.'),
-}).refine(
-  (rule) => [rule.dropsBy, rule.risesBy, rule.becomes].filter((test) => test !== undefined).length === 1,
-  'needs exactly one of dropsBy, risesBy and becomes',
-);
-
 export const topicSchema = section({
   fields: fieldsSchema.describe('The fields of a record, each with its type.'),
   key: list(fieldName).optional().describe('The fields that identify a record. Default: the first field.'),
   keywords: list(text).optional().describe("Words for a site's search when a wrapper is repaired or adapted."),
   classes: z.record(text, z.array(text)).optional().describe("The topic's own word classes, such as brands or units."),
   ignore: list(fieldName).optional().describe('Fields whose change alone is not published.'),
-  watch: z.array(watchRule).optional().describe('Changes to send a digest of, through the alert channels.'),
+  watch: z.array(watchRuleSchema).optional().describe('Changes to send a digest of, through the alert channels.'),
+  compare: compareSchema.optional().describe('Which field is which in a comparison, where their names do not tell.'),
 }).transform((topic) => ({ ...topic, key: topic.key ?? Object.keys(topic.fields).slice(0, 1) }));
 
 export type Topic = z.output<typeof topicSchema>;
-export type WatchRule = z.output<typeof watchRule>;
+export type WatchRule = z.output<typeof watchRuleSchema>;
