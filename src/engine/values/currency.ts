@@ -134,6 +134,16 @@ export function minorUnitAt(text: string, at: number): CurrencyMark | undefined 
   return { start: at, end: at + sign.length, candidates: sign === 'p' ? ['GBP'] : CANDIDATES.get('$')!, weak: false };
 }
 
+const FIRST_WORDS = new Set([...CANDIDATES.keys()].map((sign) => /\p{L}+/u.exec(sign)?.[0]));
+const WORD_OR_SIGN = /\p{Sc}|\d\dp\b|[^\0-\u052f]|\p{L}+/gu;
+
+/** A quick test that spares most titles and ratings the search for marks. */
+export function mayHoldCurrency(text: string): boolean {
+  return (
+    text.match(WORD_OR_SIGN)?.some((word) => FIRST_WORDS.has(word) || !/^[A-Za-z\u00c0-\u052f]/.test(word)) ?? false
+  );
+}
+
 export function markBefore(text: string, at: number): CurrencyMark | undefined {
   const match = at > 0 ? BEFORE.exec(text.slice(Math.max(0, at - LOOK_BACK), at)) : null;
   if (!match) return undefined;

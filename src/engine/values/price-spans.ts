@@ -29,7 +29,7 @@ const RANGE_SIGN = /^ ?[-–—~〜～…] ?$/;
 const WORD_FOLLOWS = / ?(?!TTC|HT|per |each|an? )\p{L}/uy;
 
 const hasCents = (numeral: Numeral): boolean => /[.,]\d\d?$/.test(numeral.digits);
-const withCents = (digits: string, cents: string): string => digits + (digits.includes('.') ? ',' : '.') + cents;
+export const withCents = (digits: string, cents: string): string => digits + (digits.includes('.') ? ',' : '.') + cents;
 
 /**
  * The digits of an amount that reads as two numerals. Shops set its parts in elements of their own, which gives `35€99`,
@@ -115,9 +115,11 @@ function isMarked({ mark, digits }: Amount): boolean {
   return mark !== undefined && (!mark.weak || /[., ]\d\d/.test(digits));
 }
 
+export const joinsRange = (gap: string): boolean =>
+  RANGE_SIGN.test(gap) || (/^ ?\p{L}+ ?$/u.test(gap) && UP_TO.is(gap));
+
 function isRange(text: string, low: Amount, high: Amount): boolean {
-  const gap = text.slice(low.end, high.start);
-  if (!RANGE_SIGN.test(gap) && !(/^ ?\p{L}+ ?$/u.test(gap) && UP_TO.is(gap))) return false;
+  if (!joinsRange(text.slice(low.end, high.start))) return false;
   // Neither "$5 - 10 left" nor "Volume 2 - $10" is a range.
   if (low.mark && !high.mark && high.power === 0 && matchAt(WORD_FOLLOWS, text, high.end)) return false;
   if (!low.mark && high.mark?.start === high.start) return false;

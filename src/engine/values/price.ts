@@ -28,7 +28,7 @@ function amountOf({ digits, power }: Amount, currency: string | undefined, forma
   return numeralValue(digits, format.decimal ?? loneMark, power);
 }
 
-function priceOf({ low, high, start }: PriceSpan, text: string, format: ValueFormat): Price {
+export function priceOf({ low, high, start }: PriceSpan, text: string, format: ValueFormat): Price {
   const mark = high?.mark?.candidates.length === 1 ? high.mark : (low.mark ?? high?.mark);
   const currency = resolveCurrency(mark?.candidates, format);
   const price: Price = { amount: amountOf(low, currency, format) };

@@ -86,14 +86,14 @@ export const REGULAR = meaning({
   ko: '정상가',
 });
 
-/** Names the price in force beside a former one. */
-export const CURRENT = meaning({
-  en: 'now, now only, sale, sale price, special, special price, offer price, our price, your price, current price',
-  de: 'jetzt, jetzt nur, angebotspreis, aktionspreis, sonderpreis, verkaufspreis, aktueller preis',
-  fr: 'maintenant, prix soldé, prix promotionnel, prix spécial, prix réduit, prix actuel',
-  es: 'ahora, oferta, precio especial, precio actual',
-  it: 'ora, prezzo scontato, prezzo speciale, prezzo attuale',
-  pt: 'agora, preço promocional, preço atual',
+/** Names a sale price. */
+export const REDUCED = meaning({
+  en: 'now, now only, now from, sale, sale price, special, special price, offer price',
+  de: 'jetzt, jetzt nur, angebotspreis, aktionspreis, sonderpreis',
+  fr: 'maintenant, prix soldé, prix promotionnel, prix spécial, prix réduit',
+  es: 'ahora, oferta, precio especial',
+  it: 'ora, prezzo scontato, prezzo speciale',
+  pt: 'agora, preço promocional',
   nl: 'nu, actieprijs, aanbiedingsprijs',
   sv: 'reapris',
   da: 'tilbudspris',
@@ -109,42 +109,104 @@ export const CURRENT = meaning({
   id: 'sekarang',
   vi: 'giá khuyến mãi',
   ja: 'セール価格, 特価',
-  zh: '现价, 促销价, 特价',
-  ko: '할인가, 판매가',
-  markup: 'final, current, actual, reduced, discounted, new price, price new, selling, promo price, price promo',
+  zh: '促销价, 特价',
+  ko: '할인가',
+  markup: 'reduced, discounted, new price, price new',
 });
 
-export const SAVING = meaning({
-  en: 'save, saves, saving, savings, you save, save up to, off, discount, rebate, coupon, voucher, cashback, cash back',
-  de: 'sparen, spare, spart, gespart, ersparnis, rabatt, gutschein',
-  fr: 'économisez, économie, remise, réduction, de remise, de réduction',
-  es: 'ahorra, ahorras, ahorre, ahorro, descuento, de descuento, dto, cupón',
-  it: 'risparmi*, sconto, di sconto',
-  pt: 'economize, economia, poupe, desconto, de desconto, cupom',
-  nl: 'bespaar*, korting',
+/** Names the price in force, reduced or not. */
+export const CURRENT = meaning({
+  en: 'our price, your price, current price',
+  de: 'verkaufspreis, aktueller preis, unser preis',
+  fr: 'prix actuel',
+  es: 'precio actual',
+  it: 'prezzo attuale',
+  pt: 'preço atual',
+  nl: 'huidige prijs',
+  zh: '现价',
+  ko: '판매가',
+  markup: 'final, current, actual, selling',
+});
+
+/** Stands before a saving. */
+export const SAVE = meaning({
+  en: 'save, saves, saving, savings, save up to, save an extra, you save',
+  de: 'sparen, sparen sie, spare, sparst, ersparnis',
+  fr: 'économisez, économie, économie de, remise de, réduction de',
+  es: 'ahorra, ahorras, ahorre, ahorro',
+  it: 'risparmi*',
+  pt: 'economize, economia, poupe',
+  nl: 'bespaar*',
   sv: 'spara',
-  da: 'spar, rabat',
-  fi: 'säästä*, alennus',
-  pl: 'oszczędzasz, taniej, zniżka',
-  cs: 'ušetříte, sleva',
-  hu: 'megtakarítás, kedvezmény',
-  ro: 'economisești, reducere',
-  el: 'κέρδος, έκπτωση',
-  tr: 'indirim, kazanç*, kupon*',
-  ru: 'скидка, экономия, выгода, кешбэк, бонус*',
+  da: 'spar',
+  fi: 'säästä*',
+  pl: 'oszczędzasz, taniej o',
+  cs: 'ušetříte',
+  hu: 'megtakarítás',
+  ro: 'economisești',
+  el: 'κέρδος',
+  tr: 'kazanç*',
+  ru: 'скидка, экономия, выгода, кешбэк',
   uk: 'знижка, економія, кешбек',
   ar: 'وفر, خصم',
-  id: 'hemat, diskon',
+  id: 'hemat',
   vi: 'tiết kiệm, giảm',
   th: 'ประหยัด',
-  ja: '引き, 割引, クーポン',
-  zh: '立减, 节省, 优惠券',
+  zh: '立减, 节省',
+  markup: 'discount amount, cashback, bonus',
+});
+
+/** Stands after a saving. */
+export const OFF = meaning({
+  en: 'off, discount, rebate, coupon, voucher, cashback, cash back, saved, gift card',
+  de: 'gespart, rabatt, gutschein, günstiger',
+  fr: 'de remise, de réduction, offerts',
+  es: 'de descuento, dto',
+  it: 'di sconto',
+  pt: 'de desconto',
+  nl: 'korting',
+  da: 'rabat',
+  pl: 'taniej',
+  tr: 'indirim, kupon*',
+  ja: '引き, 割引, オフ, クーポン',
+  zh: '优惠券',
   ko: '할인, 적립, 쿠폰',
 });
 
-/** What delivery costs, the order that makes it free, and other charges. */
+export const FROM = meaning({
+  en: 'from, at, for, only, of',
+  de: 'ab, nur, für',
+  fr: 'dès, de',
+  es: 'desde',
+  it: 'da',
+  nl: 'vanaf',
+  sv: 'från',
+  da: 'fra',
+  fi: 'alk, alkaen',
+  pl: 'od',
+  ru: 'от',
+  uk: 'від',
+});
+
+/** Stands before the sum that an order must reach. */
+export const OVER = meaning({
+  en: 'over, above, orders of, spend, minimum order',
+  de: 'über, bestellwert, mindestbestellwert',
+  es: 'superiores a, más de',
+  it: 'oltre, sopra, superiori a',
+  pt: 'acima de',
+  nl: 'boven',
+  fi: 'yli',
+  pl: 'powyżej',
+  cs: 'nad',
+  ro: 'peste',
+  ru: 'свыше',
+  zh: '满',
+});
+
+/** Delivery, and other charges on top of a price. */
 export const SHIPPING = meaning({
-  en: 'shipping, delivery, postage, freight, p p, orders over, orders above, orders of, spend, deposit, fee',
+  en: 'shipping, delivery, postage, freight, deposit, fee',
   de: 'versand*, lieferung, bestellwert, pfand',
   fr: 'livraison, frais de port, d achat, éco part*',
   es: 'envío, envíos, entrega',
@@ -194,7 +256,13 @@ export const INSTALMENT = meaning({
   markup: 'monthly, leasing',
 });
 
-export const PER = meaning({ en: 'per, a', de: 'pro, je', fr: 'par, le, au', es: 'por, el, al', ru: 'за, в' });
+export const PER = meaning({
+  en: 'per, a, for',
+  de: 'pro, je, im, für',
+  fr: 'par, le, au, pour',
+  es: 'por, el, al, para',
+  ru: 'за, в',
+});
 
 export const PERIOD = meaning({
   en: 'mo, mth, month, monthly, wk, week, weekly, fortnight',
@@ -243,7 +311,7 @@ export const UNIT_PRICE = meaning({
 export const OTHER_OFFER = meaning({
   en:
     'used, pre owned, refurbished, open box, more buying choices, other sellers, member, members, membership, club, ' +
-    'clubcard, loyalty, vip, subscribe, subscription, auto ship, with code, with card, trade in, wholesale',
+    'clubcard, loyalty, vip, subscribe, subscription, auto ship, with code, with card, with coupon, trade in, wholesale',
   de: 'gebraucht*, mitglied*, abo, sparabo, mit code',
   fr: 'occasion, reconditionné*, adhérent*, membre*, abonnement, avec le code',
   es: 'usado*, reacondicionado*, socio, socios, con tarjeta, suscripción',
@@ -280,7 +348,7 @@ export const BEFORE_TAX = meaning({
 /** The whole of a price that is zero. */
 export const FREE = meaning({
   en: 'free, free of charge',
-  de: 'kostenlos, gratis',
+  de: 'kostenlos*, gratis',
   fr: 'gratuit, gratuite',
   es: 'gratuito',
   pl: 'za darmo',

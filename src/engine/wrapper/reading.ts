@@ -4,8 +4,9 @@ import type { Classes } from '../page/semantic-classes.js';
 import { collapse, resolveUrl, textOf } from '../page/text.js';
 import { NONE, type Range, type Tree } from '../page/tree.js';
 import type { ValueField } from '../values/fields.js';
+import { pricesIn } from '../values/price-in-force.js';
 import { compileCut, type Cut } from './cut.js';
-import { priceInForce } from './sale-price.js';
+import { priceAfter, priceBesideStruck } from './sale-price.js';
 
 /** All of a node's text, only the text directly in it, the line that starts with it, or `@attribute`. */
 export type Source = 'text' | 'own' | 'line' | `@${string}`;
@@ -21,6 +22,10 @@ export interface Reading {
   struck?: boolean;
   /** A sale price beside the node takes its place. */
   sale?: boolean;
+  /** A higher price that a dash joins to the node is the upper end of its range. */
+  range?: boolean;
+  /** The node is a whole price box or record, and the value is its price in force or its old price. */
+  amount?: 'price' | 'oldPrice';
   /** Badges are left out, even of kinds that no example had. */
   noBadges?: boolean;
   cut?: Cut;
@@ -69,17 +74,19 @@ function withDecimalMark(tree: Tree, { from, to }: Range, text: string): string 
 
 /** The text that a reading sees at a node, before any cut. */
 export function compileSource(reading: Reading, { type }: ValueField): (tree: Tree, node: number) => string {
-  const { source, through = [] } = reading;
+  const { source, through = [], amount } = reading;
   if (source[0] === '@') {
     const name = source.slice(1);
     if (type === 'url') return (tree, node) => addressIn(tree, node, name);
     return (tree, node) => collapse(tree.attribute(node, name) ?? '');
   }
+  if (amount) return (tree, node) => pricesIn(tree, tree.rangeOf(node))[amount]?.text ?? '';
   const drops = (reading.drop ?? []).map(markTest);
   const inForce = type === 'price' && !reading.struck;
-  return (tree, found) => {
-    const node = reading.sale ? priceInForce(tree, found) : found;
-    if (inForce && isUnder(tree, node, strikesOut)) return '';
+  return (tree, node) => {
+    if (inForce && isUnder(tree, node, strikesOut)) return reading.sale ? priceBesideStruck(tree, node) : '';
+    const beside = reading.sale || reading.range ? priceAfter(tree, node, reading) : undefined;
+    if (beside) return beside;
     const dropped = (element: number): boolean => drops.some((has) => has(tree, element));
     const endsLine = (next: number): boolean =>
       (tree.tag[next].block && !through.includes(tree.tag[next].name)) || dropped(next);
