@@ -89,7 +89,7 @@ function badgesIn(hosts: Place[], view: View): string[] {
 function withDefaults(reading: Reading, { samples }: View, field: ValueField): Reading {
   const isPrice = field.type === 'price' && !field.many && !reading.struck;
   if (reading.source[0] === '@' || !(isPrice || field.type === 'text')) return reading;
-  const careful: Reading = isPrice ? { ...reading, sale: true } : { ...reading, noBadges: true };
+  const careful: Reading = isPrice ? { ...reading, sale: true, range: true } : { ...reading, noBadges: true };
   const [plain, wary] = [reading, careful].map((each) => compileSource(each, field));
   return samples.every(({ tree, node }) => plain(tree, node) === wary(tree, node)) ? careful : reading;
 }

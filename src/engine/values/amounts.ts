@@ -72,7 +72,7 @@ export function amountsIn(tree: Tree, range: Range, format: ValueFormat = {}): A
   const joined: Amount[] = [];
   written.forEach(({ gap }, index) => {
     const amount = describe(tree, written, index, range);
-    const both = index > 0 && joinsRange(gap) && asRange(tree, joined[joined.length - 1], amount);
+    const both = gap !== undefined && joinsRange(gap) && asRange(tree, joined[joined.length - 1], amount);
     if (both) joined.pop();
     joined.push(both || amount);
   });

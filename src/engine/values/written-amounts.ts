@@ -26,8 +26,8 @@ export interface WrittenAmount {
   /** The text next to it, as far as the next amount or the edge of a text node. */
   before?: Piece;
   after?: Piece;
-  /** The text since the amount before, or an ellipsis if that is far. */
-  gap: string;
+  /** The text since the amount before, if that is near. */
+  gap?: string;
   /** It stands among many words, as in a title. */
   inProse: boolean;
 }
@@ -130,7 +130,8 @@ export function writtenAmounts(tree: Tree, range: Range, format: ValueFormat): W
     const spans = findPriceSpans(text).filter((span) => isBare || (span.marked && !isPartOfCode(text, span)));
     if (!spans.length) continue;
     const [first, last] = [pieces[start].node, pieces[end].node];
-    const lead = amounts.length && start - used <= 2 ? rest + (start - used > 1 ? pieces[start - 1].text : '') : '…';
+    const lead =
+      amounts.length && start - used <= 2 ? rest + (start - used > 1 ? pieces[start - 1].text : '') : undefined;
     spans.forEach((span, nth) => {
       const before = text.slice(spans[nth - 1]?.end ?? 0, span.start).trim();
       const after = text.slice(span.end, spans[nth + 1]?.start).trim();
@@ -142,7 +143,7 @@ export function writtenAmounts(tree: Tree, range: Range, format: ValueFormat): W
         marked: span.marked || span.low.mark !== undefined,
         before: before || nth > 0 ? { node: first, text: before } : start - 1 > used ? pieces[start - 1] : undefined,
         after: after || nth + 1 < spans.length ? { node: last, text: after } : pieces[end + 1],
-        gap: nth > 0 ? before : lead + before,
+        gap: nth > 0 ? before : lead?.concat(before),
         inProse: before.length + after.length > MAX_WORDS_AROUND,
       });
       rest = after;
