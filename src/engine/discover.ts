@@ -1,4 +1,4 @@
-import { checkedKey, checkedSettings, checkFields } from './induce/validate.js';
+import { checkedKey, checkedSettings, checkFields } from './match/examples/validate.js';
 import type { Page } from './page/page.js';
 import { newWrapper } from './trust/new-wrapper.js';
 import { finding, noProposal, propose, type Proposal } from './trust/proposal.js';
