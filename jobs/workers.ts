@@ -21,7 +21,7 @@ const JOBS: Record<JobKind, (context: JobContext, site: Site, job: SiteJob) => P
 /** These jobs spend much of their time waiting for pages. The engine's pool bounds their computing. */
 const TEACHING_CONCURRENCY = 12;
 
-async function work(context: JobContext, kind: JobKind, job: SiteJob): Promise<void> {
+export async function work(context: JobContext, kind: JobKind, job: SiteJob): Promise<void> {
   const site = await findLiveSite(context.redis, job.site);
   if (!site) return;
   try {

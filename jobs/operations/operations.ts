@@ -69,12 +69,23 @@ export interface NewSite extends SiteInput {
   pages?: Page[];
   /** An adapted proposal that a person accepted. It becomes version 1. */
   wrapper?: Wrapper;
+  /** What becomes of the records of a removed site that had this name. It must be said if that was another shop. */
+  former?: 'keep' | 'purge';
 }
+
+/** A setting that is left out stays as it is, and one that is null goes back to its default. */
+export type SiteChanges = { [Key in keyof Omit<SiteInput, 'topic'>]?: SiteInput[Key] | null };
 
 export type { Correction };
 
-/** What a person may decide that leads to publishing: by the id of a review or a run, or the number of a version. */
-export type Decision = { approve: string } | { release: string } | { rollback: number } | { fix: Correction };
+/** What a person may decide that leads to publishing. A review and a run go by their ids, a version by its number. */
+export type Decision =
+  | { approve: string }
+  | { release: string }
+  | { rollback: number }
+  | { fix: Correction }
+  | { change: SiteChanges }
+  | { add: Omit<NewSite, 'name'> };
 
 /**
  * All that can be asked of a running Rewrap, by the command line and by the HTTP API alike.
@@ -87,6 +98,8 @@ export interface Operations {
   topics(): Promise<TopicView[]>;
   /** Makes or changes a topic. */
   saveTopic(name: string, topic: TopicInput): Promise<void>;
+  /** Adds fields, or replaces the watch rules, and leaves the rest of the topic as it is. */
+  changeTopic(name: string, changes: Partial<Pick<Topic, 'fields' | 'watch'>>): Promise<void>;
   removeTopic(name: string): Promise<void>;
   /** The proven wrappers of a topic's sites: what a new site is adapted from. */
   topicWrappers(topic: string): Promise<Wrapper[]>;
@@ -95,8 +108,9 @@ export interface Operations {
   sites(): Promise<SiteSummary[]>;
   site(name: string): Promise<SiteView>;
   createSite(site: NewSite): Promise<void>;
-  /** Settings that are left out stay as they are. */
-  changeSite(name: string, changes: Partial<Omit<SiteInput, 'topic'>>): Promise<void>;
+  /** What the API was told of one of its own sites, secrets included. */
+  givenSettings(name: string): Promise<SiteInput>;
+  changeSite(name: string, changes: SiteChanges): Promise<void>;
   /** Stops harvesting. Records and versions stay, and serve again if the site is added back. */
   removeSite(name: string): Promise<void>;
   /** Publishes `removed` for each record of a removed site, and deletes all that is stored of it. */

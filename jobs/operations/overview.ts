@@ -4,10 +4,12 @@ import type { QueueView, SiteSummary } from './views.js';
 import { readActivity } from '../../src/store/lease.js';
 import { JOB_KINDS, type JobKind } from '../../src/store/queues.js';
 import { checkReady } from '../../src/store/connect.js';
+import { readLastRefusal } from '../../src/store/refusals.js';
 import { readStatus } from '../../src/store/site-status.js';
 import { followUpdates } from '../../src/store/updates.js';
 import type { Context } from '../context.js';
 import { detailOf, keyFields, liveSites, readSiteWrapper, requireSite, type Site } from '../site.js';
+import { versionViews } from './versions.js';
 
 const SHOWN_FAILURES = 10;
 
@@ -82,6 +84,9 @@ export function overview(context: Context): Overview {
         key: keyFields(site),
         wrapper: await readSiteWrapper(redis, site, state.current),
         held: state.held.map(({ id }) => id),
+        inUse: (await versionViews(redis, site)).find(({ number }) => number === state.current),
+        lastRefusal: await readLastRefusal(redis, site),
+        firing: await alerts.firing(site.name),
       };
     },
 

@@ -1,57 +1,95 @@
 import { pino } from 'pino';
+import type { Config } from '../../src/config/schema.js';
 import { openNetwork } from '../../src/crawl/network.js';
 import { alertStore } from '../../src/store/alerts.js';
 import { searchHistories } from '../../src/store/history.js';
 import { redisPace } from '../../src/store/host-pace.js';
+import type { JobKind, Queues } from '../../src/store/queues.js';
 import { copySite } from '../../src/store/site-copy.js';
 import { readStatus } from '../../src/store/site-status.js';
 import type { Context, JobContext } from '../context.js';
-import { harvest } from '../harvest/harvest.js';
-import { requireSite } from '../site.js';
+import { requireSite, type Site } from '../site.js';
+import { work } from '../workers.js';
 import type { Decision, Operations } from './operations.js';
 import type { Rehearsal } from './views.js';
 
-function carryOut(operations: Operations, site: string, decision: Decision): Promise<unknown> {
-  if ('approve' in decision) return operations.approve(site, decision.approve);
-  if ('release' in decision) return operations.release(site, decision.release);
-  if ('rollback' in decision) return operations.rollback(site, decision.rollback);
-  return operations.fix(site, decision.fix, { preview: false });
+type Job = [kind: JobKind, site: string];
+
+/** A site that is not saved yet is tried on its first few pages. */
+const TRIAL_PAGES = 5;
+/** Learning a site and its detail pages takes five. A site that cannot be learned would go on asking. */
+const MAX_JOBS = 8;
+
+async function harvestedSite({ redis }: Context, name: string): Promise<Site> {
+  const site = await requireSite(redis, name);
+  return site.list ?? site;
+}
+
+function carryOut(operations: Operations, name: string, decision: Decision): Promise<unknown> {
+  if ('approve' in decision) return operations.approve(name, decision.approve);
+  if ('release' in decision) return operations.release(name, decision.release);
+  if ('rollback' in decision) return operations.rollback(name, decision.rollback);
+  if ('fix' in decision) return operations.fix(name, decision.fix, { preview: false });
+  if ('change' in decision) return operations.changeSite(name, decision.change);
+  const { detail } = decision.add;
+  return operations.createSite({ ...decision.add, name, detail: detail && { ...detail, maxPages: TRIAL_PAGES } });
+}
+
+function configOfCopy(config: Config, decision: Decision): Config {
+  const { defaults, retention } = config;
+  const limits = 'add' in decision ? { ...defaults.limits, maxPages: TRIAL_PAGES } : defaults.limits;
+  // Changes are read back from the histories, which a site in shadow has too.
+  return { ...config, defaults: { ...defaults, limits }, retention: { ...retention, recordHistory: Infinity } };
+}
+
+/** The copy's jobs go to `jobs`. A repair is another decision, and not a consequence of this one. */
+function queuesOfCopy(queues: Queues, jobs: Job[]): Queues {
+  const skip = async (): Promise<void> => {};
+  async function add(...[kind, site]: Job): Promise<void> {
+    if (kind !== 'repair' && !jobs.some((job) => job[0] === kind && job[1] === site)) jobs.push([kind, site]);
+  }
+  return { ...queues, add, addLater: skip, schedule: skip, unschedule: skip };
 }
 
 /**
- * Takes a decision on a copy of the site, and runs the harvest that it leads to. A preview is thus made by the very
- * code that publishes, over every held run and every page.
+ * Takes a decision on a copy of the site, and does the jobs that it leads to. A preview is thus made by the very code
+ * that publishes, over every held run and every page.
  */
 export async function rehearse(
   context: Context,
   operationsOf: (context: Context) => Operations,
   { name, decision, stop }: { name: string; decision: Decision; stop: AbortSignal },
 ): Promise<Rehearsal> {
-  const named = await requireSite(context.redis, name);
-  const site = named.list ?? named;
-  const { redis, drop } = await copySite(context.redis, site);
+  const id = 'add' in decision ? { name, topic: decision.add.topic } : await harvestedSite(context, name);
+  const { redis, drop } = await copySite(context.redis, id);
   // The shop is the real one, and so is its pace.
   const network = openNetwork(redisPace(context.redis));
-  const queued = new Set<string>();
-  const config = context.config();
+  const config = configOfCopy(context.config(), decision);
+  const jobs: Job[] = [];
   const copy: JobContext = {
     ...{ ...context, redis, network, stop },
-    // Changes are read back from the histories, which a site in shadow has too.
-    config: () => ({ ...config, retention: { ...config.retention, recordHistory: Infinity } }),
+    config: () => config,
     log: pino({ enabled: false }),
     alerts: alertStore(redis, { maxEntries: config.retention.alerts, redact: context.redact }),
-    queues: { ...context.queues, add: async (kind) => void queued.add(kind), addLater: async () => {} },
+    queues: queuesOfCopy(context.queues, jobs),
   };
   try {
-    const { state } = await readStatus(redis, site);
-    const isNew = (run: string): boolean => Number(run) > state.runs || state.held.some(({ id }) => id === run);
+    const { state } = await readStatus(redis, id);
+    const isNew = (run: string): boolean => Number(run) > state.runs || state.held.some((held) => held.id === run);
     const operations = operationsOf(copy);
     await carryOut(operations, name, decision);
-    if (queued.has('harvest')) await harvest(copy, site, { site: site.name });
+    for (let done = 0; done < MAX_JOBS && jobs.length > 0; done++) {
+      const [kind, site] = jobs.shift()!;
+      await work(copy, kind, { site });
+      stop.throwIfAborted();
+    }
+    const { records, problem } = await operations.site(id.name);
+    const site = await requireSite(redis, id.name);
     return {
       changes: await searchHistories(redis, site, (history) => history.filter(({ run }) => isNew(run))),
-      runs: (await operations.runs(site.name)).filter(({ id }) => isNew(id)),
-      records: (await operations.site(site.name)).records,
+      runs: (await operations.runs(site.name)).filter((run) => isNew(run.id)),
+      records,
+      problem,
     };
   } finally {
     await Promise.all([drop(), network.close()]);

@@ -11,6 +11,7 @@ import { writeUnfenced } from '../../src/store/lease.js';
 import { purgeSiteKeys } from '../../src/store/purge-site.js';
 import { siteRegister, topicRegister, type SiteEntry } from '../../src/store/registry.js';
 import { savePages } from '../../src/store/saved-pages.js';
+import { setPaused } from '../../src/store/site-status.js';
 import { announceUpdate } from '../../src/store/updates.js';
 import type { Context } from '../context.js';
 import { removeAllRecords } from '../publish/remove-all.js';
@@ -39,7 +40,29 @@ async function editableEntry({ redis }: Context, name: string): Promise<SiteEntr
   throw new InputError('read-only', `The site "${name}" comes from the configuration file. Change it there.`);
 }
 
-async function createSite(context: Context, { name, newTopic, pages = [], wrapper, ...input }: NewSite): Promise<void> {
+const hostsOf = ({ settings: { start, urls = [] } }: SiteEntry): string[] =>
+  [...start, ...urls].flatMap((url) => URL.parse(url)?.host.replace(/^www\./, '') ?? []);
+
+/** A removed site that comes back has its records again, but not its pause. Another shop gets them only if asked. */
+async function freeName(context: Context, name: string, entry: SiteEntry, former: NewSite['former']): Promise<void> {
+  const { redis } = context;
+  const removed = await siteRegister.read(redis, name);
+  if (!removed?.removed) return;
+  if (former === 'purge') return void (await purgeSite(context, name));
+  const { topic } = removed.settings;
+  const hosts = new Set(hostsOf(removed));
+  if (!former && topic === entry.settings.topic && !hostsOf(entry).some((host) => hosts.has(host))) {
+    const message = `"${name}" was the name of another shop, ${[...hosts][0]}, whose records are still stored. Choose another name, or say whether to keep or to purge them.`;
+    throw new InputError('site-removed', message, 'former');
+  }
+  await setPaused(redis, { topic, name }, false);
+  await siteRegister.delete(redis, name);
+}
+
+async function createSite(
+  context: Context,
+  { name, newTopic, pages = [], wrapper, former, ...input }: NewSite,
+): Promise<void> {
   const { redis } = context;
   checkName(name, 'name');
   const storedTopic = await topicRegister.read(redis, input.topic);
@@ -49,7 +72,7 @@ async function createSite(context: Context, { name, newTopic, pages = [], wrappe
   if (input.topic === BUILT_IN_TOPIC && (!storedTopic || storedTopic.removed)) newTopic ??= PRODUCTS;
   const topic = newTopic ? checkedTopic(input.topic, newTopic) : (await requireTopic(context, input.topic)).settings;
   const entry = entryOf(context, input, topic);
-  if ((await siteRegister.read(redis, name))?.removed) await siteRegister.delete(redis, name);
+  await freeName(context, name, entry, former);
   if (!(await siteRegister.create(redis, name, entry))) {
     throw new InputError('site-exists', `There is a site "${name}" already.`, 'name');
   }
@@ -88,17 +111,19 @@ async function purgeSite(context: Context, name: string): Promise<{ records: num
 
 export function siteEditing(
   context: Context,
-): Pick<Operations, 'createSite' | 'changeSite' | 'removeSite' | 'purgeSite'> {
+): Pick<Operations, 'createSite' | 'givenSettings' | 'changeSite' | 'removeSite' | 'purgeSite'> {
   const { redis } = context;
   return {
     createSite: (site) => createSite(context, site),
+    givenSettings: async (name) => (await editableEntry(context, name)).given!,
     purgeSite: (name) => purgeSite(context, name),
 
     async changeSite(name, changes) {
       const { given, settings: before } = await editableEntry(context, name);
       const { settings: topic } = await requireTopic(context, before.topic);
       const stated = Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined));
-      await siteRegister.save(redis, name, entryOf(context, { ...given, ...stated, topic: before.topic }, topic));
+      const merged = Object.entries({ ...given, ...stated, topic: before.topic }).filter(([, value]) => value !== null);
+      await siteRegister.save(redis, name, entryOf(context, Object.fromEntries(merged), topic));
       const site = await requireSite(redis, name);
       if (site.config.schedule !== before.schedule || site.config.timezone !== before.timezone) {
         await scheduleSite(context, site);

@@ -30,40 +30,41 @@ function refuseFileTopic(name: string, entry: TopicEntry | undefined): void {
   throw new InputError('read-only', `The topic "${name}" comes from the configuration file. Change it there.`);
 }
 
+async function saveTopic(context: Context, name: string, input: TopicInput): Promise<void> {
+  const { redis } = context;
+  refuseFileTopic(name, await topicRegister.read(redis, name));
+  const settings = checkedTopic(name, input);
+  const ofSite =
+    (site: string) =>
+    ({ message }: Problem): Problem => ({ path: ['fields'], message: `${site}: ${message}` });
+  for (const site of await liveSites(redis, name)) {
+    refuseProblems(siteProblems(site.config, { [name]: settings }).map(ofSite(site.name)));
+  }
+  await topicRegister.save(redis, name, { source: 'api', settings });
+  for (const site of await liveSites(redis, name)) await attendTo(context, site, true);
+  await announceUpdate(redis);
+}
+
 export function topicOperations(
   context: Context,
-): Pick<Operations, 'topics' | 'saveTopic' | 'removeTopic' | 'topicWrappers'> {
+): Pick<Operations, 'topics' | 'saveTopic' | 'changeTopic' | 'removeTopic' | 'topicWrappers'> {
   const { redis } = context;
   return {
     async topics() {
       const [topics, sites] = await Promise.all([topicRegister.readAll(redis), liveSites(redis)]);
-      return [...topics].flatMap(
-        ([
-          name,
-          {
-            source,
-            removed,
-            settings: { fields, key, keywords = [] },
-          },
-        ]) =>
-          removed
-            ? []
-            : { name, source, fields, key, keywords, sites: sites.filter(({ topic }) => topic === name).length },
-      );
+      return [...topics].flatMap(([name, { source, removed, settings }]) => {
+        const { fields, key, keywords = [], watch = [] } = settings;
+        const own = sites.filter(({ topic }) => topic === name);
+        return removed ? [] : { name, source, fields, key, keywords, watch, sites: own.length };
+      });
     },
 
-    async saveTopic(name, input) {
-      refuseFileTopic(name, await topicRegister.read(redis, name));
-      const settings = checkedTopic(name, input);
-      const ofSite =
-        (site: string) =>
-        ({ message }: Problem): Problem => ({ path: ['fields'], message: `${site}: ${message}` });
-      for (const site of await liveSites(redis, name)) {
-        refuseProblems(siteProblems(site.config, { [name]: settings }).map(ofSite(site.name)));
-      }
-      await topicRegister.save(redis, name, { source: 'api', settings });
-      for (const site of await liveSites(redis, name)) await attendTo(context, site, true);
-      await announceUpdate(redis);
+    saveTopic: (name, input) => saveTopic(context, name, input),
+
+    async changeTopic(name, { fields, watch }) {
+      const { settings } = await requireTopic(context, name);
+      const widened = { ...settings.fields, ...fields, ...settings.fields };
+      await saveTopic(context, name, { ...settings, fields: widened, watch: watch ?? settings.watch });
     },
 
     async removeTopic(name) {

@@ -1,6 +1,8 @@
 import type { Evidence } from '../../src/engine/trust/proposal.js';
 import type { Change } from '../../src/changes/change.js';
 import type { RecordPair } from '../../src/changes/compare-records.js';
+import type { WatchRule } from '../../src/config/topic-schema.js';
+import type { LastRefusal } from '../../src/store/refusals.js';
 import type { Verdict } from '../../src/engine/trust/verdict.js';
 import type { ChangeCounts, Run } from '../../src/lifecycle/run.js';
 import type { Correction } from '../../src/lifecycle/review.js';
@@ -19,6 +21,7 @@ export interface TopicView {
   fields: Fields;
   key: string[];
   keywords: string[];
+  watch: WatchRule[];
   sites: number;
 }
 
@@ -66,6 +69,10 @@ export interface SiteView extends SiteSummary {
   wrapper?: Wrapper;
   /** The ids of the runs that can be released or discarded, oldest first. */
   held: string[];
+  /** The version that reads its pages. */
+  inUse?: VersionView;
+  lastRefusal?: LastRefusal;
+  firing: AlertView[];
 }
 
 export interface VersionView extends Version {
@@ -115,6 +122,8 @@ export interface Rehearsal {
   runs: Run[];
   /** How many the site would then have. */
   records: number;
+  /** Why it could not be learned. */
+  problem?: string;
 }
 
 export interface AlertView {

@@ -43,7 +43,15 @@ export async function installVersion(turn: Turn, candidate: Candidate, writes: W
   const { context, site, state } = turn;
   const { wrapper, origin, evidence, pages, approved } = candidate;
   const sample = recordsOn(pages.slice(0, 2), wrapper).slice(0, SAMPLE_RECORDS);
-  const version = { number: ++state.versions, origin, at: new Date().toISOString(), approved, evidence, sample };
+  const version: Version = {
+    number: ++state.versions,
+    origin,
+    at: new Date().toISOString(),
+    approved,
+    evidence,
+    sample,
+  };
+  if (origin === 'repair' && !state.totals.runs.healthy && !state.totals.runs.drifting) version.beforeFirstRun = true;
   const kind = NOTICES[origin];
 
   // Rules that a person taught need no probation; those that Rewrap worked out do, even if a person nodded to them.

@@ -34,6 +34,12 @@ const CAUSES: Record<string, string> = {
   ECONNREFUSED: 'the connection was refused',
   ECONNRESET: 'the connection was reset',
   UND_ERR_SOCKET: 'the connection was closed early',
+  ETIMEDOUT: 'the connection timed out',
+  UND_ERR_CONNECT_TIMEOUT: 'the connection timed out',
+  EHOSTUNREACH: 'there is no route to its host',
+  ENETUNREACH: 'there is no route to its host',
+  CERT_HAS_EXPIRED: 'its certificate has expired',
+  ERR_TLS_CERT_ALTNAME_INVALID: 'its certificate is for another name',
 };
 
 /** Counts bytes as they come out of the decompressor, so a small body that unpacks without end is stopped at once. */
@@ -53,9 +59,17 @@ export async function readBody(source: Readable, encoding: string, url: string, 
   return Buffer.concat(chunks, size);
 }
 
+/** OpenSSL and the HTTP parser have hundreds of codes, with messages that are for their own developers. */
+function causeOf({ code = '', name, message }: NodeJS.ErrnoException): string {
+  if (code in CAUSES) return CAUSES[code];
+  if (/CERT|SIGNATURE/.test(code)) return 'its certificate is not signed by an authority that this machine trusts';
+  if (/^(ERR_SSL|ERR_TLS|EPROTO$)/.test(code))
+    return 'no secure connection could be made. If the site has no HTTPS, use http://';
+  return name === 'HTTPParserError' ? 'its answer is not HTTP' : message || code;
+}
+
 function unreachable(url: string, error: unknown): FetchError {
-  const { code = '', message } = error as NodeJS.ErrnoException;
-  return new FetchError('unreachable', `${url} could not be fetched: ${CAUSES[code] ?? (message || code)}.`, url);
+  return new FetchError('unreachable', `${url} could not be fetched: ${causeOf(error as Error)}.`, url);
 }
 
 /** One request and its answer, within the limits of time and size. Follows no redirect. */

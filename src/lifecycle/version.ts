@@ -11,6 +11,8 @@ export interface Version {
   at: string;
   /** A person looked at it before it was put to use. */
   approved: boolean;
+  /** Of a repair: no run had read the site well yet, so it followed no redesign. */
+  beforeFirstRun?: boolean;
   evidence: Evidence[];
   /** The first few records that it gave. */
   sample: RecordData[];

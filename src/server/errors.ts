@@ -16,6 +16,7 @@ const STATUS_OF_CODE: Record<string, number> = {
   'foreign-origin': 403,
   'read-only': 409,
   'site-exists': 409,
+  'site-removed': 409,
   'topic-exists': 409,
   conflict: 409,
   'not-ready': 503,

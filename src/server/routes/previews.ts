@@ -3,8 +3,10 @@ import { z } from 'zod';
 import type { Decision } from '../../../jobs/operations/operations.js';
 import type { Rehearsal } from '../../../jobs/operations/views.js';
 import type { Api, Services } from '../api.js';
+import { toNewSite, toSiteChanges } from '../pages/as-clicked.js';
+import type { OpenPages } from '../pages/open-pages.js';
 import { consequences, type Consequences } from '../schemas/runs.js';
-import { siteParams } from '../schemas/sites.js';
+import { newSite, siteChanges, siteParams } from '../schemas/sites.js';
 import { correction } from '../schemas/versions.js';
 
 /** A large site takes longer to read than a proxy waits for a reply, so the asker asks again. */
@@ -12,15 +14,29 @@ const WAIT_MS = 2000;
 const ABANDONED_MS = 10_000;
 const SHOWN_OF_EACH = 200;
 
-const decision = z.union(
-  [
-    z.strictObject({ approve: z.string().describe('The id of the proposal.') }),
-    z.strictObject({ release: z.string().describe('The id of a held run.') }),
-    z.strictObject({ rollback: z.int().min(1).describe('The version to go back to.') }),
-    z.strictObject({ fix: correction }),
-  ],
-  { error: 'must have exactly one of approve, release, rollback and fix' },
-);
+const decision = z
+  .strictObject({
+    approve: z.string().describe('The id of the proposal.'),
+    release: z.string().describe('The id of a held run.'),
+    rollback: z.int().min(1).describe('The version to go back to.'),
+    fix: correction,
+    change: siteChanges,
+    add: newSite.omit({ name: true }).describe('Only its first few pages are tried.'),
+  })
+  .partial()
+  .refine(
+    (given) => Object.keys(given).length === 1,
+    'must have exactly one of approve, release, rollback, fix, change and add',
+  );
+
+async function decisionOf(
+  pages: OpenPages,
+  { fix, change, add, ...others }: z.infer<typeof decision>,
+): Promise<Decision> {
+  if (fix) return { fix: await pages.placeCorrection(fix) };
+  if (change) return { change: await toSiteChanges(pages, change) };
+  return add ? { add: await toNewSite(pages, add) } : (others as Decision);
+}
 
 interface UnderWay {
   result: Promise<Rehearsal>;
@@ -68,7 +84,7 @@ export function previewRoutes(api: Api, { operations, pages }: Services): void {
     {
       schema: {
         tags: ['runs'],
-        summary: 'Tell what approving, releasing, rolling back or fixing would publish, and change nothing',
+        summary: 'Tell what a decision about a site would publish, and change nothing',
         params: siteParams,
         body: decision,
         response: {
@@ -78,8 +94,8 @@ export function previewRoutes(api: Api, { operations, pages }: Services): void {
       },
     },
     async ({ params: { site }, body }, reply) => {
-      const asked = 'fix' in body ? { fix: await pages.placeCorrection(body.fix) } : body;
-      const question = JSON.stringify([site, asked]);
+      const question = JSON.stringify([site, body]);
+      const asked = await decisionOf(pages, body);
       const { result, abandonment } = underWay.get(question) ?? begin(question, site, asked);
       abandonment.refresh();
       const isOver = await Promise.race([Promise.allSettled([result]), sleep(WAIT_MS, false, { ref: false })]);

@@ -1,12 +1,12 @@
 import { z } from 'zod';
 import { healthyBand } from '../../engine/profile/profile.js';
-import type { NewSite, Operations } from '../../../jobs/operations/operations.js';
+import type { Operations } from '../../../jobs/operations/operations.js';
 import type { SiteSummary as SiteView } from '../../../jobs/operations/views.js';
-import { InputError } from '../../engine/page/input-error.js';
+import type { ApiSite } from '../../config/site-schema.js';
 import { explain } from '../../engine/wrapper/explain.js';
 import { noContent, type Api, type Services } from '../api.js';
 import { conditionOf, CONDITIONS, needsAttention } from '../condition.js';
-import type { OpenPages } from '../pages/open-pages.js';
+import { toNewSite, toSiteChanges } from '../pages/as-clicked.js';
 import { pageOf, pagingQuery } from '../schemas/paging.js';
 import {
   newSite,
@@ -54,26 +54,18 @@ async function listSites(operations: Operations, query: z.infer<typeof listQuery
   return { ...pageOf(matching, query), matching: matching.length, totals };
 }
 
+function shownSettings({ examples: _examples, login, ...others }: ApiSite): Site['settings'] {
+  const emptied = Object.keys(login?.form ?? {}).map((input) => [input, '']);
+  return { ...others, login: login && { ...login, form: Object.fromEntries(emptied) } };
+}
+
 async function describeSite(operations: Operations, name: string): Promise<Site> {
   const { wrapper, ...view } = await operations.site(name);
   const learned = wrapper && { rules: explain(wrapper), healthy: healthyBand(wrapper) };
-  return { ...view, ...summarise(view), ...learned };
-}
-
-async function withOpenPage(
-  { page, acceptProposal, ...input }: z.infer<typeof newSite>,
-  pages: OpenPages,
-): Promise<NewSite> {
-  const open = page === undefined ? undefined : await pages.get(page);
-  const wrapper = acceptProposal ? open?.proposals.get(input.topic) : undefined;
-  if (acceptProposal && !wrapper) {
-    throw new InputError(
-      'bad-request',
-      'No proposal has been previewed on this page for this topic.',
-      'acceptProposal',
-    );
-  }
-  return { ...input, pages: open && [open.page], wrapper };
+  // The file's sites, and parts of a site such as its detail pages, have no settings of their own here.
+  const isOwn = view.source === 'api' && !name.includes('.');
+  const settings = isOwn ? shownSettings(await operations.givenSettings(name)) : undefined;
+  return { ...view, ...summarise(view), ...learned, settings };
 }
 
 export function siteRoutes(api: Api, { operations, pages }: Services): void {
@@ -96,7 +88,7 @@ export function siteRoutes(api: Api, { operations, pages }: Services): void {
     '/sites',
     { schema: { tags, summary: 'Add a site', body: newSite, response: { 201: site } } },
     async ({ body }, reply) => {
-      await operations.createSite(await withOpenPage(body, pages));
+      await operations.createSite({ ...(await toNewSite(pages, body)), name: body.name });
       return reply.code(201).send(await describeSite(operations, body.name));
     },
   );
@@ -111,7 +103,7 @@ export function siteRoutes(api: Api, { operations, pages }: Services): void {
       schema: { tags, summary: "Change some of a site's settings", params, body: siteChanges, response: { 200: site } },
     },
     async (request) => {
-      await operations.changeSite(request.params.site, request.body);
+      await operations.changeSite(request.params.site, await toSiteChanges(pages, request.body));
       return describeSite(operations, request.params.site);
     },
   );

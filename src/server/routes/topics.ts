@@ -24,6 +24,23 @@ export function topicRoutes(api: Api, { operations }: Services): void {
     },
   );
 
+  api.patch(
+    '/topics/:topic',
+    {
+      schema: {
+        tags,
+        summary: 'Add fields to a topic, or replace its watch rules',
+        params,
+        body: topicSchema.in.pick({ fields: true, watch: true }).partial(),
+        response: { 204: noContent },
+      },
+    },
+    async (request, reply) => {
+      await operations.changeTopic(request.params.topic, request.body);
+      return reply.code(204).send();
+    },
+  );
+
   api.delete(
     '/topics/:topic',
     { schema: { tags, summary: 'Remove a topic that has no sites', params, response: { 204: noContent } } },

@@ -1,11 +1,12 @@
 import { z } from 'zod';
 import { name } from '../../config/building-blocks.js';
-import { apiSiteSchema } from '../../config/site-schema.js';
+import { apiSiteSchema, type ApiSite } from '../../config/site-schema.js';
 import { topicSchema } from '../../config/topic-schema.js';
 import { CONDITIONS } from '../condition.js';
 import { pagedOf } from './paging.js';
 import { run } from './runs.js';
 import { fields, source } from './topics.js';
+import { version } from './versions.js';
 
 const range = z.object({ low: z.number(), high: z.number() });
 
@@ -55,15 +56,41 @@ export const site = siteSummary
     held: z.array(z.string()).describe('The runs that can be released or discarded, oldest first.'),
     rules: z.string().optional().describe('The current version in plain words.'),
     healthy: z.object({ fill: z.record(z.string(), range), recordsPerPage: range }).optional(),
+    inUse: version.optional().describe('The version that reads its pages.'),
+    lastRefusal: z
+      .object({ how: z.enum(['rejected', 'rolled-back']), at: z.string() })
+      .optional()
+      .describe('The last time that a person turned a wrapper down.'),
+    firing: z.array(z.object({ kind: z.string(), at: z.string(), summary: z.string() })),
+    settings: z
+      .custom<Partial<ApiSite>>()
+      .meta({ type: 'object' })
+      .optional()
+      .describe('What the API was told of it, without examples and with nothing of what a login types.'),
   })
   .meta({ id: 'Site' });
 
-export const siteChanges = apiSiteSchema.omit({ topic: true }).partial();
+const page = z.string().optional().describe('The open page that the examples were taken from.');
+const detailPage = z.string().optional().describe('The open page that the examples of `detail` were taken from.');
+
+export const siteChanges = apiSiteSchema
+  .omit({ topic: true })
+  .partial()
+  .extend({
+    page,
+    detailPage,
+    unset: z.array(apiSiteSchema.keyof()).optional().describe('Settings that go back to their defaults.'),
+  });
 
 export const newSite = apiSiteSchema.extend({
   name,
   newTopic: topicSchema.optional().describe('Makes the topic too.'),
-  page: z.string().optional().describe('The open page that the examples were taken from.'),
+  page,
+  detailPage,
+  former: z
+    .enum(['keep', 'purge'])
+    .optional()
+    .describe('What becomes of the records of a removed site that had this name and was another shop.'),
   acceptProposal: z.boolean().optional().describe('The proposal last previewed on `page` becomes version 1.'),
 });
 

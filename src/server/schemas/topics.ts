@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { WatchRule } from '../../config/topic-schema.js';
 import type { Fields } from '../../engine/values/fields.js';
 
 export const source = z.enum(['file', 'api']).describe('What the configuration file defines is read-only here.');
@@ -17,6 +18,7 @@ export const topic = z
     fields,
     key: z.array(z.string()),
     keywords: z.array(z.string()),
+    watch: z.array(z.custom<WatchRule>().meta({ type: 'object' })),
     sites: z.number(),
   })
   .meta({ id: 'Topic' });

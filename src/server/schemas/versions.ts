@@ -14,6 +14,7 @@ export const version = z
     at: z.string(),
     status: z.enum(['current', 'probation', 'retired', 'withdrawn']),
     approved: z.boolean().describe('A person looked at it before it was put to use.'),
+    beforeFirstRun: z.boolean().optional().describe('Of a repair: no run had read the site well yet.'),
     evidence: z.array(evidence),
     sample: z.array(recordData),
   })
