@@ -1,9 +1,11 @@
 import type { Logger } from 'pino';
 import { redactor } from '../src/config/redact.js';
 import type { Config } from '../src/config/schema.js';
-import type { Network } from '../src/crawl/network.js';
+import { openNetwork, type Network } from '../src/crawl/network.js';
 import { alertStore, type AlertStore } from '../src/store/alerts.js';
 import type { RedisClient } from '../src/store/connect.js';
+import { redisPace } from '../src/store/host-pace.js';
+import { redisLogins } from '../src/store/logins.js';
 import { openQueues, type Queues } from '../src/store/queues.js';
 import { openEnginePool, type EnginePool } from './engine-pool.js';
 
@@ -27,6 +29,9 @@ export interface JobContext extends Context {
   /** Aborted when the daemon will wait no longer for its jobs. */
   stop: AbortSignal;
 }
+
+/** Keeps one pace a host, and one session an account, with all daemons. */
+export const openSharedNetwork = (redis: RedisClient): Network => openNetwork(redisPace(redis), redisLogins(redis));
 
 export function openContext(redis: RedisClient, config: () => Config, log: Logger, stop?: AbortSignal): Context {
   const redact = (text: string): string => redactor(config().secrets)(text);

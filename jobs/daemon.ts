@@ -5,12 +5,10 @@ import { setFlagsFromString } from 'node:v8';
 import type { Worker } from 'bullmq';
 import type { DestinationStream, Logger } from 'pino';
 import type { Config } from '../src/config/schema.js';
-import { openNetwork } from '../src/crawl/network.js';
 import type { Operations } from './operations/operations.js';
 import { startServer } from '../src/server/server.js';
 import { openStore, type RedisClient } from '../src/store/connect.js';
-import { redisPace } from '../src/store/host-pace.js';
-import { openContext, type JobContext } from './context.js';
+import { openContext, openSharedNetwork, type JobContext } from './context.js';
 import { keepHouse, startHousekeeping } from './housekeeping.js';
 import { openLog } from './log.js';
 import { startNotifier } from './notify/notify.js';
@@ -58,7 +56,7 @@ export async function startDaemon(initial: Config, logStream?: DestinationStream
   const stop = new AbortController();
   // Each queue and worker listens to the one connection, and each job to the one signal.
   setMaxListeners(0, redis, stop.signal);
-  const network = openNetwork(redisPace(redis));
+  const network = openSharedNetwork(redis);
   const context: JobContext = { ...openContext(redis, config, log, stop.signal), network, stop: stop.signal };
   const operations = createOperations(context);
 

@@ -4,7 +4,7 @@ import type { RecordData } from '../../src/engine/values/fields.js';
 import type { RedisClient } from '../../src/store/connect.js';
 import { searchHistories } from '../../src/store/history.js';
 import { parseGroup, scanGroups, scanStep } from '../../src/store/records.js';
-import type { Site } from '../site.js';
+import { partsOf, type Site } from '../site.js';
 import type { Paged, RecordQuery } from './operations.js';
 import { formatValue, isPrice } from './shown-values.js';
 
@@ -104,8 +104,9 @@ export async function findRecords(redis: RedisClient, site: Site, query: RecordQ
   const test = testOf(query);
 
   async function take(step: string): Promise<{ next: string; matches: StoredRecord[] }> {
-    if (sort !== undefined || query.show === 'removed') {
-      return { next: '0', matches: sorted(await allMatches(redis, site, query, test), query) };
+    if (sort !== undefined || query.show === 'removed' || site.config.urls) {
+      const matches = (await partsOf(redis, site)).map((part) => allMatches(redis, part, query, test));
+      return { next: '0', matches: sorted((await Promise.all(matches)).flat(), query) };
     }
     const { next, groups } = await scanStep(redis, site, step);
     return { next, matches: [...groups.values()].flatMap(parseGroup).filter(test) };

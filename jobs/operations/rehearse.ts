@@ -1,13 +1,11 @@
 import { pino } from 'pino';
 import type { Config } from '../../src/config/schema.js';
-import { openNetwork } from '../../src/crawl/network.js';
 import { alertStore } from '../../src/store/alerts.js';
 import { searchHistories } from '../../src/store/history.js';
-import { redisPace } from '../../src/store/host-pace.js';
 import type { JobKind, Queues } from '../../src/store/queues.js';
 import { copySite } from '../../src/store/site-copy.js';
 import { readStatus } from '../../src/store/site-status.js';
-import type { Context, JobContext } from '../context.js';
+import { openSharedNetwork, type Context, type JobContext } from '../context.js';
 import { requireSite, type Site } from '../site.js';
 import { work } from '../workers.js';
 import type { Decision, Operations } from './operations.js';
@@ -63,7 +61,7 @@ export async function rehearse(
   const id = 'add' in decision ? { name, topic: decision.add.topic } : await harvestedSite(context, name);
   const { redis, drop } = await copySite(context.redis, id);
   // The shop is the real one, and so is its pace.
-  const network = openNetwork(redisPace(context.redis));
+  const network = openSharedNetwork(context.redis);
   const config = configOfCopy(context.config(), decision);
   const jobs: Job[] = [];
   const copy: JobContext = {

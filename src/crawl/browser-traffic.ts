@@ -44,6 +44,7 @@ export async function carryTraffic(
       method: request.method(),
       headers,
       body: request.postDataBuffer() ?? undefined,
+      isIncidental: !isOwnData(request),
     };
     const { url, status, body, ...answer } = await client.request(asked, isOwnData(request) ? manners : undefined);
     if (status >= 400 && isOwnData(request)) traffic.failures.push(errorOfStatus(url, status));

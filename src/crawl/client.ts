@@ -1,6 +1,7 @@
 import { setMaxListeners } from 'node:events';
 import { CookieJar } from 'tough-cookie';
 import { ProxyAgent } from 'undici';
+import type { Page } from '../engine/page/page.js';
 import { guardedAgent, resolvePublic } from './address-guard.js';
 import { exchange, type Resource } from './exchange.js';
 import { FetchError } from './fetch-error.js';
@@ -12,6 +13,8 @@ export interface PageRequest {
   method?: string;
   headers?: Record<string, string>;
   body?: string | Buffer;
+  /** A page's script, style or advert, which tells nothing of the session. */
+  isIncidental?: boolean;
 }
 
 /** Consulted around every hop of a request: robots.txt and the host's pace. */
@@ -25,8 +28,10 @@ export interface Client {
   settings: FetchSettings;
   userAgent: string;
   signal?: AbortSignal;
-  /** Follows redirects, and returns the last answer whatever its status. */
-  request(request: PageRequest, manners?: Manners): Promise<Resource>;
+  /** Follows redirects, and returns the last answer whatever its status. `jar` takes the place of its own cookies. */
+  request(request: PageRequest, manners?: Manners, jar?: CookieJar): Promise<Resource>;
+  /** The page as it may be stored and shown. */
+  mask(page: Page): Page;
   close(): Promise<void>;
 }
 
@@ -62,27 +67,28 @@ export function openClient(settings: FetchSettings, ownUrls: string[], signal?: 
   const site = siteHeaders(settings, ownUrls);
   const proxy = settings.proxy ? { agent: new ProxyAgent(settings.proxy), url: new URL(settings.proxy) } : undefined;
   const dispatcher = proxy?.agent ?? guardedAgent(settings.allowPrivateNetwork);
-  let jar: CookieJar | undefined;
+  let ownJar: CookieJar | undefined;
   if (signal) setMaxListeners(0, signal);
 
-  async function hop(url: URL, request: PageRequest): Promise<Resource> {
+  async function hop(url: URL, request: PageRequest, jar?: CookieJar): Promise<Resource> {
     const { method = 'GET', body } = request;
     if (proxy && !settings.allowPrivateNetwork) await refusePrivate(proxy.url.hostname, url.hostname);
     const headers = { ...site.forUrl(url), ...request.headers };
-    const cookie = joinCookies(headers.cookie, jar?.getCookieStringSync(url.href));
+    const cookie = joinCookies(headers.cookie, (jar ?? ownJar)?.getCookieStringSync(url.href));
     if (cookie) headers.cookie = cookie;
     const { cookies, ...answer } = await exchange({ url, method, headers, body, dispatcher, signal }, settings);
-    for (const line of cookies) (jar ??= new CookieJar()).setCookieSync(line, url.href, { ignoreError: true });
+    for (const line of cookies)
+      (jar ?? (ownJar ??= new CookieJar())).setCookieSync(line, url.href, { ignoreError: true });
     return answer;
   }
 
-  async function request(first: PageRequest, manners?: Manners): Promise<Resource> {
+  async function request(first: PageRequest, manners?: Manners, jar?: CookieJar): Promise<Resource> {
     const maxRedirects = limitOf(settings, 'maxRedirects');
     let next = first;
     for (let redirects = 0; redirects <= maxRedirects; redirects++) {
       const url = webUrl(next.url);
       await manners?.before(url);
-      const answer = await hop(url, next);
+      const answer = await hop(url, next, jar);
       await manners?.after(answer);
       if (!REDIRECTS.has(answer.status) || !answer.headers.location) return answer;
       next = redirected(next, answer);
@@ -91,5 +97,12 @@ export function openClient(settings: FetchSettings, ownUrls: string[], signal?: 
     throw new FetchError('too-many-redirects', message, first.url);
   }
 
-  return { settings, userAgent: site.userAgent, signal, request, close: async () => proxy?.agent.destroy() };
+  return {
+    settings,
+    userAgent: site.userAgent,
+    signal,
+    request,
+    mask: (page) => page,
+    close: async () => proxy?.agent.destroy(),
+  };
 }

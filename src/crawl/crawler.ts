@@ -3,7 +3,8 @@ import { BasicCrawler, Configuration, EventManager, Log, LogLevel, type BasicCra
 import { openClient, type PageRequest } from './client.js';
 import { decodePage } from './decode.js';
 import type { Resource } from './exchange.js';
-import { errorOfStatus, FetchError } from './fetch-error.js';
+import { errorOfStatus, FetchError, type FetchErrorCode } from './fetch-error.js';
+import { signedIn } from './login/signed-in.js';
 import { goodManners } from './manners.js';
 import type { Network } from './network.js';
 import { render, type Rendered } from './render.js';
@@ -37,6 +38,7 @@ const MAX_RETRIES = 2;
 const FIRST_BACK_OFF_MS = 400;
 /** After this many pages in a row have used up their retries, the site is taken to be down. */
 const MAX_OUTAGES = 8;
+const ENDS_CRAWL: FetchErrorCode[] = ['retry-later', 'login-refused', 'no-login-form'];
 /** Each request has its own time-out; waiting for a turn at the host has none. */
 const NO_TIMEOUT_SECS = 24 * 3600;
 
@@ -57,8 +59,8 @@ async function runCrawlee(options: BasicCrawlerOptions): Promise<void> {
   }
 }
 
-function ownUrls({ start, search, sitemaps = [] }: CrawlSettings): string[] {
-  return [...start, ...sitemaps, search ?? ''].filter((url) => URL.canParse(url));
+function ownUrls({ start, search, sitemaps = [], login }: CrawlSettings): string[] {
+  return [...start, ...sitemaps, search ?? '', login?.url ?? ''].filter((url) => URL.canParse(url));
 }
 
 /**
@@ -70,8 +72,9 @@ export async function crawl<Task extends { url: string }>(
   { network, signal }: CrawlContext,
   plan: CrawlPlan<Task>,
 ): Promise<void> {
-  const client = openClient(site, ownUrls(site), signal);
-  const manners = goodManners(network, client, site.delayMs ?? DEFAULT_DELAY_MS);
+  const guest = openClient(site, ownUrls(site), signal);
+  const manners = goodManners(network, guest, site.delayMs ?? DEFAULT_DELAY_MS);
+  const client = site.login ? signedIn(guest, site.login, network.logins, manners.pacing) : guest;
   const list = growingList<Task>();
   const faults: unknown[] = [];
   let outages = 0;
@@ -88,7 +91,8 @@ export async function crawl<Task extends { url: string }>(
     },
     async open(answer) {
       const page = decodePage(answer, site.charset);
-      return site.render ? render(page, network.browser, client, manners) : { page, cutShort: false };
+      const opened = site.render ? await render(page, network.browser, client, manners) : { page, cutShort: false };
+      return { ...opened, page: client.mask(opened.page) };
     },
   };
 
@@ -106,7 +110,7 @@ export async function crawl<Task extends { url: string }>(
     } catch (error) {
       if (!(error instanceof FetchError)) throw error;
       if (error.retryable && retries < MAX_RETRIES && !stopped) return error;
-      if (error.code === 'retry-later' || (error.retryable && ++outages >= MAX_OUTAGES)) stop();
+      if (ENDS_CRAWL.includes(error.code) || (error.retryable && ++outages >= MAX_OUTAGES)) stop();
       await plan.failed(task, error);
     }
     return undefined;

@@ -3,6 +3,8 @@ import { sharedBrowser } from './chromium.js';
 import { openClient, webUrl, type Client } from './client.js';
 import { decodePage } from './decode.js';
 import type { Resource } from './exchange.js';
+import { localLogins } from './login/memory.js';
+import { signedIn } from './login/signed-in.js';
 import { render } from './render.js';
 import type { FetchSettings } from './settings.js';
 
@@ -14,7 +16,8 @@ async function withClient<Result>(
   settings: Settings,
   work: (client: Client) => Promise<Result>,
 ): Promise<Result> {
-  const client = openClient(settings, settings.start ?? [webUrl(url).href]);
+  const guest = openClient(settings, settings.start ?? [webUrl(url).href]);
+  const client = settings.login ? signedIn(guest, settings.login, localLogins()) : guest;
   try {
     return await work(client);
   } finally {
@@ -31,10 +34,10 @@ export function fetchPage(url: string, settings: Settings = {}): Promise<Page> {
   return withClient(url, settings, async (client) => {
     const answer = await client.request({ url });
     const page = decodePage(answer, settings.charset);
-    if (!settings.render || answer.status >= 300) return page;
+    if (!settings.render || answer.status >= 300) return client.mask(page);
     const browser = sharedBrowser();
     try {
-      return (await render(page, browser, client)).page;
+      return client.mask((await render(page, browser, client)).page);
     } finally {
       await browser.close();
     }

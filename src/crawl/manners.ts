@@ -18,6 +18,8 @@ export function retryAfterMs(header: string, now: number): number {
 export interface SiteManners extends Manners {
   /** For what a page asks for by itself, which is part of the visit that took the turn. */
   withinPage: Manners;
+  /** For the sign-in page, which the user named and robots.txt nearly always bans. */
+  pacing: Manners;
 }
 
 /** Obeys robots.txt, Crawl-delay and Retry-After, and leaves `delayMs` between requests to a host. */
@@ -51,6 +53,7 @@ export function goodManners({ pace, robots }: Network, client: Client, delayMs: 
   return {
     before: async (url) => takeTurn(url, Math.max(delayMs, (await permit(url)).crawlDelayMs)),
     after,
+    pacing,
     withinPage: { before: async (url) => void (await permit(url)), after },
   };
 }

@@ -19,6 +19,12 @@ export interface RenderSettings {
   maxSteps?: number;
 }
 
+/** The page that shows a site's sign-in form, and what to type into it. */
+export interface Login {
+  url: string;
+  form: Record<string, string>;
+}
+
 /** How a site's pages are asked for. */
 export interface FetchSettings {
   allowPrivateNetwork?: boolean;
@@ -27,8 +33,7 @@ export interface FetchSettings {
   cookies?: Record<string, string>;
   auth?: { username: string; password: string };
   proxy?: string;
-  /** The page that shows the site's sign-in form, and what to type into it. */
-  login?: { url: string; form: Record<string, string> };
+  login?: Login;
   /** Overrides what the server and the page declare. */
   charset?: string;
   render?: boolean | RenderSettings;

@@ -3,6 +3,7 @@ import { ALERT_STREAM, alertKey } from './alerts.js';
 import { toItem, writeBackupFile, type Line } from './backup-file.js';
 import { primaries, type RedisClient } from './connect.js';
 import { DASHBOARD_PREFIX, FORMAT_KEY, INSPECTION_KEY, QUEUE_PREFIX, recordsStream, runsStream } from './keys.js';
+import { LOGIN_PREFIX } from './logins.js';
 import { fieldsOf } from './pairs.js';
 import { isEntryAfter } from './stream-entry.js';
 
@@ -16,7 +17,15 @@ interface Unit {
 const SITE_KEY = /^rewrap:\{([^}]+)\}:site:([^:.]+)/;
 const TOPIC_STREAM = /^rewrap:\{[^}]+\}:(records|runs)$/;
 /** Work under way, which a daemon takes up again by itself. */
-const TRANSIENT = [QUEUE_PREFIX, DASHBOARD_PREFIX, FORMAT_KEY, INSPECTION_KEY, 'rewrap:pace:', alertKey('watch:')];
+const TRANSIENT = [
+  QUEUE_PREFIX,
+  DASHBOARD_PREFIX,
+  FORMAT_KEY,
+  INSPECTION_KEY,
+  'rewrap:pace:',
+  LOGIN_PREFIX,
+  alertKey('watch:'),
+];
 const TRANSIENT_OF_SITE = /:site:[^:]+:(lease|offers|staged(:.*)?)$/;
 /** Even, since hashes and sorted sets are pairs. */
 const ITEMS_A_LINE = 1000;
