@@ -1,5 +1,5 @@
 import { inspect } from '../src/engine/trust/inspect.js';
-import { judge } from '../src/engine/trust/judge.js';
+import { judge } from '../src/engine/check.js';
 import { addSummary, emptyTally } from '../src/engine/trust/tally.js';
 import type { Verdict } from '../src/engine/trust/verdict.js';
 import type { Page } from '../src/engine/page/page.js';

@@ -1,4 +1,5 @@
-import { judge, needsSample } from '../../src/engine/trust/judge.js';
+import { needsSample } from '../../src/engine/trust/judge.js';
+import { judge } from '../../src/engine/check.js';
 import { fillRates } from '../../src/engine/trust/tally.js';
 import type { Verdict } from '../../src/engine/trust/verdict.js';
 import { noChanges, type Run } from '../../src/lifecycle/run.js';

@@ -1,11 +1,17 @@
 import type { Page } from './page/page.js';
 import type { Wrapper } from './profile/wrapper.js';
+import { secondOpinion } from './second-opinion.js';
+import { verdictOn } from './trust/judge.js';
 import { inspect } from './trust/inspect.js';
-import { judge } from './trust/judge.js';
 import { addSummary, emptyTally, type Tally } from './trust/tally.js';
 import type { Verdict } from './trust/verdict.js';
 
 const SAMPLE_PAGES = 8;
+
+/** The verdict on a run. `sample` holds some of its pages, the suspect ones first. */
+export function judge(wrapper: Wrapper, tally: Tally, sample: Page[]): Verdict {
+  return verdictOn(wrapper, tally, (suspicions) => secondOpinion(wrapper, sample, suspicions));
+}
 
 /** Folds pages into a verdict, keeping only a few of them in memory: the suspect ones first. */
 export function examine(wrapper: Wrapper, pages: Iterable<Page>): { tally: Tally; verdict: Verdict } {

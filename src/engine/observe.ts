@@ -1,5 +1,5 @@
 import type { Page } from './page/page.js';
-import type { Wrapper } from './profile/wrapper.js';
+import { migrated, type Wrapper } from './profile/wrapper.js';
 import { examine } from './check.js';
 import { withHarvest } from './profile/lexicon.js';
 import { emptyProfile, withRun } from './profile/profile.js';
@@ -9,7 +9,7 @@ import type { Tally } from './trust/tally.js';
 export function advance(wrapper: Wrapper, { records, totals, harvest }: Tally): Wrapper {
   if (!records) return wrapper;
   return {
-    ...wrapper,
+    ...migrated(wrapper),
     profile: withRun(wrapper.profile, totals),
     lexicon: withHarvest(wrapper.lexicon, harvest, wrapper.key),
   };
@@ -17,7 +17,7 @@ export function advance(wrapper: Wrapper, { records, totals, harvest }: Tally): 
 
 /** Makes a run the new normal: the profile starts again from it. */
 export function rebase(wrapper: Wrapper, tally: Tally): Wrapper {
-  return tally.records ? advance({ ...wrapper, profile: emptyProfile() }, tally) : wrapper;
+  return tally.records ? advance({ ...wrapper, profile: { ...wrapper.profile, ...emptyProfile() } }, tally) : wrapper;
 }
 
 /** The same rules, with the profile and the lexicon advanced by these pages if they are healthy. */

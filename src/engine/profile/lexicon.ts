@@ -1,6 +1,7 @@
 import { textsOf, type RecordText } from '../values/fields.js';
 import { groupBy, spread, uniqueBy } from '../page/statistics.js';
 import { fold } from '../page/text.js';
+import { withoutTracking } from '../values/url.js';
 
 /** What healthy runs have harvested. It outlives a redesign. */
 export interface Lexicon {
@@ -15,14 +16,21 @@ export const MAX_OTHER_TEXTS = 120;
 
 export const emptyLexicon = (): Lexicon => ({ records: [], others: [] });
 
-/** What makes two records the same one, whatever the spacing or case. */
+/** Under this name a record that has a page to itself keeps that page's address. */
+export const OWN_PAGE = '$page';
+
+/**
+ * What makes two records the same one: their key, whatever its spacing, case, quotes or dashes, and whatever an address
+ * carries to follow a visitor. The check, the gate and the stream all go by it.
+ */
 export const identityOf = (record: RecordText, key: string[]): string =>
-  key.map((name) => fold(textsOf(record, name).join())).join('\n');
+  key.map((name) => fold(textsOf(record, name).map(withoutTracking).join())).join('\n');
 
 export function withHarvest(lexicon: Lexicon, harvest: Lexicon, key: string[]): Lexicon {
   const fresh = uniqueBy(spread(harvest.records, MAX_LEXICON_RECORDS), (record) => JSON.stringify(record));
-  const identify = (record: RecordText): string => identityOf(record, key.length ? key : Object.keys(record));
-  const replaced = new Set(fresh.map(identify));
+  const identify = (record: RecordText): string =>
+    identityOf(record, OWN_PAGE in record ? [OWN_PAGE, ...key] : key.length ? key : Object.keys(record));
+  const replaced = new Set(fresh.flatMap((record) => [identify(record), identityOf(record, key)]));
   return {
     records: [...fresh, ...lexicon.records.filter((record) => !replaced.has(identify(record)))].slice(
       0,
@@ -34,16 +42,14 @@ export function withHarvest(lexicon: Lexicon, harvest: Lexicon, key: string[]): 
 
 const indexes = new WeakMap<Lexicon, Map<string, Map<string, RecordText[]>>>();
 
-/** The known records by the folded value of one field. */
-export function recordsByValue(lexicon: Lexicon, name: string): Map<string, RecordText[]> {
-  const byField = indexes.get(lexicon) ?? new Map<string, Map<string, RecordText[]>>();
-  indexes.set(lexicon, byField);
-  if (!byField.has(name)) {
-    const having = lexicon.records.filter((record) => textsOf(record, name).length);
-    byField.set(
-      name,
-      groupBy(having, (record) => identityOf(record, [name])),
-    );
+/** The known records by their identity under some fields. Those that have none of the fields are left out. */
+export function recordsByValue(lexicon: Lexicon, ...names: string[]): Map<string, RecordText[]> {
+  const byFields = indexes.get(lexicon) ?? new Map<string, Map<string, RecordText[]>>();
+  indexes.set(lexicon, byFields);
+  let index = byFields.get(names.join());
+  if (!index) {
+    const having = lexicon.records.filter((record) => names.some((name) => textsOf(record, name).length));
+    byFields.set(names.join(), (index = groupBy(having, (record) => identityOf(record, names))));
   }
-  return byField.get(name) as Map<string, RecordText[]>;
+  return index;
 }

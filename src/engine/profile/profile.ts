@@ -1,5 +1,6 @@
 import { hoeffdingBound } from '../page/statistics.js';
 import type { Fields } from '../values/fields.js';
+import type { Answer } from './answers.js';
 import { countOf } from './counter.js';
 import { addTotals, emptyTotals, fillOf, ratio, type Totals } from './totals.js';
 
@@ -7,6 +8,8 @@ import { addTotals, emptyTotals, fillOf, ratio, type Totals } from './totals.js'
 export interface Profile extends Totals {
   /** The latest healthy runs, oldest first. */
   runs: { recordsPerPage: number; fill: Record<string, number> }[];
+  /** Newest first. */
+  answers?: Answer[];
 }
 
 export interface Band {
@@ -25,7 +28,7 @@ export const emptyProfile = (): Profile => ({ ...emptyTotals(), runs: [] });
 export function withRun(profile: Profile, run: Totals): Profile {
   const fill = Object.fromEntries(Object.keys(run.columns).map((name) => [name, fillOf(run, name)]));
   const runs = [...profile.runs, { recordsPerPage: ratio(run, 'records', 'pages'), fill }].slice(-MAX_RUNS);
-  return { ...addTotals(addTotals(emptyTotals(), profile, MEMORY), run), runs };
+  return { ...profile, ...addTotals(addTotals(emptyTotals(), profile, MEMORY), run), runs };
 }
 
 /** The fill rates that a healthy run of so many records may have: those seen so far, widened by chance. */

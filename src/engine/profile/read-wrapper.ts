@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { InputError } from '../page/input-error.js';
 import { TEST_NAMES } from '../wrapper/conditions.js';
 import { SCOPES } from '../wrapper/scopes.js';
-import { checkFormat, type Wrapper } from './wrapper.js';
+import { checkFormat, migrated, type Wrapper } from './wrapper.js';
 
 const byName = <T extends z.ZodType>(value: T): z.ZodRecord<z.ZodString, T> => z.record(z.string(), value);
 const counter = byName(z.number());
@@ -42,7 +42,7 @@ const wrapperShape = z.object({
 export function readWrapper(json: unknown): Wrapper {
   checkFormat(json);
   const [issue] = wrapperShape.safeParse(json).error?.issues ?? [];
-  if (!issue) return json as Wrapper;
+  if (!issue) return migrated(json as Wrapper);
   throw new InputError(
     'bad-wrapper',
     `The wrapper is damaged at ${issue.path.join('.')}: ${issue.message}. Restore it, or learn it again.`,

@@ -3,11 +3,12 @@ import type { Note, Rules } from '../wrapper/wrapper.js';
 import type { Lexicon } from './lexicon.js';
 import type { Profile } from './profile.js';
 
-export const WRAPPER_FORMAT = 1;
+export const WRAPPER_FORMAT = 2;
+const FIRST_FORMAT = 1;
 
 /** All that is known of a site, as plain JSON. Treat it as opaque: only `format`, `fields`, `key` and `notes` are for reading. */
 export interface Wrapper extends Rules {
-  format: typeof WRAPPER_FORMAT;
+  format: typeof FIRST_FORMAT | typeof WRAPPER_FORMAT;
   notes: Note[];
   profile: Profile;
   lexicon: Lexicon;
@@ -16,7 +17,7 @@ export interface Wrapper extends Rules {
 /** Refuses what is no wrapper, and a wrapper that a later version wrote. */
 export function checkFormat(wrapper: unknown): void {
   const format = (wrapper as Partial<Wrapper> | null | undefined)?.format as unknown;
-  if (format === WRAPPER_FORMAT) return;
+  if (format === WRAPPER_FORMAT || format === FIRST_FORMAT) return;
   if (typeof format !== 'number' || format < WRAPPER_FORMAT) {
     throw new InputError('bad-wrapper', 'This is not a Rewrap wrapper. Make one with learn.');
   }
@@ -25,3 +26,9 @@ export function checkFormat(wrapper: unknown): void {
     `The wrapper has format ${format}, and this Rewrap reads format ${WRAPPER_FORMAT}. Upgrade Rewrap.`,
   );
 }
+
+/**
+ * A wrapper in the present format. Format 2 only adds to format 1: to the rules, and to the profile the shapes, the
+ * pages' setting and the answers. Without those a wrapper doubts nothing, until a healthy run has shown them.
+ */
+export const migrated = (wrapper: Wrapper): Wrapper => ({ ...wrapper, format: WRAPPER_FORMAT });

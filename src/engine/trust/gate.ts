@@ -74,7 +74,7 @@ export function filling(wrapper: Wrapper, { totals }: Tally, knowledge: Knowledg
 
 /** The known record that an extracted one surely is: one value in common may be chance, as a team or a short name is. */
 function surelyKnown({ fields, lexicon, key }: Wrapper, record: RecordText): RecordText | undefined {
-  const known = recognise(fields, lexicon, record);
+  const known = recognise({ fields, key, lexicon }, record);
   if (!known) return undefined;
   const [now, before] = [record, known].map((each) => identityOf(each, key));
   const others = valueFields(fields).filter(([name]) => !key.includes(name) && textsOf(known, name).length);

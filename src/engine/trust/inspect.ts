@@ -35,6 +35,10 @@ export interface PageSummary {
   reason?: Reason;
   /** Of a `missed` page: the names of known records that it shows, folded. */
   knownNames?: string[];
+  /** How many records the page says that its whole listing has. */
+  total?: number;
+  /** The names of adverts and showcased products that stand among the records, and were left out. */
+  asides?: string[];
   /** No verdict depends on these. */
   skipped?: Skipped[];
   totals: Totals;
@@ -138,7 +142,7 @@ export function inspectTree(wrapper: Wrapper, tree: Tree): Inspection {
   const { records, found } = reading;
   const state = records.length <= FEW_RECORDS ? stateOfPage(tree) : undefined;
   if (state?.state === 'unavailable') return without(url, state.state, state.reason);
-  const totals = measurePage(wrapper.fields, wrapper.lexicon, tree, reading);
+  const totals = measurePage(wrapper, tree, reading);
   if (!records.length) {
     const saysSo = state && countOf(totals.counts, 'strays') <= ratio(wrapper.profile, 'strays', 'pages') + 2;
     if (saysSo) return without(url, 'empty', state.reason);

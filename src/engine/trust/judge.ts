@@ -1,7 +1,5 @@
-import { secondOpinion } from '../second-opinion.js';
 import { textsOf } from '../values/fields.js';
 import { spread } from '../page/statistics.js';
-import type { Page } from '../page/page.js';
 import type { Wrapper } from '../profile/wrapper.js';
 import { countOf } from '../profile/counter.js';
 import { withSamples } from './reasons.js';
@@ -54,19 +52,19 @@ function suspicionsOf(wrapper: Wrapper, { totals, suspects }: Tally): Reason[] {
   return overall.length || countOf(suspects.counts, 'records') < SAMPLES ? overall : findSuspicions(wrapper, suspects);
 }
 
-/** Whether `judge` must look at pages again, which is slow. */
+/** Whether the verdict must look at pages again, which is slow. */
 export function needsSample(wrapper: Wrapper, tally: Tally): boolean {
   return !verdictOnPages(tally) && suspicionsOf(wrapper, tally).length > 0;
 }
 
-/** The verdict on a run. `sample` holds some of its pages, the suspect ones first. */
-export function judge(wrapper: Wrapper, tally: Tally, sample: Page[]): Verdict {
+/** The verdict on a run. `secondOpinion` gives the faults that it finds behind some suspicions. */
+export function verdictOn(wrapper: Wrapper, tally: Tally, secondOpinion: (suspicions: Reason[]) => Reason[]): Verdict {
   const onPages = verdictOnPages(tally);
   if (onPages) return onPages;
   const suspicions = suspicionsOf(wrapper, tally);
   const breaks = [...recordsMissed(wrapper.profile, tally.totals), ...findBreaks(wrapper, tally.totals)];
   const certain = breaks.length > 0 && !broken(wrapper, breaks, tally).stale;
-  const opinion = suspicions.length && !certain ? secondOpinion(wrapper, sample, suspicions) : [];
+  const opinion = suspicions.length && !certain ? secondOpinion(suspicions) : [];
   const faults = [
     ...breaks,
     ...opinion.filter(({ field }) => !field || !breaks.some((reason) => reason.field === field)),

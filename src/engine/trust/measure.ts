@@ -17,7 +17,7 @@ import type { Extracted, PageReading } from '../wrapper/extract.js';
 import { count } from '../profile/counter.js';
 import { agreementOf, recognise } from '../profile/known-records.js';
 import { isUndercut, leftoversOf } from './leftovers.js';
-import type { Lexicon } from '../profile/lexicon.js';
+import type { Wrapper } from '../profile/wrapper.js';
 import { cuesOf, labelNames, markupNames } from '../profile/surroundings.js';
 import { emptyColumn, emptyTotals, SHAPE_PARTS, type Column, type Totals } from '../profile/totals.js';
 
@@ -112,9 +112,10 @@ function measureGroup(totals: Totals, name: string, fields: Fields, records: Rec
   }
 }
 
-function compareWithKnown(totals: Totals, fields: Fields, lexicon: Lexicon, records: RecordText[]): void {
+function compareWithKnown(totals: Totals, wrapper: Wrapper, records: RecordText[]): void {
+  const { fields, lexicon } = wrapper;
   for (const record of lexicon.records.length ? spread(records, MAX_RECOGNISED_RECORDS) : []) {
-    const known = recognise(fields, lexicon, record);
+    const known = recognise(wrapper, record);
     if (!known) continue;
     count(totals.counts, 'known');
     for (const [name, field] of valueFields(fields)) {
@@ -128,7 +129,8 @@ const hasPrices = (fields: Fields): boolean =>
   Object.values(fields).some((field) => (isGroup(field) ? hasPrices(field.fields) : field.type === 'price'));
 
 /** Counts what one page gave, and what it left. */
-export function measurePage(fields: Fields, lexicon: Lexicon, tree: Tree, reading: PageReading): Totals {
+export function measurePage(wrapper: Wrapper, tree: Tree, reading: PageReading): Totals {
+  const { fields } = wrapper;
   const { found } = reading;
   const texts = reading.records.map(({ text }) => text);
   const totals = emptyTotals();
@@ -144,6 +146,6 @@ export function measurePage(fields: Fields, lexicon: Lexicon, tree: Tree, readin
     if (isGroup(field)) measureGroup(totals, name, field.fields, texts);
     else totals.columns[name] = measureColumn(name, field, reading);
   }
-  compareWithKnown(totals, fields, lexicon, texts);
+  compareWithKnown(totals, wrapper, texts);
   return totals;
 }

@@ -11,18 +11,21 @@ import { formatOfLocale, inferFormat, type ValueFormat } from '../values/format.
 import { parseValue } from '../values/parse-value.js';
 import type { Parsed } from '../values/parsed.js';
 import { applyBestLayout, type FoundRecord } from './apply.js';
+import type { Doubt } from './doubt.js';
 import { applyOverrides } from './overrides.js';
 import type { Settings } from './settings.js';
 import type { FieldRules, Layout, RecordRules, Rules } from './wrapper.js';
 
 /** A value that did not parse, or that broke a constraint of its field. It is not in `data`. */
-export interface Problem {
+interface Misreading {
   /** An `ambiguous-value` is of the right type but can be read in two ways. Stating the site's `locale` settles it. */
   code: 'invalid-value' | 'ambiguous-value';
   field: string;
   text: string;
   message: string;
 }
+
+export type Problem = Misreading | Doubt;
 
 export interface Extracted {
   data: RecordData;

@@ -21,5 +21,7 @@ export interface Settings {
   overrides?: Record<string, Override>;
   /** For each `choice` field, the site's words and the value that each stands for: `{ stock: { 'Sold out': 'out' } }`. */
   choices?: Record<string, Record<string, string>>;
+  /** Fields whose values come and go. The check does not judge them. */
+  ignore?: string[];
   limits?: Partial<PageLimits>;
 }

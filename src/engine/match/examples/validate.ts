@@ -41,11 +41,11 @@ export function checkedKey(fields: Fields, key: string[] = Object.keys(fields).s
 /** Only the settings among some options, checked. */
 export function checkedSettings(
   fields: Fields,
-  { locale, currency, classes, overrides, choices, limits }: Settings,
+  { locale, currency, classes, overrides, choices, ignore, limits }: Settings,
 ): Settings {
   formatOfLocale(locale, currency);
   checkOverrides(fields, overrides);
-  const stated = Object.entries({ locale, currency, classes, overrides, choices, limits }).filter(
+  const stated = Object.entries({ locale, currency, classes, overrides, choices, ignore, limits }).filter(
     ([, value]) => value !== undefined,
   );
   return structuredClone(Object.fromEntries(stated));
