@@ -71,7 +71,10 @@ describe('a price box that changes after learning', () => {
       .join(''),
   });
   const examples = [0, 1, 2].map((n) => ({ title: `${names[n]} stool`, price: `$${40 + n}.00` }));
-  const wrapper = learn({ pages: [{ ...page(tag(45)), examples }] });
+  const wrapper = learn({
+    fields: { title: { type: 'text' }, price: { type: 'price' } },
+    pages: [{ ...page(tag(45)), examples }],
+  });
 
   test.each([
     [`<s>${tag(45)}</s> <em>$30.00</em>`, { amount: 30 }],
