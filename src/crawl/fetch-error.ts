@@ -9,6 +9,7 @@ const RETRYABLE = {
   'no-browser': false,
   'not-found': false,
   'no-search-form': false,
+  'no-cursor': false,
   'not-a-sitemap': false,
   'no-login-form': false,
   'login-refused': false,
@@ -32,6 +33,7 @@ export class FetchError extends Error {
     readonly code: FetchErrorCode,
     message: string,
     readonly url: string,
+    readonly status?: number,
   ) {
     super(message);
     this.retryable = RETRYABLE[code];
@@ -40,10 +42,11 @@ export class FetchError extends Error {
 
 export function errorOfStatus(url: string, status: number): FetchError {
   const message = `${url} answered with HTTP status ${status}.`;
-  if (status === 404 || status === 410) return new FetchError('not-found', message, url);
+  if (status === 404 || status === 410) return new FetchError('not-found', message, url, status);
   return new FetchError(
     status >= 500 || status === 429 || status === 408 ? 'server-error' : 'http-error',
     message,
     url,
+    status,
   );
 }

@@ -2,9 +2,10 @@ import type { Tree } from '../engine/page/tree.js';
 import { withoutTracking } from '../engine/values/url.js';
 import type { PageRequest } from './client.js';
 import { follower, linksToFollow } from './follow.js';
+import { jsonOf, nextByCursor, nextByHeader, nextInReply } from './json-pagination.js';
 import { readLinks } from './links.js';
 import type { Onward } from './page-memory.js';
-import { fillTemplate, findNextPage, isTemplate, nextBySelector, pageNumberIn } from './pagination.js';
+import { fillTemplate, findNextPage, isTemplate, nextBySelector, pageNumberIn, takesCursor } from './pagination.js';
 import { DEFAULT_FOLLOW_DEPTH, type CrawlSettings } from './settings.js';
 
 /** A run of pages joined by pagination: a category, or the results of one search. */
@@ -28,6 +29,8 @@ export interface Target extends PageRequest {
   listing: Listing;
   /** Its place in the listing, from 0. */
   index: number;
+  /** Its address was made from a value in the reply before it. */
+  isByCursor?: boolean;
 }
 
 function idOf({ url, body }: PageRequest): string {
@@ -54,18 +57,25 @@ export function findOnward({ pagination = 'auto', follow }: CrawlSettings, targe
   const seeksNext = pagination !== 'none' && !isTemplate(pagination);
   if (!seeksNext && !follow) return {};
   const links = readLinks(parse());
+  const { page } = links.tree;
   const onward: Onward = follow ? { follow: linksToFollow(follow, links) } : {};
-  if (pagination === 'auto') {
-    const first = Math.max(pageNumberIn(target.listing.url) ?? 1, 1);
-    onward.next = findNextPage(links, first + target.index);
-  } else if (seeksNext) onward.next = nextBySelector(links.tree.page, links.base, pagination);
-  return onward;
+  if (!seeksNext) return onward;
+  const number = Math.max(pageNumberIn(target.listing.url) ?? 1, 1) + target.index;
+  if (takesCursor(pagination))
+    return { ...onward, next: nextByCursor(pagination, page, target.listing.url, number), by: 'cursor' };
+  if (pagination !== 'auto') return { ...onward, next: nextBySelector(page, links.base, pagination) };
+  const [json, stated] = [jsonOf(page), nextByHeader(page)];
+  if (json) return { ...onward, ...(stated ? { next: stated } : nextInReply(json, page.url, number)) };
+  return { ...onward, next: findNextPage(links, number) ?? stated };
 }
 
 export function nextPage({ pagination = 'auto' }: CrawlSettings, target: Target, onward: Onward): Target | undefined {
-  if (!isTemplate(pagination)) return onward.next ? laterPage(target, onward.next, 'next') : undefined;
+  const { next, by } = onward;
+  if (!isTemplate(pagination)) {
+    return next ? { ...laterPage(target, next, by === 'guess' ? by : 'next'), isByCursor: by === 'cursor' } : undefined;
+  }
   const { url: listingUrl } = target.listing;
-  const url = fillTemplate(pagination, listingUrl, (pageNumberIn(listingUrl) ?? 1) + target.index + 1);
+  const url = fillTemplate(pagination, listingUrl, { page: (pageNumberIn(listingUrl) ?? 1) + target.index + 1 });
   return url ? laterPage(target, url, 'guess') : undefined;
 }
 

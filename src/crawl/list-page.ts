@@ -31,7 +31,13 @@ export async function fetchListPage(
   known?: PageCopy,
 ): Promise<FetchedListPage> {
   const isConditional = known && Object.keys(known.conditions).length > 0;
-  const answer = await tools.request(isConditional ? { url: target.url, headers: known.conditions } : target);
+  const answer = await tools
+    .request(isConditional ? { url: target.url, headers: known.conditions } : target)
+    .catch((error: unknown) => {
+      // An API calls a page past its last a bad request.
+      const isPastEnd = target.via === 'guess' && error instanceof FetchError && [400, 422].includes(error.status!);
+      throw isPastEnd ? new FetchError('not-found', error.message, error.url) : error;
+    });
   if (known && answer.status === 304) {
     // Validators belong to one address. After a new redirect they may match another page's by chance.
     if (answer.url !== known.url) return fetchListPage(site, target, tools, { tag, read });
@@ -41,6 +47,14 @@ export async function fetchListPage(
   const digest = hash('sha1', site.render ? page.html : answer.body, 'base64');
   // A rendered page's frame can stay the same while its records change.
   const conditions = site.render || target.body !== undefined ? {} : conditionsOf(answer.headers);
+  if (target.isByCursor && target.index === 1 && target.listing.digests.has(digest)) {
+    const advice = 'Give the parameter that takes it, as in pagination: "?after={cursor}".';
+    throw new FetchError(
+      'no-cursor',
+      `${target.url} ignores the cursor, and repeats the first page. ${advice}`,
+      page.url,
+    );
+  }
   if (known?.digest === digest && known.url === page.url)
     return { copy: { ...known, conditions }, page, unchanged: true, cutShort };
   const parse = parseOnce(page, site);

@@ -1,6 +1,8 @@
 /** Where a list page leads. */
 export interface Onward {
   next?: string;
+  /** How `next` was made, if the page does not give it. */
+  by?: 'guess' | 'cursor';
   follow?: string[];
 }
 

@@ -20,7 +20,14 @@ const PAGE_NUMBER =
   /[?&;/_-](?:p|pg|pn|paged?|page_?(?:no|num|number|index)|seite|pagina|strona)[=/_-]?(\d+)(?![\da-z])/i;
 const POSITION = /[?&;]\w{0,20}(?:start|offset|from|skip|cursor|after|page)\w{0,20}=/i;
 
-export const isTemplate = (pagination: string): boolean => pagination.includes('{page}');
+const PLACEHOLDER = /\{([\w@.:-]+)\}/g;
+
+export const placeholdersIn = (pagination: string): string[] =>
+  [...pagination.matchAll(PLACEHOLDER)].map(([, name]) => name);
+/** The next address needs a value from the last reply. */
+export const takesCursor = (pagination: string): boolean => placeholdersIn(pagination).some((name) => name !== 'page');
+/** The next address needs only a page number. */
+export const isTemplate = (pagination: string): boolean => pagination.includes('{page}') && !takesCursor(pagination);
 
 export function pageNumberIn(url: string): number | undefined {
   const found = PAGE_NUMBER.exec(url);
@@ -35,8 +42,12 @@ export function isPagerLink(tree: Tree, link: Link): boolean {
 }
 
 /** A template that is only a query keeps the listing's other parameters. */
-export function fillTemplate(template: string, listingUrl: string, number: number): string | undefined {
-  const filled = template.replaceAll('{page}', String(number));
+export function fillTemplate(
+  template: string,
+  listingUrl: string,
+  values: Record<string, unknown>,
+): string | undefined {
+  const filled = template.replace(PLACEHOLDER, (_, name: string) => encodeURIComponent(String(values[name])));
   if (!filled.startsWith('?')) return resolveLink(filled, listingUrl);
   const url = new URL(listingUrl);
   for (const [name, value] of new URLSearchParams(filled)) url.searchParams.set(name, value);

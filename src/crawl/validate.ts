@@ -3,7 +3,7 @@ import { load } from 'cheerio/slim';
 import { succeeds } from '../config/building-blocks.js';
 import type { Problem } from '../config/consistency.js';
 import { isCharset } from './decode.js';
-import { isTemplate } from './pagination.js';
+import { placeholdersIn } from './pagination.js';
 import type { CrawlSettings } from './settings.js';
 
 const isSelector = (text: string): boolean => succeeds(() => load('<a></a>')(text)) && !text.includes('<');
@@ -15,11 +15,12 @@ export function crawlProblems(site: CrawlSettings): Problem[] {
     holds || problems.push({ path, message });
   const { pagination = 'auto', search, charset, render, follow } = site;
 
-  const isPagination = isTemplate(pagination) || (isSelector(pagination) && !/^(?:https?:|[/?])/.test(pagination));
+  const isPagination =
+    placeholdersIn(pagination).length > 0 || (isSelector(pagination) && !/^(?:https?:|[/?])/.test(pagination));
   demand(
     isPagination,
     ['pagination'],
-    'must be auto, none, a CSS selector for the next link, or a URL with {page} in it',
+    'must be auto, none, a CSS selector for the next link, or a URL with {page} in it, or with a {cursor} of the last reply',
   );
   demand(search?.includes('{keyword}') ?? true, ['search'], 'must have {keyword} where the search term goes');
   demand(

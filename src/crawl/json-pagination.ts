@@ -1,0 +1,145 @@
+import type { Page } from '../engine/page/page.js';
+import { FetchError } from './fetch-error.js';
+import { isSameSite, resolveLink } from './links.js';
+import { fillTemplate, pageNumberIn, placeholdersIn } from './pagination.js';
+
+/** A value that a reply has beside its records. */
+interface Member {
+  /** The keys that lead to it, in lower case and without punctuation: `meta nextcursor`. */
+  path: string;
+  key: string;
+  value: string | number | boolean | null;
+}
+
+const MAX_DEPTH = 5;
+const NEXT_ADDRESS = /next(?:page)?(?: ?(?:url|uri|link|href))?$/;
+const CURSOR = /(?:^| )(?:next ?(?:page)?(?:cursor|token|offset|key)?|endcursor|after|cursor|continuation(?:token)?)$/;
+const HAS_MORE = /(?:^| )(?:has(?:more|next)\w*|more)$/;
+const LAST_PAGE = /(?:^| )(?:totalpages|pagecount|lastpage|pages|nbpages)$/;
+/** Feeds of shop platforms that are paged by `page`, and do not say so. */
+const PAGED_FEED = /\/products\.json$/;
+
+const isObject = (value: unknown): value is Record<string, unknown> => typeof value === 'object' && value !== null;
+const plain = (key: string): string => key.toLowerCase().replace(/[^a-z\d]/g, '');
+const isGiven = ({ value }: Member): boolean => value !== null && value !== '' && typeof value !== 'boolean';
+
+export function jsonOf({ html }: Page): object | undefined {
+  if (!/^\s*[[{]/.test(html.slice(0, 200))) return undefined;
+  try {
+    return JSON.parse(html) as object;
+  } catch {
+    return undefined;
+  }
+}
+
+/** A list holds records, whose own `next` is not the reply's, unless it is one of links that each have a `rel`. */
+function membersOf(value: unknown, keys: string[] = []): Member[] {
+  if (!isObject(value))
+    return [{ path: keys.map(plain).join(' '), key: keys.at(-1)!, value: value as Member['value'] }];
+  const entries = Array.isArray(value)
+    ? value.flatMap((link): [string, unknown][] => (typeof link?.rel === 'string' ? [[link.rel, link]] : []))
+    : Object.entries(value);
+  return keys.length < MAX_DEPTH ? entries.flatMap(([key, inner]) => membersOf(inner, [...keys, key])) : [];
+}
+
+function listsIn(value: unknown, depth = 0): unknown[][] {
+  if (Array.isArray(value)) return value.some((link) => link?.rel) ? [] : [value];
+  return isObject(value) && depth < MAX_DEPTH ? Object.values(value).flatMap((inner) => listsIn(inner, depth + 1)) : [];
+}
+
+/** A reply that has its list, with nothing in it. An error has no list. */
+export function isEmptyReply(json: object): boolean {
+  const lists = listsIn(json);
+  return lists.length > 0 && lists.every((list) => list.length === 0) && !('error' in json);
+}
+
+const saysNoMore = (members: Member[]): boolean =>
+  members.some(({ path, value }) => HAS_MORE.test(path) && value === false);
+
+/** A bare `cursor` may be the one that was sent, so it comes last. */
+function cursorOf(members: Member[]): Member | undefined {
+  const cursors = members.filter(({ path }) => CURSOR.test(path));
+  const named = cursors.filter(({ path }) => /next|end|after/.test(path));
+  return (named.length > 0 ? named : cursors).find(isGiven);
+}
+
+/** APIs take a cursor under the name that they give it, less the `next`. */
+function parameterOf({ key, value }: Member): string {
+  const name = key.replace(/^next[_-]?(.?)/i, (_, first: string) => first.toLowerCase());
+  return /^end_?cursor$/i.test(name) ? 'after' : name || (typeof value === 'number' ? 'page' : 'cursor');
+}
+
+function withParameter(address: string, name: string, value: unknown): string {
+  const url = new URL(address);
+  url.searchParams.set(name, String(value));
+  return url.href;
+}
+
+/** The address in a `Link` header's `rel="next"` (RFC 8288). */
+export function nextByHeader({ url, headers }: Page): string | undefined {
+  for (const [, href, parameters] of (headers?.link ?? '').matchAll(/<([^>]*)>([^<]*)/g)) {
+    const [, quoted, bare] = /;\s*rel\s*=\s*(?:"([^"]*)"|([^\s;,]*))/i.exec(parameters) ?? [];
+    const next = /(?:^|\s)next(?:\s|$)/i.test(quoted ?? bare ?? '') ? resolveLink(href, url) : undefined;
+    if (next && isSameSite(next, url)) return next;
+  }
+  return undefined;
+}
+
+/** The next page of a reply. It is a guess when the reply gives no address, and a `cursor` if it rests on one. */
+export function nextInReply(json: object, url: string, number: number): { next?: string; by?: 'guess' | 'cursor' } {
+  const members = membersOf(json);
+  if (saysNoMore(members) || isEmptyReply(json)) return {};
+  const address = members.find(
+    ({ path, value }) => NEXT_ADDRESS.test(path) && /^(?:https?:|[/?])|\?\w+=/.test(String(value)),
+  );
+  if (address) {
+    const next = resolveLink(String(address.value), url);
+    return next && isSameSite(next, url) ? { next } : {};
+  }
+  const cursor = cursorOf(members);
+  if (cursor) return { next: withParameter(url, parameterOf(cursor), cursor.value), by: 'cursor' };
+  const last = members.find(({ path, value }) => LAST_PAGE.test(path) && typeof value === 'number')?.value as
+    number | undefined;
+  const isOver =
+    last === undefined ? members.some(({ path }) => NEXT_ADDRESS.test(path) || CURSOR.test(path)) : number >= last;
+  const { pathname, searchParams } = new URL(url);
+  const isPaged =
+    last !== undefined ||
+    searchParams.has('page') ||
+    PAGED_FEED.test(pathname) ||
+    members.some(({ path }) => path.endsWith('page') || HAS_MORE.test(path));
+  if (isOver || !isPaged) return {};
+  return {
+    next: withParameter(url, 'page', searchParams.has('page') ? pageNumberIn(url)! + 1 : number + 1),
+    by: 'guess',
+  };
+}
+
+/** Fills a template from a reply: `{meta.next}` is the value there, and `{cursor}` whatever the reply calls its cursor. */
+export function nextByCursor(template: string, page: Page, listingUrl: string, number: number): string | undefined {
+  const json = jsonOf(page);
+  const refuse = (why: string): FetchError =>
+    new FetchError('no-cursor', `pagination takes a value from the last reply, but ${page.url} ${why}.`, page.url);
+  if (!json) throw refuse('is not JSON');
+  const members = membersOf(json);
+  if (saysNoMore(members) || isEmptyReply(json)) return undefined;
+
+  function valueOf(name: string): unknown {
+    if (name === 'page') return number + 1;
+    if (name === 'offset') {
+      const sent = new URL(page.url).searchParams.get(/(\w+)=\{offset\}/.exec(template)?.[1] ?? '');
+      return Number(sent) + Math.max(0, ...listsIn(json).map(({ length }) => length));
+    }
+    if (name === 'cursor') return cursorOf(members)?.value;
+    const step = (value: unknown, key: string): unknown =>
+      Array.isArray(value) ? value.at(Number(key)) : isObject(value) ? value[key] : undefined;
+    const found = name.split('.').reduce(step, json);
+    const [named, other] = [members.find(({ key }) => key === name), cursorOf(members)];
+    if (found === undefined && !named && other) throw refuse(`has "${other.key}" and no "${name}"`);
+    return found ?? named?.value;
+  }
+
+  const values = Object.fromEntries(placeholdersIn(template).map((name) => [name, valueOf(name) ?? '']));
+  const isOver = Object.values(values).some((value) => value === '' || value === false);
+  return isOver ? undefined : fillTemplate(template, listingUrl, values);
+}
