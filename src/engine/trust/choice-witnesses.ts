@@ -1,0 +1,86 @@
+import { classesOf, maskNumbers } from '../page/marks.js';
+import { nodeText } from '../page/text.js';
+import { masked, type Trait } from '../profile/traits.js';
+import type { Wrapper } from '../profile/wrapper.js';
+import type { RecordText, ValueField } from '../values/fields.js';
+import { availabilityIn } from '../values/offer.js';
+import { productPartsOf } from '../values/product-topic.js';
+import type { FoundRecord } from '../wrapper/apply.js';
+import { signsOf, stockOf } from '../wrapper/built-in.js';
+import type { Extracted, PageReading } from '../wrapper/extract.js';
+import type { Testimony, Witnesses } from './testimony.js';
+
+/* A choice is often read from a part of a text, or from a sign that is not there. Both go on matching when the site changes. */
+
+const MAX_CARD_NODES = 400;
+const MAX_VALUE_NODES = 12;
+const LACKS_SIGN = 'lacks its sign, and has ';
+
+/** The classes and short texts of a card, any of which may be a sign under a new name. */
+function marksIn({ territory: { tree, element }, values }: FoundRecord): Set<string> {
+  const hosts = Object.values(values).flatMap(([{ node }]) => (tree.end[node] - node <= MAX_VALUE_NODES ? node : []));
+  const marks = new Set<string>();
+  for (let node = element.from; node < Math.min(element.to, element.from + MAX_CARD_NODES); node++) {
+    for (const word of classesOf(tree, node)) marks.add(`.${maskNumbers(word)}`);
+    if (tree.isText(node) && !hosts.some((host) => tree.holds(host, node))) marks.add(masked(nodeText(tree, node)));
+  }
+  return marks;
+}
+
+export function choiceWitnesses(
+  { fields }: Wrapper,
+  { layout, found, records }: PageReading,
+  name: string,
+  knownAs: (record: Extracted) => RecordText | undefined,
+): Witnesses {
+  const rules = layout.records.fields[name];
+  const signs = rules && 'signs' in rules ? rules : undefined;
+  const parts = productPartsOf(fields);
+  const options = (fields[name] as ValueField).values ?? signs?.signs.map(({ value }) => value) ?? [];
+  let suspects: Set<string> | undefined;
+  /** The marks of known records that have lost their sign, on a page where no record has kept it. */
+  const suspectMarks = (): Set<string> => {
+    const isUnsigned = ({ text }: Extracted): boolean => text[name] === signs?.otherwise;
+    const lost = (record: Extracted): boolean => (knownAs(record)?.[name] ?? record.text[name]) !== record.text[name];
+    const changed = records.every(isUnsigned) ? found.filter((_, index) => lost(records[index])) : [];
+    const [first = new Set<string>(), ...rest] = changed.map(marksIn);
+    return new Set([...first].filter((mark) => rest.every((marks) => marks.has(mark))));
+  };
+
+  function traits(record: FoundRecord, { data }: Extracted): Trait[] {
+    const { tree, element } = record.territory;
+    const hit = record.values[name]?.[0];
+    if (!hit || data[name] === undefined || !rules) return [];
+    const trait = (text: string, kind: Trait['kind'] = 'own'): Trait => ({ name: text, kind, node: hit.node });
+    if (!signs) {
+      const isCut = 'ways' in rules && !rules.builtIn && tree.end[hit.node] - hit.node <= MAX_VALUE_NODES;
+      const [whole, part] = [isCut ? masked(nodeText(tree, hit.node)) : '', masked(hit.text)];
+      return whole !== part && whole.includes(part) ? [trait(`${data[name]} is in ${whole}`)] : [];
+    }
+    const availability = name === parts.availability ? availabilityIn(data[name]) : undefined;
+    if (element.from === 0) {
+      const stock = availability && stockOf(record, parts);
+      const differs = stock && !stock.disputed && stock.availability !== availability;
+      return differs ? [trait(`is ${data[name]} on a page that says otherwise`)] : [];
+    }
+    if (hit.text !== signs.otherwise) return [];
+    const opposite = availability === 'in' ? 'sold-out' : 'in-stock';
+    return [
+      ...(availability ? signsOf(record, parts) : [])
+        .filter((sign) => sign.says === opposite)
+        .map((sign) => trait(`is ${data[name]} despite ${sign.name}`)),
+      ...[...marksIn(record)].map((mark) => trait(LACKS_SIGN + mark, 'other')),
+    ];
+  }
+
+  function hear(_: FoundRecord, { data }: Extracted, fresh: Trait[]): Testimony {
+    const isOpen = ({ name: trait, kind }: Trait): boolean =>
+      kind === 'own' || (suspects ??= suspectMarks()).has(trait.slice(LACKS_SIGN.length));
+    const read = String(data[name]);
+    const candidates = [...new Set([...options, read])].map((value) => ({ id: value, text: value, value }));
+    // A record that has just sold out equals its past too, if its new sign is not understood.
+    return { open: fresh.filter(isOpen), candidates, read, alone: false };
+  }
+
+  return { traits, hear };
+}
