@@ -60,7 +60,8 @@ function frameNodes(tree: Tree, content: Range): number[] {
     const isMenu = name === 'select' || (name === 'ul' && tree.end[node] - node > MAX_MENU_NODES);
     if (node === content.from) node = content.to - 1;
     else if (name === 'title' || (isMenu && !tree.holds(node, content.from))) node = tree.end[node] - 1;
-    else if (tree.isText(node) || (name === 'a' && tree.end[node] - node <= 2 && !tree.isText(node + 1))) nodes.push(node);
+    else if (tree.isText(node) || (name === 'a' && tree.end[node] - node <= 2 && !tree.isText(node + 1)))
+      nodes.push(node);
   }
   return nodes;
 }
@@ -78,7 +79,7 @@ const atEdges = (nodes: number[]): number[] =>
   nodes.length > HEAD_PARTS + TAIL_PARTS ? [...nodes.slice(0, HEAD_PARTS), ...nodes.slice(-TAIL_PARTS)] : nodes;
 
 export function measureSetting(tree: Tree, found: FoundRecord[]): Counter {
-  const setting: Counter = { pages: 1, cutOff: Number(tree.cutOff) };
+  const setting: Counter = { pages: 1 };
   for (const fact of FACTS) {
     const value = factOf(tree, fact);
     if (value) count(setting, `${fact} ${value}`);
@@ -112,7 +113,10 @@ export function frameChange(setting: Counter, tree: Tree, found: FoundRecord[]):
   let lost = usual.filter((part) => !parts.has(part));
   if (lost.length) {
     // A part that has only moved is not lost.
-    const everywhere = partsAt(tree, [...tree.tag.keys()].slice(1, tree.markupSize).filter((node) => tree.isText(node) || tree.tag[node].name === 'a'));
+    const everywhere = partsAt(
+      tree,
+      [...tree.tag.keys()].slice(1, tree.markupSize).filter((node) => tree.isText(node) || tree.tag[node].name === 'a'),
+    );
     lost = lost.filter((part) => !everywhere.has(part));
   }
   return { usual: usual.length, lost, gained: [...parts].filter((part) => !countOf(setting, FRAME + part)) };

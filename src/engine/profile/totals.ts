@@ -13,6 +13,8 @@ export interface Column {
   currencies: Counter;
   /** Words that the markup and labels around the values use. */
   names: Counter;
+  /** The traits of the settings in which values were right. Left out until a healthy run has shown them. */
+  shapes?: Counter;
 }
 
 /**
@@ -24,6 +26,8 @@ export interface Totals {
   /** In how many sampled records each piece of markup occurs. */
   template: Counter;
   columns: Record<string, Column>;
+  /** The setting of the pages as wholes. Left out until a healthy run has shown it. */
+  setting?: Counter;
 }
 
 export const emptyColumn = (): Column => ({ counts: {}, skeletons: {}, currencies: {}, names: {} });
@@ -32,10 +36,11 @@ export const emptyTotals = (): Totals => ({ counts: {}, template: {}, columns: {
 export function addTotals(into: Totals, from: Totals, weight: number = 1): Totals {
   into.counts = addCounter(into.counts, from.counts, weight);
   into.template = addCounter(into.template, from.template, weight);
+  if (from.setting) into.setting = addCounter(into.setting ?? {}, from.setting, weight);
   for (const [name, column] of Object.entries(from.columns)) {
     const target = (into.columns[name] ??= emptyColumn());
-    for (const part of Object.keys(target) as (keyof Column)[])
-      target[part] = addCounter(target[part], column[part], weight);
+    for (const [part, counter] of Object.entries(column) as [keyof Column, Counter][])
+      target[part] = addCounter(target[part] ?? {}, counter, weight);
   }
   return into;
 }

@@ -34,7 +34,11 @@ const NUMERAL = /\p{Nd}+(?:[.,' ]\p{Nd}+)*/gu;
 const MONEY = /\p{Sc}|\d[.,]\d\d(?![\d.,%])/u;
 const AROUND_FIRST_NUMERAL = /(?:\S+ ){0,2}\S{0,8}#\S{0,8}(?: \S+){0,2}/;
 
-const maskedClasses = remembering((list) => maskNumbers(list).trim().replace(/[\s|]+/g, '.'));
+const maskedClasses = remembering((list) =>
+  maskNumbers(list)
+    .trim()
+    .replace(/[\s|]+/g, '.'),
+);
 
 export function holderOf(tree: Tree, element: number): string {
   const classes = tree.attribute(element, 'class');
@@ -59,7 +63,8 @@ function mayBeAmount(tree: Tree, node: number): boolean {
   if (stop - start > MAX_TEXT_LENGTH) return false;
   for (let at = start; at < stop; at++) {
     const code = html.charCodeAt(at);
-    if ((code >= 48 && code <= 57) || (code >= 0x660 && code <= 0x6f9) || (code >= 0xff10 && code <= 0xff19)) return true;
+    if ((code >= 48 && code <= 57) || (code >= 0x660 && code <= 0x6f9) || (code >= 0xff10 && code <= 0xff19))
+      return true;
   }
   return stop - start <= MAX_SIGN_LENGTH && /\p{Sc}/u.test(tree.rawText(node));
 }
@@ -127,7 +132,8 @@ export function usualIn(shapes: Counter): (trait: Trait) => boolean {
   if (!test) {
     const names = new Set(Object.keys(shapes));
     const speakers = groupBy(names, (name) => name.slice(0, Math.max(0, name.indexOf(SAYS))));
-    const isVaried = (name: string): boolean => (speakers.get(name.slice(0, name.indexOf(SAYS)))?.length ?? 0) >= VARIED;
+    const isVaried = (name: string): boolean =>
+      (speakers.get(name.slice(0, name.indexOf(SAYS)))?.length ?? 0) >= VARIED;
     tests.set(shapes, (test = ({ name, kind }) => names.has(name) || (kind === 'words' && isVaried(name))));
   }
   return test;

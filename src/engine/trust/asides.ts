@@ -45,7 +45,9 @@ function isCalledShowcase(tree: Tree, list: number, others: number[]): boolean {
   const heading = nearestText(tree, list - 1, -1);
   return (
     own.some((node) => SHOWCASE.names(tree.attribute(node, 'class')) || SHOWCASE.names(tree.attribute(node, 'id'))) ||
-    (heading !== NONE && tree.tag[tree.parent[heading]].group === 'HTML_HEADING' && SHOWCASE.in(nodeText(tree, heading)))
+    (heading !== NONE &&
+      tree.tag[tree.parent[heading]].group === 'HTML_HEADING' &&
+      SHOWCASE.in(nodeText(tree, heading)))
   );
 }
 
@@ -72,7 +74,12 @@ export function asidesAmong(setting: Counter, tree: Tree, found: FoundRecord[]):
   const usual = new Set([...lists.keys()].filter((list) => countOf(setting, placeOfList(tree, list))));
   const hadOneList = !countOf(setting, 'severalLists');
   for (const [list, records] of usual.size ? lists : []) {
-    const isShowcase = (): boolean => isCalledShowcase(tree, list, [...usual].filter((other) => other !== list));
+    const isShowcase = (): boolean =>
+      isCalledShowcase(
+        tree,
+        list,
+        [...usual].filter((other) => other !== list),
+      );
     const isAside = usual.has(list)
       ? hadOneList && usual.size > 1 && isShowcase()
       : (!countOf(setting, 'severalPlaces') && records.length > 1) || isShowcase();

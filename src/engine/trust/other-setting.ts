@@ -26,7 +26,8 @@ const MANY = 3;
 const COMPARED_RECORDS = 12;
 const MAX_NAMED_PARTS = 3;
 
-const announcesSale = (part: string): boolean => part.includes('%') || [REDUCED, SAVE, OFF].some((words) => words.in(part));
+const announcesSale = (part: string): boolean =>
+  part.includes('%') || [REDUCED, SAVE, OFF].some((words) => words.in(part));
 
 /** How the known prices of a page have moved: -1 down, 1 up, 0 not, or down with the last price still shown as the old one. */
 function movesOf(

@@ -35,7 +35,9 @@ const isLabel = (text: string): boolean => !/\p{L}/u.test(text) || NAMES_A_PRICE
 
 /** The words that a price's own text has beside its amounts are a label, or nothing. */
 function isBare(tree: Tree, node: number, amounts: Amount[]): boolean {
-  const signs = amounts.flatMap(({ text, price }) => [...(text.match(/[^\d\s.,]+/g) ?? []), price.currency ?? []].flat());
+  const signs = amounts.flatMap(({ text, price }) =>
+    [...(text.match(/[^\d\s.,]+/g) ?? []), price.currency ?? []].flat(),
+  );
   const rest = signs.reduce((text, sign) => text.replaceAll(sign, ' '), nodeText(tree, node));
   return rest.split(/[\d.,%]*\d[\d.,%]*/).every(isLabel);
 }
@@ -53,7 +55,8 @@ function candidatesOf(tree: Tree, amounts: Amount[]): Map<Amount, Candidate> {
 /** The elements between a value and what it shares with the first value of its page. */
 function placeOf({ territory: { tree } }: FoundRecord, node: number, lead: number): Trait {
   const path: string[] = [];
-  for (let at = tree.parent[node]; at > 0 && !tree.holds(at, lead); at = tree.parent[at]) path.push(signatureOf(tree, at));
+  for (let at = tree.parent[node]; at > 0 && !tree.holds(at, lead); at = tree.parent[at])
+    path.push(signatureOf(tree, at));
   return { name: `in ${path.slice(-MAX_PLACE_LEVELS).join(' ')}`, kind: 'place', node };
 }
 
@@ -64,12 +67,18 @@ export function priceWitnesses(wrapper: Wrapper, { layout }: PageReading, name: 
   const main = parts.price ?? priced.find((other) => other !== parts.oldPrice);
   const part = name === main ? 'price' : name === parts.oldPrice ? 'oldPrice' : undefined;
   const rules = layout.records.fields[name];
-  const format = { ...(rules && 'format' in rules && rules.format), ...formatOfLocale(settings.locale, settings.currency) };
+  const format = {
+    ...(rules && 'format' in rules && rules.format),
+    ...formatOfLocale(settings.locale, settings.currency),
+  };
   const column = columnOf(wrapper.profile, name);
-  const others = valueFields(fields).filter(([other, { type }]) => other !== name && type !== 'url' && type !== 'choice');
+  const others = valueFields(fields).filter(
+    ([other, { type }]) => other !== name && type !== 'url' && type !== 'choice',
+  );
   const { min = -Infinity, max = Infinity } = fields[name] as ValueField;
 
-  const leadOf = ({ values, territory }: FoundRecord): number => values[layout.records.lead]?.[0].node ?? territory.anchor;
+  const leadOf = ({ values, territory }: FoundRecord): number =>
+    values[layout.records.lead]?.[0].node ?? territory.anchor;
   const nodeOf = (record: FoundRecord): number => record.values[name]?.[0].node ?? leadOf(record);
   const rangeOf = (record: FoundRecord): Range => settingOf(record, nodeOf(record));
   const pricesOf = (record: FoundRecord): Prices => pricesIn(record.territory.tree, rangeOf(record), format);
@@ -102,11 +111,13 @@ export function priceWitnesses(wrapper: Wrapper, { layout }: PageReading, name: 
     const isSale = isMeant && prices.oldPrice !== undefined;
     const known = priced.map((other) => amountOf(extracted, other));
     const rivals = amounts.filter(
-      (amount) => amount.role === 'plain' && !amount.hidden && amount.price.amount > 0 && !known.includes(amount.price.amount),
+      (amount) =>
+        amount.role === 'plain' && !amount.hidden && amount.price.amount > 0 && !known.includes(amount.price.amount),
     );
     const meansOther = read !== undefined && !isMeant && read.role !== (part === 'oldPrice' ? 'former' : 'plain');
     const isAnothers = fresh.some(({ kind, node }) => kind === 'place' && isInTeaser(tree, node, leadOf(record)));
-    const isMisread = !read && fresh.some(({ kind, node }) => kind === 'own' && amounts.some((each) => covers(each, node)));
+    const isMisread =
+      !read && fresh.some(({ kind, node }) => kind === 'own' && amounts.some((each) => covers(each, node)));
 
     const isExplained = ({ kind, node }: Trait): boolean => {
       if (kind === 'place') return !isAnothers;
@@ -121,7 +132,8 @@ export function priceWitnesses(wrapper: Wrapper, { layout }: PageReading, name: 
     const open = fresh.filter((trait) => !isExplained(trait));
     const shown = candidatesOf(tree, amounts.filter((each) => !each.hidden || each === read).slice(0, MAX_CANDIDATES));
     const own: Candidate | undefined =
-      (read && shown.get(read)) ?? (value === undefined ? undefined : { id: 'read', text: hit.text, value: extracted.data[name] as Price });
+      (read && shown.get(read)) ??
+      (value === undefined ? undefined : { id: 'read', text: hit.text, value: extracted.data[name] as Price });
     const candidates = [...new Set([...shown.values(), ...(own ? [own] : [])])];
     const alone = !meansOther && !isAnothers && !open.some(({ kind }) => kind === 'other');
     const isOutranked = understood && !isMeant && meant !== undefined && (meansOther || prices.oldPrice === read);

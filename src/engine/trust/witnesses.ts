@@ -94,7 +94,11 @@ function witnessed(wrapper: Wrapper, hearing: Hearing, name: string, cases: Case
       standing.push(each);
       continue;
     }
-    const testimony = hear(record, extracted, traits.filter((trait) => !isUsual(trait)));
+    const testimony = hear(
+      record,
+      extracted,
+      traits.filter((trait) => !isUsual(trait)),
+    );
     const answered = testimony.candidates.find(({ id }) => id === answer?.candidate);
     const chosen = answered ?? testimony.chosen;
     if (answer?.candidate === null) settle(each, name);
@@ -128,7 +132,9 @@ function doubtForeign(wrapper: Wrapper, tree: Tree, hearing: Hearing, name: stri
     const value = data[name] as Price | undefined;
     const isForeign = hasCurrency && value?.currency && !countOf(currencies, value.currency);
     if (!value || !(isForeign || setting)) continue;
-    const [cause, news] = isForeign ? (['currency', [`is in ${value.currency}`]] as const) : (['page', setting!.changes] as const);
+    const [cause, news] = isForeign
+      ? (['currency', [`is in ${value.currency}`]] as const)
+      : (['page', setting!.changes] as const);
     const answer = answerFor(wrapper, name, [...news]);
     if (answer?.candidate) continue;
     const candidates = [{ id: 'read', text: text[name] as string, value }];
@@ -158,7 +164,9 @@ function withoutAsides(wrapper: Wrapper, tree: Tree, hearing: Hearing): void {
   const nameOf = ({ text }: Extracted): string => identityOf(text, wrapper.key);
   const listed = new Set(records.filter((_, index) => !asides.has(found[index])).map(nameOf));
   // One of the shop's own records that has moved there is still on offer.
-  const stays = records.map((record, index) => !asides.has(found[index]) || (knownAs(record) && !listed.has(nameOf(record))));
+  const stays = records.map(
+    (record, index) => !asides.has(found[index]) || (knownAs(record) && !listed.has(nameOf(record))),
+  );
   hearing.asides = found.filter((_, index) => !stays[index]);
   hearing.found = found.filter((_, index) => stays[index]);
   hearing.records = records.filter((_, index) => stays[index]);
@@ -194,6 +202,7 @@ export function hearPage(wrapper: Wrapper, tree: Tree, learns: boolean): Hearing
 
 /** The records as they may be used: without the values that are in doubt. */
 export function withoutDoubted(records: Extracted[]): Extracted[] {
-  for (const { data, problems } of records) for (const problem of problems) if (isDoubt(problem)) delete data[problem.field];
+  for (const { data, problems } of records)
+    for (const problem of problems) if (isDoubt(problem)) delete data[problem.field];
   return records;
 }
