@@ -81,6 +81,7 @@ export function overview(context: Context): Overview {
       return {
         ...(await summaryOf(context, site, await alerts.firing(), nextRun)),
         fields: site.list ? site.fields : site.recordFields,
+        detailFields: (!site.list && site.config.detail?.fields) || [],
         key: keyFields(site),
         wrapper: await readSiteWrapper(redis, site, state.current),
         held: state.held.map(({ id }) => id),

@@ -3,9 +3,11 @@ import { pairOf, type RecordPair } from '../../src/changes/compare-records.js';
 import { matchRecords } from '../../src/changes/match-records.js';
 import { keyReader } from '../../src/changes/record-key.js';
 import type { Evidence } from '../../src/engine/trust/proposal.js';
-import type { Correction, Review } from '../../src/lifecycle/review.js';
+import type { Correction, Review, ReviewHeading } from '../../src/lifecycle/review.js';
+import { isBeforeFirstRun } from '../../src/lifecycle/standing.js';
+import type { SiteState } from '../../src/lifecycle/state.js';
 import type { Operations } from './operations.js';
-import type { ReviewView } from './views.js';
+import type { ReviewSummary, ReviewView } from './views.js';
 import { InputError } from '../../src/engine/page/input-error.js';
 import type { Page } from '../../src/engine/page/page.js';
 import type { RedisClient } from '../../src/store/connect.js';
@@ -61,6 +63,13 @@ async function detailPairs(redis: RedisClient, list: Site, proposed: Wrapper, pa
   return pages.map((page, at) => pairOf(stored[at]?.values?.data, recordsOn([page], proposed)[0]));
 }
 
+const summaryOf = ({ name, topic }: Site, state: SiteState, heading: ReviewHeading): ReviewSummary => ({
+  ...heading,
+  site: name,
+  topic,
+  beforeFirstRun: isBeforeFirstRun(state) || undefined,
+});
+
 async function viewOf(redis: RedisClient, site: Site, review: Review): Promise<ReviewView> {
   const { wrapper, pages, corrected: { corrections = [] } = {}, ...heading } = review;
   const { state } = await readStatus(redis, site);
@@ -70,7 +79,7 @@ async function viewOf(redis: RedisClient, site: Site, review: Review): Promise<R
   const pairs = site.list
     ? await detailPairs(redis, site.list, proposed, pages)
     : await pairsOf(redis, site, recordsOn(pages, proposed), state.shape?.keyGeneration);
-  return { ...heading, site: site.name, topic: site.topic, proposed, current, pages, oldPage, pairs, corrections };
+  return { ...summaryOf(site, state, heading), proposed, current, pages, oldPage, pairs, corrections };
 }
 
 /** Findings on whole records, which a new rule for any one field makes out of date. */
@@ -131,8 +140,8 @@ export function reviewOperations(
     async reviews() {
       const sites = (await liveSites(redis)).flatMap((site) => [site, detailOf(site) ?? []].flat());
       const reviews = sites.map(async (site) => {
-        const { review } = await readStatus(redis, site);
-        return review ? [{ ...review, site: site.name, topic: site.topic }] : [];
+        const { review, state } = await readStatus(redis, site);
+        return review ? [summaryOf(site, state, review)] : [];
       });
       return (await Promise.all(reviews)).flat();
     },

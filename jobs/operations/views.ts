@@ -65,6 +65,7 @@ export interface SiteSummary {
 export interface SiteView extends SiteSummary {
   /** With the fields of detail pages. */
   fields: Fields;
+  detailFields: string[];
   key: string[];
   wrapper?: Wrapper;
   /** The ids of the runs that can be released or discarded, oldest first. */
@@ -95,6 +96,7 @@ export interface ReviewSummary {
   /** Changes when the proposal does. Pass it with an answer, so that the answer is to what was seen. */
   id: string;
   origin: Origin;
+  beforeFirstRun?: boolean;
   at: string;
   evidence: Evidence[];
 }

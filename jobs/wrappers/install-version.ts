@@ -1,4 +1,5 @@
 import type { Evidence } from '../../src/engine/trust/proposal.js';
+import { isBeforeFirstRun } from '../../src/lifecycle/standing.js';
 import type { Origin, Version } from '../../src/lifecycle/version.js';
 import type { Page } from '../../src/engine/page/page.js';
 import type { Write } from '../../src/store/lease.js';
@@ -51,7 +52,7 @@ export async function installVersion(turn: Turn, candidate: Candidate, writes: W
     evidence,
     sample,
   };
-  if (origin === 'repair' && !state.totals.runs.healthy && !state.totals.runs.drifting) version.beforeFirstRun = true;
+  if (origin === 'repair' && isBeforeFirstRun(state)) version.beforeFirstRun = true;
   const kind = NOTICES[origin];
 
   // Rules that a person taught need no probation; those that Rewrap worked out do, even if a person nodded to them.

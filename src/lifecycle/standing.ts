@@ -7,6 +7,9 @@ const PROBATION_RUNS = 3;
 const FAILURES_TO_WITHDRAW = 2;
 const DRIFTING_RUNS_TO_NORMAL = 3;
 
+/** Until a run has read the site well, a break is a fault of the first rules and not a redesign. */
+export const isBeforeFirstRun = ({ totals: { runs } }: SiteState): boolean => !runs.healthy && !runs.drifting;
+
 export function statusOfVersion(state: SiteState, number: number): VersionStatus {
   if (number === state.current) return state.probation ? 'probation' : 'current';
   return state.withdrawn.includes(number) ? 'withdrawn' : 'retired';

@@ -18,9 +18,10 @@ export function usePreview<Answer>(question?: { path: string[]; body: object }):
   useEffect(() => {
     if (!question) return setState({});
     let current = true;
+    // An answer that takes long comes in several requests.
     const ask = (): Promise<unknown> =>
-      post<Answer>(question.path, question.body).then(
-        (data) => current && setState({ asked, data }),
+      post<Answer & { pending?: true }>(question.path, question.body).then(
+        (data) => current && (data.pending ? ask() : setState({ asked, data })),
         (error: ApiError) => current && setState(({ data }) => ({ asked, data, error })),
       );
     underWay.current = underWay.current.then(() => current && ask());

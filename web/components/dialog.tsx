@@ -8,13 +8,16 @@ interface DialogProps {
   title: string;
   confirm: string;
   kind?: ButtonProps['kind'];
+  wide?: boolean;
+  /** It cannot be confirmed. */
+  disabled?: boolean;
   /** The dialog closes when this succeeds, and shows the error when it fails. */
   onConfirm(): Promise<unknown>;
   onClose(): void;
   children: ComponentChildren;
 }
 
-export function Dialog({ title, confirm, kind = 'primary', onConfirm, onClose, children }: DialogProps): VNode {
+export function Dialog({ title, confirm, kind = 'primary', wide, disabled, onConfirm, onClose, children }: DialogProps): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   const { busy, error, submit } = useSubmit();
@@ -22,7 +25,7 @@ export function Dialog({ title, confirm, kind = 'primary', onConfirm, onClose, c
   const close = (): void => dialog.current?.close();
 
   return (
-    <dialog ref={dialog} onClose={onClose} aria-labelledby={titleId}>
+    <dialog ref={dialog} class={wide ? 'wide' : undefined} onClose={onClose} aria-labelledby={titleId}>
       <form
         class="stack"
         onSubmit={(event) => {
@@ -35,7 +38,7 @@ export function Dialog({ title, confirm, kind = 'primary', onConfirm, onClose, c
         {error && <Notice tone="bad">{error.message}</Notice>}
         <div class="row end">
           <Button onClick={close}>Cancel</Button>
-          <Button kind={kind} submit busy={busy}>
+          <Button kind={kind} submit busy={busy} disabled={disabled}>
             {confirm}
           </Button>
         </div>

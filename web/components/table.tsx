@@ -8,6 +8,7 @@ export interface Column<Row> {
   cell(row: Row, index: number): ComponentChildren;
   /** `figure` is set to the right, `optional` is left out on a narrow screen, `wide` takes the spare room. */
   class?: string;
+  sorted?: 'ascending' | 'descending';
 }
 
 interface TableProps<Row> {
@@ -37,7 +38,7 @@ export function Table<Row>({ label, columns, rows, keyOf, paging }: TableProps<R
           <thead>
             <tr>
               {columns.map((column) => (
-                <th scope="col" class={column.class}>
+                <th scope="col" class={column.class} aria-sort={column.sorted}>
                   {column.head}
                 </th>
               ))}

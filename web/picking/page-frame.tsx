@@ -9,8 +9,8 @@ import { plural } from '../format.js';
 import { preference } from '../observable.js';
 import { elementAt, highlight } from './highlight.js';
 import { attachPointer, type Pointer } from './pointer.js';
-import { readingsOf } from './readings.js';
-import type { Slot } from './slots.js';
+import { placed, readingsOf } from './readings.js';
+import type { Picked, Slot } from './slots.js';
 
 /** A page is laid out as on a desktop and shrunk to fit, but not so far that it cannot be read. */
 const LAYOUT_WIDTH = 1000;
@@ -25,7 +25,7 @@ interface PageFrameProps {
   slots: Slot[];
   /** The field that a click fills. */
   picking?: Slot;
-  onPick?(readings: string[]): void;
+  onPick?(readings: Picked[]): void;
   /** The record to bring into view. */
   reveal?: PageRecord;
   children?: ComponentChildren;
@@ -87,7 +87,7 @@ export function PageFrame(props: PageFrameProps): VNode {
       enabled: () => Boolean(latest.current.picking),
       pick(spot, selection) {
         const { picking: slot, onPick } = latest.current;
-        const readings = slot && (selection ? [selection] : readingsOf(spot, slot));
+        const readings = slot && (selection ? [placed(spot, selection)] : readingsOf(spot, slot));
         if (readings?.length) onPick?.(readings);
       },
     });

@@ -62,7 +62,8 @@ export function attachPointer(page: Document, events: PointerEvents): Pointer {
     const selection = collapsed(String(page.getSelection()));
     const spot = selection ? { element: event.target as Element } : spotOf(event);
     page.getSelection()?.removeAllRanges();
-    if (spot) events.pick(spot, selection);
+    // The second click of a double one would fill the next field.
+    if (spot && event.detail < 2) events.pick(spot, selection);
   });
   return { onKey, moveTo: (element) => point(allSpots(page).find((spot) => element.contains(spot.element))) };
 }

@@ -1,6 +1,6 @@
 import { findTyped } from '../../src/engine/values/find.js';
 import { collapsed, isText, linesOf, textNodesOf, textOf, textOfLine } from './page-text.js';
-import type { Slot } from './slots.js';
+import type { Picked, Slot } from './slots.js';
 import type { Spot } from './spot.js';
 
 const MAX_READINGS = 4;
@@ -22,13 +22,17 @@ function outwardFrom(element: Element, levels: number): Element[] {
     : [element];
 }
 
-function addresses({ element }: Spot, slot: Slot): Reading[] {
-  const nearest = (tag: string): Reading => {
-    const selector = `${tag}[data-rewrap-url]`;
-    const inside = outwardFrom(element, 5).map((around) => around.querySelector(selector));
-    return [element.closest(selector), ...inside].find(Boolean)?.getAttribute('data-rewrap-url');
-  };
-  return NAMES_AN_IMAGE.test(slot.path) ? [nearest('img'), nearest('a')] : [nearest('a'), nearest('img')];
+const positionOf = (element: Element): string =>
+  element.closest('[data-rewrap-at]')?.getAttribute('data-rewrap-at') ?? '';
+
+function addresses({ element }: Spot, slot: Slot): Picked[] {
+  const attributes = ['data-rewrap-url', 'data-rewrap-image'];
+  return (NAMES_AN_IMAGE.test(slot.path) ? attributes.reverse() : attributes).flatMap((attribute) => {
+    const inside = outwardFrom(element, 5).map((around) => around.querySelector(`[${attribute}]`));
+    const holder = [element.closest(`[${attribute}]`), ...inside].find(Boolean);
+    const text = holder?.getAttribute(attribute);
+    return holder && text ? { text, at: positionOf(holder) } : [];
+  });
 }
 
 /** A price whose cents are set apart with no decimal mark, as in `18<sup>07</sup>`. */
@@ -99,13 +103,20 @@ function texts({ element, text, offset = 0 }: Spot, { many }: Slot): Reading[] {
   ];
 }
 
+/** A value may reach beyond the element that was clicked, as a price does whose cents are set apart. */
+export function placed({ element }: Spot, text: string): Picked {
+  const bare = (running: string): string => running.replace(/[^\p{L}\p{N}]/gu, '');
+  const holder = outwardFrom(element, 4).find((around) => bare(textOf(around)).includes(bare(text)));
+  return { text, at: positionOf(holder ?? element) };
+}
+
 /** What a click may mean for a field, the likeliest first. */
-export function readingsOf(spot: Spot, slot: Slot): string[] {
+export function readingsOf(spot: Spot, slot: Slot): Picked[] {
   const { type } = slot;
+  if (type === 'url') return addresses(spot, slot);
   const typed = type === 'price' || type === 'number' || type === 'date' ? typedValues(spot, type) : [];
-  const readings = type === 'url' ? addresses(spot, slot) : [...typed, ...texts(spot, slot)];
-  const usable = readings
+  const usable = [...typed, ...texts(spot, slot)]
     .map((reading) => collapsed(reading ?? ''))
     .filter((each) => each && each.length <= MAX_LENGTH);
-  return [...new Set(usable)].slice(0, MAX_READINGS);
+  return [...new Set(usable)].slice(0, MAX_READINGS).map((text) => placed(spot, text));
 }

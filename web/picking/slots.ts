@@ -5,34 +5,63 @@ export interface Slot {
   path: string;
   type: FieldType;
   many: boolean;
+  /** Of a choice. */
+  values?: string[];
 }
+
+/** A value, and the `data-rewrap-at` of the element that shows it: empty if it was typed. */
+export interface Picked {
+  text: string;
+  at: string;
+}
+
+/** The key under which an example says which elements it means. */
+const POSITIONS = '$at';
 
 export function slotsOf(fields: Fields, prefix = ''): Slot[] {
   return Object.entries(fields).flatMap(([name, field]) =>
     isGroup(field)
       ? slotsOf(field.fields, `${prefix}${name}.`)
-      : [{ path: prefix + name, type: field.type, many: field.many ?? false }],
+      : [{ path: prefix + name, type: field.type, many: field.many ?? false, values: field.values }],
   );
 }
 
+const listAt = (record: RecordText, name: string): (string | RecordText)[] =>
+  Object.hasOwn(record, name) ? [record[name]].flat() : [];
+
 /** Every value under a path, through all the items of any group on the way. */
-export function textsAt(record: RecordText, path: string): string[] {
+export function valuesAt(record: RecordText, path: string): Picked[] {
   const [name, ...inner] = path.split('.');
-  const values = Object.hasOwn(record, name) ? [record[name]].flat() : [];
-  return values.flatMap((value) => (typeof value === 'string' ? [value] : textsAt(value, inner.join('.'))));
+  const positions = listAt((record[POSITIONS] ?? {}) as RecordText, name) as string[];
+  return listAt(record, name).flatMap((value, index) =>
+    typeof value === 'string' ? [{ text: value, at: positions[index] ?? '' }] : valuesAt(value, inner.join('.')),
+  );
+}
+
+/** The record with only some of its fields. */
+export function withOnly(record: RecordText, keep: (name: string) => boolean): RecordText {
+  const { [POSITIONS]: positions = {}, ...values } = record;
+  const only = (part: object): RecordText => Object.fromEntries(Object.entries(part).filter(([name]) => keep(name)));
+  const kept = only(positions as RecordText);
+  return { ...only(values), ...(hasValues(kept) && { [POSITIONS]: kept }) };
 }
 
 /** The record with other values under a path; in a group with many items, in the first. No values take the field out. */
-export function withTexts(record: RecordText, fields: Fields, path: string, texts: string[]): RecordText {
+export function withValues(record: RecordText, fields: Fields, path: string, values: Picked[]): RecordText {
   const [name, ...inner] = path.split('.');
-  const { [name]: present, ...others } = record;
   const field = fields[name];
-  let values: (string | RecordText)[] = texts;
+  const others = withOnly(record, (other) => other !== name);
+  const cell = (items: (string | RecordText)[]): RecordText => ({
+    [name]: (field.many ? items : items[0]) as RecordText[string],
+  });
   if (isGroup(field)) {
-    const [first = {}, ...rest] = [present ?? []].flat() as RecordText[];
-    values = [withTexts(first, field.fields, inner.join('.'), texts), ...rest].filter(hasValues);
+    const [first = {}, ...rest] = listAt(record, name) as RecordText[];
+    const items = [withValues(first, field.fields, inner.join('.'), values), ...rest].filter(hasValues);
+    return items.length > 0 ? { ...others, ...cell(items) } : others;
   }
-  return values.length > 0 ? { ...record, [name]: (field.many ? values : values[0]) as RecordText[string] } : others;
+  if (values.length === 0) return others;
+  const positions = { ...(others[POSITIONS] as RecordText), ...cell(values.map(({ at }) => at)) };
+  return { ...others, ...cell(values.map(({ text }) => text)), [POSITIONS]: positions };
 }
 
 export const hasValues = (record: RecordText): boolean => Object.keys(record).length > 0;

@@ -8,6 +8,8 @@ export interface Spot {
   offset?: number;
 }
 
+const showsImage = (element: Element): boolean => element.matches('img, :not(html, body)[data-rewrap-image]');
+
 function boxesOf(text: Text): DOMRect[] {
   const range = text.ownerDocument.createRange();
   range.selectNode(text);
@@ -28,16 +30,18 @@ export function spotAt(page: Document, x: number, y: number): Spot | undefined {
   // Beside the words of a short line, the line is meant. Between records, nothing is.
   const [top] = stack;
   const texts = top ? textNodesOf(top).filter((node) => node.data.trim()) : [];
-  return texts.length === 1 ? { element: texts[0].parentElement!, text: texts[0] } : undefined;
+  if (texts.length === 1) return { element: texts[0].parentElement!, text: texts[0] };
+  const background = stack.find(showsImage);
+  return background && { element: background };
 }
 
 /** Every visible text and image in reading order: the stops of the arrow keys. */
 export function allSpots(page: Document): Spot[] {
   return [...page.body.querySelectorAll('*'), page.body]
     .flatMap((element): Spot[] => {
-      if (element.localName === 'img') return element.clientWidth > 8 ? [{ element }] : [];
-      const texts = [...element.childNodes].filter(isText);
-      return texts.filter((text) => text.data.trim() && boxesOf(text).length > 0).map((text) => ({ element, text }));
+      const texts = [...element.childNodes].filter(isText).filter((text) => text.data.trim() && boxesOf(text).length > 0);
+      const image = showsImage(element) && element.clientWidth > 8 ? [{ element }] : [];
+      return [...image, ...texts.map((text) => ({ element, text }))];
     })
     .sort((a, b) =>
       (a.text ?? a.element).compareDocumentPosition(b.text ?? b.element) & Node.DOCUMENT_POSITION_FOLLOWING ? -1 : 1,

@@ -1,46 +1,70 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import type { Correction } from '../../src/server/schemas/versions.js';
 import { FieldName } from './field-name.js';
-import type { Slot } from './slots.js';
+import type { Picked, Slot } from './slots.js';
 import { ValueEditor, withPicked } from './value-editor.js';
-
-export interface Correction {
-  field: string;
-  value: string | string[];
-}
 
 interface Correcting {
   picking?: Slot;
-  onPick(readings: string[]): void;
+  onPick(readings: Picked[]): void;
   /** The fields to choose from, and the value picked. */
   controls: VNode;
+  /** Empties the editor, and tells no one. */
+  clear(): void;
+}
+
+export const correctionOf = ({ path, many }: Slot, values: Picked[], page?: string): Correction => ({
+  field: path,
+  value: many ? values.map(({ text }) => text) : values[0].text,
+  at: many ? values.map(({ at }) => at) : values[0].at,
+  page,
+});
+
+/** One value cannot say where the items of a group begin and end. */
+export const isCorrectable = ({ path }: Slot): boolean => !path.includes('.');
+
+interface CorrectionOptions {
+  slots: Slot[];
+  /** Those that are read elsewhere than on this page. */
+  except?: string[];
+  /** No values: the field's value was cleared. */
+  onChange(slot: Slot, values: Picked[]): void;
+  onChoose?(): void;
 }
 
 /** Choosing one field and clicking its right value: the same for a site's wrapper and for a proposal. */
-export function useCorrection(slots: Slot[], onCorrect: (correction?: Correction) => void): Correcting {
-  const [state, setState] = useState({ path: '', texts: [] as string[], readings: [] as string[] });
+export function useCorrection({ slots, except = [], onChange, onChoose }: CorrectionOptions): Correcting {
+  const nothing = { values: [] as Picked[], readings: [] as Picked[] };
+  const [state, setState] = useState({ path: '', ...nothing });
   const picking = slots.find((slot) => slot.path === state.path);
+  const offered = slots.filter((slot) => isCorrectable(slot) && !except.includes(slot.path));
 
-  function update(changes: Partial<typeof state>): void {
-    const { path, texts } = { ...state, ...changes };
-    setState({ ...state, ...changes });
-    onCorrect(texts.length > 0 ? { field: path, value: picking?.many ? texts : texts[0] } : undefined);
+  function change(values: Picked[], readings = state.readings): void {
+    setState({ ...state, values, readings });
+    onChange(picking!, values);
   }
 
-  const choose = (slot: Slot): void => update({ path: slot === picking ? '' : slot.path, texts: [], readings: [] });
+  function choose(slot: Slot): void {
+    setState({ path: slot === picking ? '' : slot.path, ...nothing });
+    onChoose?.();
+  }
+
   return {
     picking,
-    onPick: (readings) => picking && update({ readings, texts: withPicked(picking, state.texts, readings[0]) }),
+    onPick: (readings) => picking && change(withPicked(picking, state.values, readings[0]), readings),
+    clear: () => setState({ ...state, ...nothing }),
     controls: (
       <div class="correction">
         <div class="row" role="group" aria-label="The field to correct">
-          {slots.map((slot, index) => (
+          {offered.map((slot) => (
             <button type="button" class="button" aria-pressed={slot === picking} onClick={() => choose(slot)}>
-              <FieldName name={slot.path} index={index} />
+              <FieldName name={slot.path} index={slots.indexOf(slot)} />
             </button>
           ))}
+          {!slots.every(isCorrectable) && <span class="muted">A group's fields are corrected by new examples.</span>}
         </div>
-        {picking && <ValueEditor slot={picking} {...state} onChange={(texts) => update({ texts })} />}
+        {picking && <ValueEditor slot={picking} {...state} onChange={change} />}
       </div>
     ),
   };

@@ -2,27 +2,28 @@ import { X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
 import { Button } from '../components/button.js';
-import type { Slot } from './slots.js';
+import type { Picked, Slot } from './slots.js';
 
 interface ValueEditorProps {
   slot: Slot;
-  texts: string[];
+  values: Picked[];
   /** What the last click for this field may have meant. */
-  readings?: string[];
-  onChange(texts: string[]): void;
+  readings?: Picked[];
+  onChange(values: Picked[]): void;
   onFocus?(): void;
 }
 
 /** A field's values after a click: a further one where it has many, else this one alone. */
-export const withPicked = (slot: Slot, texts: string[], text: string): string[] =>
-  slot.many ? [...texts, text] : [text];
+export const withPicked = (slot: Slot, values: Picked[], picked: Picked): Picked[] =>
+  slot.many ? [...values.filter(({ text, at }) => text !== picked.text || at !== picked.at), picked] : [picked];
 
 /** The values picked for one field. They can be typed over, or swapped for another reading of the click. */
-export function ValueEditor({ slot, texts, readings = [], onChange, onFocus }: ValueEditorProps): VNode {
-  const replace = (index: number, text: string): void =>
-    onChange(texts.toSpliced(index, 1, text.trim()).filter(Boolean));
+export function ValueEditor({ slot, values, readings = [], onChange, onFocus }: ValueEditorProps): VNode {
+  const texts = values.map(({ text }) => text);
+  const replace = (index: number, text: string, at = values[index]?.at ?? ''): void =>
+    onChange(values.toSpliced(index, 1, { text: text.trim(), at }).filter((value) => value.text));
   const shown = slot.many || texts.length === 0 ? [...texts, ''] : texts.slice(0, 1);
-  const others = texts.length > 0 ? readings.filter((reading) => !texts.includes(reading)) : [];
+  const others = texts.length > 0 ? readings.filter(({ text }) => !texts.includes(text)) : [];
   // Kept until the input is left, so that an answer from the daemon does not wipe it.
   const typed = useRef<Record<number, string>>({});
   return (
@@ -46,9 +47,9 @@ export function ValueEditor({ slot, texts, readings = [], onChange, onFocus }: V
       {others.length > 0 && (
         <div class="readings" role="group" aria-label="Other readings of the click">
           <span class="faint">or</span>
-          {others.map((reading) => (
-            <button type="button" class="chip clip" title={reading} onClick={() => replace(texts.length - 1, reading)}>
-              {reading}
+          {others.map(({ text, at }) => (
+            <button type="button" class="chip clip" title={text} onClick={() => replace(texts.length - 1, text, at)}>
+              {text}
             </button>
           ))}
         </div>

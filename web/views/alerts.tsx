@@ -13,7 +13,8 @@ import { href } from '../route.js';
 const viewOf = ({ kind, state, site }: AlertView): string =>
   href(kind === 'review' && state === 'firing' ? 'reviews' : 'sites', site);
 
-const COLUMNS: Column<AlertView>[] = [
+/** The advice of a past alert may no longer hold, as that of a repair does not after a rollback. */
+const columnsFor = (isPast: boolean): Column<AlertView>[] => [
   { head: 'Kind', class: 'kind', cell: ({ kind, state }) => <Badge word={state === 'resolved' ? state : kind} /> },
   {
     head: 'What happened',
@@ -26,7 +27,7 @@ const COLUMNS: Column<AlertView>[] = [
           </a>
           {alert.summary.startsWith(alert.site) ? alert.summary.slice(alert.site.length) : `: ${alert.summary}`}
         </span>
-        {alert.state === 'firing' && typeof alert.details.action === 'string' && (
+        {!isPast && typeof alert.details.action === 'string' && (
           <span class="muted">{alert.details.action}</span>
         )}
       </div>
@@ -42,7 +43,7 @@ function AlertCard({ title, path, none }: { title: string; path: string[]; none:
       <Loaded from={alerts}>
         {({ items }) =>
           items.length > 0 ? (
-            <Table label={title} columns={COLUMNS} rows={items} paging={alerts.paging} />
+            <Table label={title} columns={columnsFor(path.includes('history'))} rows={items} paging={alerts.paging} />
           ) : (
             <Empty icon={BellOff} title={none} />
           )

@@ -25,7 +25,7 @@ function Latest({ site }: { site: SiteSummary }): VNode {
   if (site.condition === 'review') return <a href={hrefOfReview(site)}>A new wrapper waits for you</a>;
   const reason = site.problem ?? (site.condition === 'healthy' ? undefined : site.lastRun?.verdict.reasons[0]?.message);
   if (reason) return <span class="two-lines">{reason}</span>;
-  return site.lastRun ? <Changes run={site.lastRun} /> : <span class="faint">No run yet</span>;
+  return site.lastRun ? <Changes site={site.name} run={site.lastRun} /> : <span class="faint">No run yet</span>;
 }
 
 const COLUMNS: Column<SiteSummary>[] = [
@@ -35,7 +35,7 @@ const COLUMNS: Column<SiteSummary>[] = [
       <a class="titled" href={href('sites', site.name)}>
         <strong class="clip">{site.name}</strong>
         <span class="muted clip">
-          {site.topic} · {hostOf(site.start[0])}
+          {[site.topic, ...site.start.slice(0, 1).map(hostOf)].join(' · ')}
         </span>
       </a>
     ),
@@ -108,7 +108,7 @@ export function Sites(): VNode {
                     paging={sites.paging}
                   />
                 ) : (
-                  <Empty icon={SearchX} title="No site matches" />
+                  <Empty icon={SearchX} title="No site matches" action={<Button href={href()}>Show all sites</Button>} />
                 )}
               </Card>
             </>

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { shownPage } from './pages.js';
 import { pair } from './records.js';
-import { correction, evidence, origin } from './versions.js';
+import { correction, evidence, origin, version } from './versions.js';
 
 export const reviewSummary = z
   .object({
@@ -9,6 +9,7 @@ export const reviewSummary = z
     topic: z.string(),
     id: z.string().describe('Changes when the proposal does.'),
     origin,
+    beforeFirstRun: version.shape.beforeFirstRun,
     at: z.string(),
     evidence: z.array(evidence),
   })

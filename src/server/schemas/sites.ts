@@ -52,6 +52,7 @@ export const siteList = pagedOf(siteSummary).extend({
 export const site = siteSummary
   .extend({
     fields,
+    detailFields: z.array(z.string()).describe('Those that are read from detail pages.'),
     key: z.array(z.string()),
     held: z.array(z.string()).describe('The runs that can be released or discarded, oldest first.'),
     rules: z.string().optional().describe('The current version in plain words.'),

@@ -1,4 +1,4 @@
-import { Check, FileQuestionMark, X } from 'lucide-preact';
+import { Check, FileQuestionMark, Undo2, X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Review as Proposal } from '../../../src/server/schemas/reviews.js';
@@ -8,23 +8,25 @@ import { useResource } from '../../api/use-resource.js';
 import { useSubmit } from '../../api/use-submit.js';
 import { Action } from '../../components/action.js';
 import { Working } from '../../components/badge.js';
-import { Comparison } from '../../components/comparison.js';
+import { Button } from '../../components/button.js';
 import { EvidenceList } from '../../components/findings.js';
 import { Card, Header } from '../../components/layout.js';
 import { Notice } from '../../components/notice.js';
 import { Empty, Loaded } from '../../components/states.js';
 import { Time } from '../../components/time.js';
+import { formatValue } from '../../format.js';
 import { PageFrame } from '../../picking/page-frame.js';
 import { slotsOf } from '../../picking/slots.js';
-import { useCorrection } from '../../picking/use-correction.js';
+import { correctionOf, useCorrection } from '../../picking/use-correction.js';
 import { go, href } from '../../route.js';
-import { ORIGINS, Rollback, useVersions } from '../site/versions.js';
+import { ConsequencesCard } from '../site/consequences.js';
+import { originOf, Rollback, useVersions } from '../site/versions.js';
 
 const TRAIL: [string, string][] = [['Review', href('reviews')]];
 
-function Answers({ proposal: { site, id }, busy }: { proposal: Proposal; busy: boolean }): VNode {
-  const earlier = useVersions(site).data?.items.find((version) => version.status === 'retired');
-  const answer = (verb: string): Promise<void> => post(['reviews', site, verb], { id }).then(() => go('sites', site));
+function Answers({ site, id, busy }: { site: Site; id: string; busy: boolean }): VNode {
+  const earlier = useVersions(site.name).data?.items.find((version) => version.status === 'retired');
+  const answer = (verb: string): Promise<void> => post(['reviews', site.name, verb], { id }).then(() => go('sites', site.name));
   const reject = {
     title: 'Reject this wrapper?',
     consequence: 'Held runs stay held, and a wrapper that reads the same records is not offered again.',
@@ -61,21 +63,27 @@ function Proposed({ site, first }: { site: Site; first: Proposal }): VNode {
   const { oldPage, newPage } = proposal;
   const { busy, error, submit } = useSubmit();
   const slots = slotsOf(site.fields);
-  const { picking, onPick, controls } = useCorrection(slots, (correction) => {
-    if (!correction) return;
-    void submit(() =>
-      post<Proposal>(['reviews', site.name, 'correct'], { ...correction, id: proposal.id }).then(setProposal),
-    );
+  const change = (verb: string, body: object): Promise<void> =>
+    submit(() => post<Proposal>(['reviews', site.name, verb], { ...body, id: proposal.id }).then(setProposal));
+  const { picking, onPick, controls, clear } = useCorrection({
+    slots,
+    except: site.detailFields,
+    onChange: (slot, values) =>
+      values.length > 0 ? change('correct', correctionOf(slot, values, newPage?.id)) : change('undo', { field: slot.path }),
   });
+  function undo(field: string): void {
+    if (field === picking?.path) clear();
+    void change('undo', { field });
+  }
   const about = (
     <>
-      {ORIGINS[proposal.origin]} · <Time at={proposal.at} /> · Nothing is published until you approve.
+      {originOf(proposal)} · <Time at={proposal.at} /> · Nothing is published until you approve.
     </>
   );
   return (
     <>
       <Header title={site.name} trail={TRAIL} about={about}>
-        <Answers proposal={proposal} busy={busy} />
+        <Answers site={site} id={proposal.id} busy={busy} />
       </Header>
       <Card padded>
         <div class="row">
@@ -84,6 +92,16 @@ function Proposed({ site, first }: { site: Site; first: Proposal }): VNode {
           </span>
           <fieldset disabled={busy}>{controls}</fieldset>
         </div>
+        {proposal.corrections.map(({ field, value }) => (
+          <div class="row">
+            <span class="clip">
+              Corrected: <strong>{field}</strong> is <bdi>{formatValue(value)}</bdi>
+            </span>
+            <Button kind="quiet" icon={Undo2} label={`Undo the correction of ${field}`} disabled={busy} onClick={() => undo(field)}>
+              Undo
+            </Button>
+          </div>
+        ))}
         {error && <Notice tone="bad">{error.message}</Notice>}
       </Card>
       <div class="side-by-side">
@@ -107,10 +125,10 @@ function Proposed({ site, first }: { site: Site; first: Proposal }): VNode {
           <Empty icon={FileQuestionMark} title="The new page was not saved" />
         )}
       </div>
+      <ConsequencesCard site={site} decision={{ approve: proposal.id }} />
       <Card title="Evidence" padded>
         <EvidenceList evidence={proposal.evidence} />
       </Card>
-      <Comparison title="What would be published" pairs={proposal.pairs} fields={Object.keys(site.fields)} />
     </>
   );
 }

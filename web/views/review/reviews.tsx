@@ -8,15 +8,15 @@ import { Empty, Loaded } from '../../components/states.js';
 import { Table, type Column } from '../../components/table.js';
 import { Time } from '../../components/time.js';
 import { href } from '../../route.js';
-import { ORIGINS } from '../site/versions.js';
+import { originOf } from '../site/versions.js';
 
 const COLUMNS: Column<ReviewSummary>[] = [
   {
     head: 'Site',
-    cell: ({ site, origin }) => (
+    cell: ({ site, ...review }) => (
       <a class="titled" href={href('reviews', site)}>
         <strong class="clip">{site}</strong>
-        <span class="muted clip">{ORIGINS[origin]}</span>
+        <span class="muted clip">{originOf(review)}</span>
       </a>
     ),
   },

@@ -4,19 +4,21 @@ import { useState } from 'preact/hooks';
 import type { ShownPage } from '../../../src/server/schemas/pages.js';
 import type { FixResult } from '../../../src/server/schemas/reviews.js';
 import type { Site } from '../../../src/server/schemas/sites.js';
+import type { Correction } from '../../../src/server/schemas/versions.js';
 import { apiUrl, post } from '../../api/client.js';
 import { usePreview } from '../../api/use-preview.js';
 import { useResource } from '../../api/use-resource.js';
 import { Action } from '../../components/action.js';
 import { Working } from '../../components/badge.js';
-import { Comparison } from '../../components/comparison.js';
+import { Button } from '../../components/button.js';
 import { Card, Header } from '../../components/layout.js';
 import { Notice } from '../../components/notice.js';
 import { Loaded } from '../../components/states.js';
 import { PageFrame } from '../../picking/page-frame.js';
 import { slotsOf } from '../../picking/slots.js';
-import { useCorrection, type Correction } from '../../picking/use-correction.js';
+import { correctionOf, useCorrection } from '../../picking/use-correction.js';
 import { go, href } from '../../route.js';
+import { ConsequencesCard } from './consequences.js';
 
 export function Fix({ site }: { site: Site }): VNode {
   const path = ['sites', site.name, 'fix'];
@@ -24,8 +26,14 @@ export function Fix({ site }: { site: Site }): VNode {
   const [correction, setCorrection] = useState<Correction | undefined>(undefined);
   const preview = usePreview<FixResult>(correction && { path, body: correction });
   const slots = slotsOf(site.fields);
-  const { picking, onPick, controls } = useCorrection(slots, setCorrection);
   const result = preview.error ? undefined : preview.data;
+  const shown = result?.page ?? saved.data;
+  const { picking, onPick, controls } = useCorrection({
+    slots,
+    except: site.detailFields,
+    onChange: (slot, values) => setCorrection(values.length > 0 ? correctionOf(slot, values, shown?.id) : undefined),
+    onChoose: () => setCorrection(undefined),
+  });
   const apply = (): Promise<void> =>
     post(path, { ...correction, apply: true }).then(() => go('sites', site.name, 'versions'));
 
@@ -37,6 +45,7 @@ export function Fix({ site }: { site: Site }): VNode {
         about="Choose the field, then click its right value in any record. The other fields keep their rules."
       >
         {preview.busy && <Working on="learning" />}
+        {site.detail && <Button href={href('sites', site.detail, 'fix')}>Fix a field of its detail pages</Button>}
         <Action
           kind="primary"
           icon={Check}
@@ -54,13 +63,8 @@ export function Fix({ site }: { site: Site }): VNode {
               {controls}
               {preview.error && <Notice tone="bad">{preview.error.message}</Notice>}
             </Card>
-            <PageFrame
-              title="The saved page"
-              page={result?.page ?? page}
-              reveal={page.records[0]}
-              {...{ slots, picking, onPick }}
-            />
-            {result && <Comparison title="What would change" pairs={result.pairs} fields={Object.keys(site.fields)} />}
+            <PageFrame title="The saved page" page={shown!} reveal={page.records[0]} {...{ slots, picking, onPick }} />
+            {result && !preview.busy && <ConsequencesCard site={site} decision={{ fix: correction }} />}
           </>
         )}
       </Loaded>

@@ -5,68 +5,24 @@ import type { Run } from '../../../src/server/schemas/runs.js';
 import type { Site } from '../../../src/server/schemas/sites.js';
 import { apiUrl } from '../../api/client.js';
 import { useResource } from '../../api/use-resource.js';
-import { Button } from '../../components/button.js';
 import { Chart, type Point } from '../../components/chart.js';
-import { Reasons } from '../../components/findings.js';
 import { Card, Stats } from '../../components/layout.js';
 import { Notice } from '../../components/notice.js';
 import { Empty, Loaded } from '../../components/states.js';
 import { Time } from '../../components/time.js';
-import { formatCount, formatShare, plural } from '../../format.js';
-import { href, hrefOfReview } from '../../route.js';
+import { formatCount, formatShare } from '../../format.js';
 import { Runs } from './runs.js';
-import { isEditable } from './settings.js';
+import { SituationNotice } from './situation.js';
 
 const CHARTED_RUNS = 200;
 
-const HEADLINES: Partial<Record<Site['condition'], string>> = {
-  broken: 'The site no longer reads as it should',
-  drifting: 'The site reads differently than it used to',
-  unavailable: 'The site did not show its catalog',
-  empty: 'The listing is empty',
-  overdue: 'A scheduled run has not happened',
-};
-
-function Notices({ site }: { site: Site }): VNode {
-  const { condition, lastRun, problem, lacks, heldRuns } = site;
-  const reasons = <Reasons reasons={lastRun?.verdict.reasons ?? []} />;
-  const held = heldRuns > 0 && <p>Held back and not published: {plural(heldRuns, 'run')}.</p>;
-  const review = (
-    <Button kind="primary" href={hrefOfReview(site)}>
-      Review it
-    </Button>
-  );
-  const teach = isEditable(site) && <Button href={href('teach', site.name)}>Teach it anew</Button>;
-  return (
-    <>
-      {condition === 'review' && (
-        <Notice tone="info" title="A new wrapper waits for your review" actions={review}>
-          {reasons}
-          {held}
-        </Notice>
-      )}
-      {HEADLINES[condition] && (
-        <Notice
-          tone={condition === 'broken' || condition === 'unavailable' ? 'bad' : 'warn'}
-          title={HEADLINES[condition]}
-          actions={condition === 'broken' && teach}
-        >
-          {reasons}
-          {held}
-        </Notice>
-      )}
-      {problem && (
-        <Notice tone="bad" title="Rewrap could not learn this site" actions={teach}>
-          {problem}
-        </Notice>
-      )}
-      {lastRun?.warnings.map(({ message }) => (
-        <Notice tone="warn">{message}</Notice>
-      ))}
-      {lacks.length > 0 && <Notice tone="info">No rule reads {lacks.join(', ')} on this site.</Notice>}
-    </>
-  );
-}
+const Notices = ({ site }: { site: Site }): VNode => (
+  <>
+    <SituationNotice site={site} />
+    {site.lastRun?.warnings.map(({ message }) => <Notice tone="warn">{message}</Notice>)}
+    {site.lacks.length > 0 && <Notice tone="info">No rule reads {site.lacks.join(', ')} on this site.</Notice>}
+  </>
+);
 
 /** A run that saw no catalog has nothing to say of its fields. */
 const sawCatalog = (run: Run): boolean => run.verdict.status !== 'unavailable';

@@ -1,6 +1,5 @@
-import { Download, Inbox, SearchX } from 'lucide-preact';
+import { ArrowDown, ArrowUp, Download, Inbox, SearchX } from 'lucide-preact';
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
 import type { StoredRecord } from '../../../src/changes/change.js';
 import type { Paged } from '../../../jobs/operations/operations.js';
 import type { Site } from '../../../src/server/schemas/sites.js';
@@ -14,16 +13,35 @@ import { Empty, Loaded } from '../../components/states.js';
 import { Table, type Column } from '../../components/table.js';
 import { Time } from '../../components/time.js';
 import { Value } from '../../components/value.js';
-import { href } from '../../route.js';
+import { browserLocale } from '../../format.js';
+import { href, useQuery } from '../../route.js';
+import { RecordFilters } from './record-filters.js';
 
-const FORMATS = [
-  ['csv', 'CSV'],
-  ['jsonl', 'JSON lines'],
+const FORMATS: [label: string, query: Record<string, string>][] = [
+  ['CSV', { format: 'csv', spreadsheet: browserLocale() }],
+  ['JSON lines', { format: 'jsonl' }],
 ];
 
-function columnsFor(site: Site): Column<StoredRecord>[] {
-  const values = Object.keys(site.fields).map((field, position) => ({
-    head: field,
+function sortable(name: string, label: string, [{ sort, order }, changeQuery]: ReturnType<typeof useQuery>): Pick<Column<never>, 'head' | 'sorted'> {
+  const isChosen = sort === name;
+  const first = name === '_at' ? 'desc' : 'asc';
+  const next = isChosen ? (order === 'desc' ? 'asc' : 'desc') : first;
+  const Arrow = order === 'desc' ? ArrowDown : ArrowUp;
+  return {
+    sorted: isChosen ? (order === 'desc' ? 'descending' : 'ascending') : undefined,
+    head: (
+      <button type="button" class="sort" onClick={() => changeQuery({ sort: name, order: next })}>
+        {label}
+        {isChosen && <Arrow aria-hidden />}
+      </button>
+    ),
+  };
+}
+
+function columnsFor(site: Site, view: ReturnType<typeof useQuery>): Column<StoredRecord>[] {
+  const fields = Object.keys(site.fields).filter((field) => !site.lacks.includes(field));
+  const values = fields.map((field, position) => ({
+    ...sortable(field, field, view),
     cell({ key, data, stale }: StoredRecord) {
       const value = <Value of={data[field]} />;
       return (
@@ -34,38 +52,43 @@ function columnsFor(site: Site): Column<StoredRecord>[] {
       );
     },
   }));
-  return [...values, { head: 'Last change', class: 'moment', cell: ({ at }) => <Time at={at} /> }];
+  const time = sortable('_at', view[0].show === 'removed' ? 'Removed' : 'Last change', view);
+  return [...values, { ...time, class: 'moment', cell: ({ at }) => <Time at={at} /> }];
 }
 
 export function Records({ site }: { site: Site }): VNode {
-  const [search, setSearch] = useState('');
-  const records = usePaged<Paged<StoredRecord>>(['sites', site.name, 'records'], { search }, { site: site.name });
+  const view = useQuery();
+  const [{ search, show, field, min, max, is, sort, order }, changeQuery] = view;
+  const filters = { search, show, field, min, max, is };
+  const query = { ...filters, sort, order, locale: browserLocale() };
+  const records = usePaged<Paged<StoredRecord>>(['sites', site.name, 'records'], query, { site: site.name });
   const tools = (
     <>
-      <SearchBox label="Search records" onSearch={setSearch} />
+      <SearchBox label="Search records" value={search} onSearch={(search) => changeQuery({ search })} />
       <div class="row">
-        {FORMATS.map(([format, label]) => (
-          <Button icon={Download} href={apiUrl(['topics', site.topic, 'export'], { site: site.name, format })}>
+        {FORMATS.map(([label, format]) => (
+          <Button icon={Download} href={apiUrl(['topics', site.topic, 'export'], { site: site.name, ...format })}>
             {label}
           </Button>
         ))}
       </div>
     </>
   );
+  const showAll = (): void => changeQuery(Object.fromEntries(Object.keys(filters).map((name) => [name, ''])));
+  const none = Object.values(filters).some(Boolean) ? (
+    <Empty icon={SearchX} title="No record matches" action={<Button onClick={showAll}>Show all records</Button>} />
+  ) : (
+    <Empty icon={Inbox} title="No records yet" />
+  );
   return (
     <Card tools={tools}>
+      <RecordFilters site={site} />
       <Loaded from={records}>
-        {({ items, next }) =>
-          items.length > 0 || next || records.paging.previous ? (
-            <Table
-              label="Records"
-              columns={columnsFor(site)}
-              rows={items}
-              keyOf={({ key }) => key}
-              paging={records.paging}
-            />
+        {({ items }) =>
+          items.length > 0 ? (
+            <Table label="Records" columns={columnsFor(site, view)} rows={items} keyOf={({ key }) => key} paging={records.paging} />
           ) : (
-            <Empty icon={search ? SearchX : Inbox} title={search ? 'No record matches' : 'No records yet'} />
+            none
           )
         }
       </Loaded>

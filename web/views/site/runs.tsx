@@ -7,11 +7,14 @@ import { post } from '../../api/client.js';
 import { usePaged } from '../../api/use-paged.js';
 import { Action } from '../../components/action.js';
 import { Badge } from '../../components/badge.js';
+import { countsText } from '../../components/changes.js';
 import { Reasons } from '../../components/findings.js';
 import { Card } from '../../components/layout.js';
 import { Loaded } from '../../components/states.js';
 import { Table, type Column } from '../../components/table.js';
-import { formatCount, formatDuration, formatMoment, plural } from '../../format.js';
+import { formatCount, formatDuration, formatMoment } from '../../format.js';
+import { href } from '../../route.js';
+import { Decide } from './consequences.js';
 
 const OUTCOMES: Partial<Record<Run['outcome'], string>> = {
   skipped: 'Nothing published',
@@ -20,16 +23,16 @@ const OUTCOMES: Partial<Record<Run['outcome'], string>> = {
   superseded: 'Held, and overtaken by a later run',
 };
 
-/** What a run did to the published records. */
-export function Changes({ run }: { run: Run }): VNode {
-  const counts = (['added', 'changed', 'removed'] as const).filter((op) => run[op] > 0);
-  const changes = counts.map((op) => `${formatCount(run[op])} ${op}`).join(', ') || 'No changes';
+/** What a run did to the published records, leading to those records. */
+export function Changes({ site, run }: { site: string; run: Run }): VNode {
+  const counts = countsText(run);
   const manner = { released: ', released by hand', shadow: ', in shadow' }[run.outcome as string] ?? '';
-  const text = OUTCOMES[run.outcome] ?? changes + manner;
-  return <span class={counts.length > 0 || run.outcome === 'held' ? '' : 'muted'}>{text}</span>;
+  const text = OUTCOMES[run.outcome] ?? (counts || 'No changes') + manner;
+  const hasRecords = counts || run.outcome === 'held';
+  return <span class={hasRecords ? '' : 'muted'}>{hasRecords ? <a href={href('sites', site, 'runs', run.id)}>{text}</a> : text}</span>;
 }
 
-const Verdicts = ({ run: { firstReading, verdict } }: { run: Run }): VNode => (
+export const Verdicts = ({ run: { firstReading, verdict } }: { run: Run }): VNode => (
   <div class="verdicts">
     {firstReading && <Badge word={firstReading.verdict.status} />}
     {firstReading && <ArrowRight class="faint" role="img" aria-label="then" />}
@@ -37,22 +40,24 @@ const Verdicts = ({ run: { firstReading, verdict } }: { run: Run }): VNode => (
   </div>
 );
 
-function HeldActions({ site, run }: { site: Site; run: Run }): VNode {
+export function HeldActions({ site, run }: { site: Site; run: Run }): VNode {
   const path = ['sites', site.name, 'runs', run.id];
-  const release = {
-    title: 'Release this run?',
-    consequence: `Rewrap judged it ${run.verdict.status}. Its ${plural(run.records, 'record')} will be published as read, and taken as the new normal.`,
-  };
   const discard = { title: 'Discard this run?', consequence: 'It will not be published, even after a repair.' };
   return (
-    <div class="row small">
-      <Action ask={release} run={() => post([...path, 'release'])} done="The run is published.">
-        Release
-      </Action>
+    <>
+      <Decide
+        site={site}
+        decision={{ release: run.id }}
+        title="Release this run?"
+        about={`Rewrap judged it ${run.verdict.status}. It is published as it was read, and taken as the new normal.`}
+        confirm="Release"
+        run={() => post([...path, 'release'])}
+        done="The run is published."
+      />
       <Action kind="danger" ask={discard} run={() => post([...path, 'discard'])} done="The run is discarded.">
         Discard
       </Action>
-    </div>
+    </>
   );
 }
 
@@ -64,7 +69,7 @@ const columnsFor = (site: Site): Column<Run>[] => [
     class: 'wide',
     cell: (run) => (
       <div class="titled">
-        <Changes run={run} />
+        <Changes site={site.name} run={run} />
         {!run.complete && !OUTCOMES[run.outcome] && (
           <span class="muted">Not every page was fetched, so nothing was removed.</span>
         )}
@@ -77,7 +82,7 @@ const columnsFor = (site: Site): Column<Run>[] => [
           )}
           <Reasons reasons={run.verdict.reasons} />
         </div>
-        {site.held.includes(run.id) && <HeldActions site={site} run={run} />}
+        {site.held.includes(run.id) && <div class="row small"><HeldActions site={site} run={run} /></div>}
       </div>
     ),
   },

@@ -15,7 +15,8 @@ import { Fix } from './fix.js';
 import { Health } from './health.js';
 import { RecordHistory } from './record-history.js';
 import { Records } from './records.js';
-import { isEditable, Settings } from './settings.js';
+import { RunView } from './run.js';
+import { Settings } from './settings.js';
 import { Versions } from './versions.js';
 
 const TABS = { health: Health, records: Records, versions: Versions, settings: Settings };
@@ -31,7 +32,7 @@ function SiteHeader({ site }: { site: Site }): VNode {
   );
   const about = (
     <>
-      {site.topic} · {hostOf(site.start[0])} · {nameOfSchedule(site.schedule) ?? <code>{site.schedule}</code>}
+      {[site.topic, ...site.start.slice(0, 1).map(hostOf)].join(' · ')} · {nameOfSchedule(site.schedule) ?? <code>{site.schedule}</code>}
       {site.source === 'file' && ' · Set in the configuration file'}
     </>
   );
@@ -59,7 +60,8 @@ function SiteHeader({ site }: { site: Site }): VNode {
 function Tab({ site, route: [tab = 'health', key] }: { site: Site; route: string[] }): VNode {
   if (tab === 'fix') return <Fix site={site} />;
   if (tab === 'records' && key) return <RecordHistory key={key} site={site} recordKey={key} />;
-  const tabs = Object.entries(TABS).filter(([name]) => name !== 'settings' || isEditable(site));
+  if (tab === 'runs' && key) return <RunView key={key} site={site} id={key} />;
+  const tabs = Object.entries(TABS).filter(([name]) => name !== 'settings' || site.settings);
   const Content = tabs.find(([name]) => name === tab)?.[1] ?? Health;
   return (
     <>

@@ -6,7 +6,6 @@ import type { Version } from '../../../src/server/schemas/versions.js';
 import type { RecordData } from '../../../src/engine/values/fields.js';
 import { apiUrl, post } from '../../api/client.js';
 import { useResource, type Resource } from '../../api/use-resource.js';
-import { Action } from '../../components/action.js';
 import { Badge } from '../../components/badge.js';
 import { EvidenceList } from '../../components/findings.js';
 import { Card } from '../../components/layout.js';
@@ -15,37 +14,36 @@ import { Table } from '../../components/table.js';
 import { Time } from '../../components/time.js';
 import { Value } from '../../components/value.js';
 import { go } from '../../route.js';
+import { Decide } from './consequences.js';
 
-export const ORIGINS: Record<Version['origin'], string> = {
+const ORIGINS: Record<Version['origin'], string> = {
   examples: 'Learned from examples',
   repair: 'Repaired after a redesign',
-  adapt: "Adapted from the topic's other sites",
+  adapt: "Found without examples",
   extend: 'Extended with a new field',
   fix: 'One field fixed by hand',
 };
+
+export const originOf = ({ origin, beforeFirstRun }: Pick<Version, 'origin' | 'beforeFirstRun'>): string =>
+  origin === 'repair' && beforeFirstRun ? 'Learned again, since the first rules did not fit every page' : ORIGINS[origin];
 
 const inUse = ({ status }: Version): boolean => status === 'current' || status === 'probation';
 
 export const useVersions = (site: string): Resource<Paged<Version>> =>
   useResource(apiUrl(['sites', site, 'versions'], { limit: 500 }), { site });
 
-export function Rollback({ site, to }: { site: string; to: number }): VNode {
-  const ask = {
-    title: `Roll back to version ${to}?`,
-    consequence:
-      'The version in use is withdrawn. Records that the earlier one reads differently are published as corrections.',
-  };
-  return (
-    <Action
-      icon={Undo2}
-      ask={ask}
-      run={() => post(['sites', site, 'rollback'], { version: to }).then(() => go('sites', site, 'versions'))}
-      done={`Version ${to} is in use.`}
-    >
-      {`Roll back to version ${to}`}
-    </Action>
-  );
-}
+export const Rollback = ({ site, to }: { site: Site; to: number }): VNode => (
+  <Decide
+    icon={Undo2}
+    site={site}
+    decision={{ rollback: to }}
+    title={`Roll back to version ${to}?`}
+    about="The version in use is withdrawn. Records that the other one reads differently are published as corrections."
+    confirm={`Roll back to version ${to}`}
+    run={() => post(['sites', site.name, 'rollback'], { version: to }).then(() => go('sites', site.name, 'versions'))}
+    done={`Version ${to} is in use.`}
+  />
+);
 
 function VersionCard({ site, version }: { site: Site; version: Version }): VNode {
   const { number, sample, evidence } = version;
@@ -59,10 +57,10 @@ function VersionCard({ site, version }: { site: Site; version: Version }): VNode
     .filter((field) => sample.some((record) => field in record))
     .map((field) => ({ head: field, cell: (record: RecordData) => <Value of={record[field]} /> }));
   return (
-    <Card title={title} tools={!inUse(version) && <Rollback site={site.name} to={number} />}>
+    <Card title={title} tools={!inUse(version) && <Rollback site={site} to={number} />}>
       <div class="card-body stack">
         <p class="muted">
-          {ORIGINS[version.origin]}
+          {originOf(version)}
           {version.approved &&
             version.origin !== 'examples' &&
             version.origin !== 'fix' &&
