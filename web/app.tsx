@@ -50,7 +50,7 @@ function Sidebar({ section = 'sites' }: { section?: string }): VNode {
         Rewrap
       </a>
       <Button kind="primary" icon={Plus} href={href('teach')}>
-        Teach a site
+        Add a site
       </Button>
       <nav aria-label="Sections">
         {links.map(([target, label, Icon, count]) => (

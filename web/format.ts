@@ -28,3 +28,6 @@ export const formatMoment = (time: string): string =>
   new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
 
 export const browserLocale = (): string => new Intl.NumberFormat().resolvedOptions().locale;
+
+/** People paste addresses without their scheme. */
+export const withScheme = (typed: string): string => (/^[a-z][\w+.-]*:\/\//i.test(typed) ? typed : `https://${typed}`);

@@ -4,6 +4,7 @@ import type { Topic } from '../../src/config/topic-schema.js';
 import type { Correction } from '../../src/lifecycle/review.js';
 import type { Run } from '../../src/lifecycle/run.js';
 import type { Page } from '../../src/engine/page/page.js';
+import type { Fields } from '../../src/engine/values/fields.js';
 import type { Wrapper } from '../../src/engine/profile/wrapper.js';
 import type { LessonPages } from '../../src/store/lesson-pages.js';
 import type { Sessions } from '../../src/store/sessions.js';
@@ -65,6 +66,8 @@ export interface NewSite extends SiteInput {
   name: string;
   /** Makes the topic too. Refused if it exists. */
   newTopic?: TopicInput;
+  /** Fields that its topic gains first. */
+  newFields?: Fields;
   /** The pages that the examples or the wrapper were taken from, so that they need not be fetched again. */
   pages?: Page[];
   /** An adapted proposal that a person accepted. It becomes version 1. */
@@ -74,7 +77,7 @@ export interface NewSite extends SiteInput {
 }
 
 /** A setting that is left out stays as it is, and one that is null goes back to its default. */
-export type SiteChanges = { [Key in keyof Omit<SiteInput, 'topic'>]?: SiteInput[Key] | null };
+export type SiteChanges = { [Key in keyof Omit<SiteInput, 'topic'>]?: SiteInput[Key] | null } & Pick<NewSite, 'newFields'>;
 
 export type { Correction };
 

@@ -31,6 +31,7 @@ async function summaryOf(context: Context, site: Site, firing: Alert[], nextRun?
   const alerts = firing.filter((alert) => alert.site === name || alert.site === detail?.name);
   return {
     ...{ name, topic, source, paused, shadow, activity },
+    partOf: site.partOf,
     start: config.start.map((address) => shownUrl(context, address)),
     schedule: config.schedule,
     timezone: config.timezone,

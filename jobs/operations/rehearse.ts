@@ -41,10 +41,11 @@ function configOfCopy(config: Config, decision: Decision): Config {
 }
 
 /** The copy's jobs go to `jobs`. A repair is another decision, and not a consequence of this one. */
-function queuesOfCopy(queues: Queues, jobs: Job[]): Queues {
+function queuesOfCopy(queues: Queues, name: string, jobs: Job[]): Queues {
   const skip = async (): Promise<void> => {};
   async function add(...[kind, site]: Job): Promise<void> {
-    if (kind !== 'repair' && !jobs.some((job) => job[0] === kind && job[1] === site)) jobs.push([kind, site]);
+    const isOwn = site === name || site.startsWith(`${name}.`);
+    if (isOwn && kind !== 'repair' && !jobs.some((job) => job[0] === kind && job[1] === site)) jobs.push([kind, site]);
   }
   return { ...queues, add, addLater: skip, schedule: skip, unschedule: skip };
 }
@@ -69,7 +70,7 @@ export async function rehearse(
     config: () => config,
     log: pino({ enabled: false }),
     alerts: alertStore(redis, { maxEntries: config.retention.alerts, redact: context.redact }),
-    queues: queuesOfCopy(context.queues, jobs),
+    queues: queuesOfCopy(context.queues, id.name, jobs),
   };
   try {
     const { state } = await readStatus(redis, id);

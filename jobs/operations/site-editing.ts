@@ -19,7 +19,7 @@ import { attendTo, reconcileShops, scheduleSite, unscheduleSite } from '../recon
 import { findSite, partsOf, requireSite, siteNotFound, type Site } from '../site.js';
 import { installVersion } from '../wrappers/install-version.js';
 import { withTurn } from '../turn.js';
-import { checkedTopic, requireTopic } from './topics.js';
+import { changeTopic, checkedTopic, requireTopic } from './topics.js';
 import { checkName, parsed, refuseProblems } from './validation.js';
 
 function entryOf(context: Context, input: unknown, topic: Topic): SiteEntry {
@@ -61,7 +61,7 @@ async function freeName(context: Context, name: string, entry: SiteEntry, former
 
 async function createSite(
   context: Context,
-  { name, newTopic, pages = [], wrapper, former, ...input }: NewSite,
+  { name, newTopic, newFields, pages = [], wrapper, former, ...input }: NewSite,
 ): Promise<void> {
   const { redis } = context;
   checkName(name, 'name');
@@ -70,6 +70,7 @@ async function createSite(
     throw new InputError('topic-exists', `There is a topic "${input.topic}" already.`, 'topic');
   }
   if (input.topic === BUILT_IN_TOPIC && (!storedTopic || storedTopic.removed)) newTopic ??= PRODUCTS;
+  if (newFields && !newTopic) await changeTopic(context, input.topic, { fields: newFields });
   const topic = newTopic ? checkedTopic(input.topic, newTopic) : (await requireTopic(context, input.topic)).settings;
   const entry = entryOf(context, input, topic);
   await freeName(context, name, entry, former);
@@ -118,8 +119,9 @@ export function siteEditing(
     givenSettings: async (name) => (await editableEntry(context, name)).given!,
     purgeSite: (name) => purgeSite(context, name),
 
-    async changeSite(name, changes) {
+    async changeSite(name, { newFields, ...changes }) {
       const { given, settings: before } = await editableEntry(context, name);
+      if (newFields) await changeTopic(context, before.topic, { fields: newFields });
       const { settings: topic } = await requireTopic(context, before.topic);
       const stated = Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined));
       const merged = Object.entries({ ...given, ...stated, topic: before.topic }).filter(([, value]) => value !== null);

@@ -45,6 +45,13 @@ async function saveTopic(context: Context, name: string, input: TopicInput): Pro
   await announceUpdate(redis);
 }
 
+/** A field that the topic has already stays as it is. */
+export async function changeTopic(context: Context, name: string, { fields, watch }: Partial<Topic>): Promise<void> {
+  const { settings } = await requireTopic(context, name);
+  const widened = { ...settings.fields, ...fields, ...settings.fields };
+  await saveTopic(context, name, { ...settings, fields: widened, watch: watch ?? settings.watch });
+}
+
 export function topicOperations(
   context: Context,
 ): Pick<Operations, 'topics' | 'saveTopic' | 'changeTopic' | 'removeTopic' | 'topicWrappers'> {
@@ -60,12 +67,7 @@ export function topicOperations(
     },
 
     saveTopic: (name, input) => saveTopic(context, name, input),
-
-    async changeTopic(name, { fields, watch }) {
-      const { settings } = await requireTopic(context, name);
-      const widened = { ...settings.fields, ...fields, ...settings.fields };
-      await saveTopic(context, name, { ...settings, fields: widened, watch: watch ?? settings.watch });
-    },
+    changeTopic: (name, changes) => changeTopic(context, name, changes),
 
     async removeTopic(name) {
       const entry = await requireTopic(context, name);

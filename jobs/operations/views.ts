@@ -31,6 +31,8 @@ export interface SiteSummary {
   name: string;
   topic: string;
   source: Source;
+  /** Of one shop of a site with `urls`: that site. */
+  partOf?: string;
   /** With any credentials taken out. */
   start: string[];
   schedule: string;

@@ -16,6 +16,7 @@ import { requireReady } from './readiness.js';
 import { daemonRoutes } from './routes/daemon.js';
 import { dashboardRoutes } from './routes/dashboard.js';
 import { eventRoutes } from './routes/events.js';
+import { pageViewRoutes } from './routes/page-view.js';
 import { previewRoutes } from './routes/previews.js';
 import { probeRoutes } from './routes/probes.js';
 import { recordRoutes } from './routes/records.js';
@@ -45,6 +46,7 @@ const ROUTES = [
   reviewRoutes,
   previewRoutes,
   teachRoutes,
+  pageViewRoutes,
   topicRoutes,
   daemonRoutes,
   eventRoutes,

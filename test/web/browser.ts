@@ -12,9 +12,9 @@ export async function startBrowser() {
       await Promise.all(browser.contexts().map((context) => context.close()));
       return errors.splice(0);
     },
-    async open(url: string, viewport = { width: 1400, height: 900 }) {
-      const page = await browser.newPage({ viewport, locale: 'en-US' });
-      page.setDefaultTimeout(30_000);
+    async open(url: string, viewport = { width: 1400, height: 900 }, options = {}) {
+      const page = await browser.newPage({ viewport, locale: 'en-US', ...options });
+      page.setDefaultTimeout(Number(process.env.T ?? 30_000));
       page.on('pageerror', (error) => errors.push(error.message));
       await page.goto(url);
       return page;
@@ -55,7 +55,7 @@ export async function rowsOf(page: Page, table: string) {
 }
 
 export async function openToTeach(page: Page, url: string, topic: string) {
-  await page.getByLabel('Address of a list page').fill(url);
+  await page.getByLabel('One address, or many').fill(url);
   await page.getByRole('combobox', { name: 'Topic' }).selectOption(topic);
   await press(page, 'Open');
   return shownFrame(page, 'The page to teach');
@@ -66,6 +66,15 @@ export async function previewed(page: Page) {
   await page.locator('.preview[aria-busy="false"] table').waitFor();
   return rowsOf(page, 'Preview');
 }
+
+/** The sentence that sums up what a decision would publish. */
+export const foretold = (scope: Page | Locator) => scope.getByText(/The site would then have/).innerText();
+
+/** The sentence on a site's state, once it holds these words. */
+export const situation = (page: Page, words: string | RegExp) => page.locator('.situation', { hasText: words }).innerText();
+
+export const choose = (page: Page, label: string, option: string) =>
+  page.getByRole('combobox', { name: label, exact: true }).selectOption(option);
 
 export async function saveSite(page: Page, name: string, newTopic?: string) {
   await press(page, 'Save the site');

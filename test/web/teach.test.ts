@@ -89,12 +89,11 @@ test('a site whose examples failed is taught anew, changed and removed', async (
   });
   const page = await browser.open(`${served.url}/#/sites/failed`);
   await page.getByRole('link', { name: 'Teach it anew' }).click();
-  await press(page, 'Open');
   const frame = await shownFrame(page, 'The page to teach');
   for (const part of ['.name a', '.brand', '.price', '.name a']) await frame.locator(part).first().click();
   await press(page, 'Save the site');
   await press(page, 'Save and run');
-  await page.getByText('24 added').waitFor();
+  await page.getByRole('link', { name: '24 added' }).waitFor();
   expect(await served.records('failed')).toEqual(byTitle(shop.records()));
 
   await page.getByRole('link', { name: 'Settings' }).click();

@@ -83,6 +83,7 @@ test('a review shows both pages, is corrected by a click, and publishes only onc
       titles.join(),
     );
   }
+  await page.getByRole('table', { name: 'What would be published' }).waitFor();
   expect((await rowsOf(page, 'What would be published'))[0]).toEqual(expect.arrayContaining(['Changed', '$4.56']));
 
   await press(page, 'brand');
@@ -110,9 +111,9 @@ test('a field is fixed by a click, after a preview', async () => {
   const page = await browser.open(`${served.url}/#/sites/mistaught/fix`);
   await press(page, 'brand');
   await (await shownFrame(page, 'The saved page')).locator('.brand').nth(3).click();
-  await page.getByRole('table', { name: 'What would change' }).waitFor();
+  await page.getByRole('table', { name: 'What would be published' }).waitFor();
   const [{ title, brand }] = shop.products;
-  expect((await rowsOf(page, 'What would change'))[0]).toEqual(
+  expect(await rowsOf(page, 'What would be published')).toContainEqual(
     expect.arrayContaining([title, brand, priceText(shop.products[0])]),
   );
   expect((await served.get('/sites/mistaught')).version).toBe(1);

@@ -1,6 +1,6 @@
 import { findTyped } from '../../src/engine/values/find.js';
 import { collapsed, isText, linesOf, textNodesOf, textOf, textOfLine } from './page-text.js';
-import type { Picked, Slot } from './slots.js';
+import { namesAnImage, type Picked, type Slot } from './slots.js';
 import type { Spot } from './spot.js';
 
 const MAX_READINGS = 4;
@@ -10,7 +10,6 @@ const LABEL = /^[^:]{1,24}:\s+/;
 const SEPARATOR = /[,;|·•，、]|\s(?:[-–—/&]|and)(?:\s|$)/;
 const BYLINE = /^\s*by\s/i;
 const RAISED_CENTS = /^(\D{0,4}\d+(?:[.,\s]\d{3})*)\|(\d\d\D{0,4})$/;
-const NAMES_AN_IMAGE = /image|img|photo|picture|thumb|cover/i;
 
 type Reading = string | null | undefined;
 
@@ -27,7 +26,7 @@ const positionOf = (element: Element): string =>
 
 function addresses({ element }: Spot, slot: Slot): Picked[] {
   const attributes = ['data-rewrap-url', 'data-rewrap-image'];
-  return (NAMES_AN_IMAGE.test(slot.path) ? attributes.reverse() : attributes).flatMap((attribute) => {
+  return (namesAnImage(slot.path) ? attributes.reverse() : attributes).flatMap((attribute) => {
     const inside = outwardFrom(element, 5).map((around) => around.querySelector(`[${attribute}]`));
     const holder = [element.closest(`[${attribute}]`), ...inside].find(Boolean);
     const text = holder?.getAttribute(attribute);

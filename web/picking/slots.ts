@@ -26,6 +26,8 @@ export function slotsOf(fields: Fields, prefix = ''): Slot[] {
   );
 }
 
+export const namesAnImage = (path: string): boolean => /image|img|photo|picture|thumb|cover/i.test(path);
+
 const listAt = (record: RecordText, name: string): (string | RecordText)[] =>
   Object.hasOwn(record, name) ? [record[name]].flat() : [];
 

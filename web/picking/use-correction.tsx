@@ -22,7 +22,7 @@ export const correctionOf = ({ path, many }: Slot, values: Picked[], page?: stri
 });
 
 /** One value cannot say where the items of a group begin and end. */
-export const isCorrectable = ({ path }: Slot): boolean => !path.includes('.');
+export const isCorrectable = (path: string): boolean => !path.includes('.');
 
 interface CorrectionOptions {
   slots: Slot[];
@@ -38,7 +38,7 @@ export function useCorrection({ slots, except = [], onChange, onChoose }: Correc
   const nothing = { values: [] as Picked[], readings: [] as Picked[] };
   const [state, setState] = useState({ path: '', ...nothing });
   const picking = slots.find((slot) => slot.path === state.path);
-  const offered = slots.filter((slot) => isCorrectable(slot) && !except.includes(slot.path));
+  const offered = slots.filter((slot) => isCorrectable(slot.path) && !except.includes(slot.path));
 
   function change(values: Picked[], readings = state.readings): void {
     setState({ ...state, values, readings });
@@ -62,7 +62,7 @@ export function useCorrection({ slots, except = [], onChange, onChoose }: Correc
               <FieldName name={slot.path} index={slots.indexOf(slot)} />
             </button>
           ))}
-          {!slots.every(isCorrectable) && <span class="muted">A group's fields are corrected by new examples.</span>}
+          {!slots.every(({ path }) => isCorrectable(path)) && <span class="muted">A group's fields are corrected by new examples.</span>}
         </div>
         {picking && <ValueEditor slot={picking} {...state} onChange={change} />}
       </div>

@@ -53,14 +53,13 @@ const COLUMNS: Column<SiteSummary>[] = [
 function FirstSite(): VNode {
   const teach = (
     <Button kind="primary" icon={Plus} href={href('teach')}>
-      Teach your first site
+      Add your first site
     </Button>
   );
   return (
     <Card>
       <Empty icon={MousePointerClick} title="No sites yet" action={teach}>
-        Paste the address of a catalog and click the values of one record. Rewrap finds the others, and keeps them
-        flowing when the site is redesigned.
+        Paste a shop's address. Rewrap finds its products, and keeps them flowing when the site is redesigned.
       </Empty>
     </Card>
   );

@@ -25,11 +25,14 @@ export async function toNewSite(
 ): Promise<Omit<NewSite, 'name'>> {
   const { page, detailPage: _detailPage, acceptProposal, ...input } = request;
   const open = page === undefined ? undefined : await pages.get(page);
-  const wrapper = acceptProposal ? open?.proposals.get(input.topic) : undefined;
-  if (acceptProposal && !wrapper) {
+  const proposal = acceptProposal ? open?.proposals.get(input.topic) : undefined;
+  if (acceptProposal && !proposal) {
     const message = 'No proposal has been previewed on this page for this topic.';
     throw new InputError('bad-request', message, 'acceptProposal');
   }
+  // A field that the proposal found nothing for may since have been clicked on a product's own page.
+  const ofList = Object.entries(proposal?.fields ?? {}).filter(([name]) => !input.detail?.fields.includes(name));
+  const wrapper = proposal && { ...proposal, fields: Object.fromEntries(ofList) };
   return { ...input, ...(await placed(pages, request)), pages: open && [open.page], wrapper };
 }
 

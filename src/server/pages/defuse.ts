@@ -53,12 +53,23 @@ function elementsOf(parent: Tree.ParentNode, found: Tree.Element[] = []): Tree.E
   return found;
 }
 
+const firstOfSet = (element: Tree.Element): string | undefined =>
+  (attribute(element, 'data-srcset') ?? attribute(element, 'srcset'))?.trim().split(/,?\s/)[0];
+
+/** A spacer in `src` gives way to a set of sources, the image's own or its picture's. */
 function imageSource(image: Tree.Element): string | undefined {
-  const firstOfSet = (attribute(image, 'data-srcset') ?? attribute(image, 'srcset'))?.trim().split(/,?\s/)[0];
-  return LAZY_SOURCES.map((name) => attribute(image, name)).find(Boolean) ?? firstOfSet;
+  const picture = image.parentNode?.nodeName === 'picture' ? elementsOf(image.parentNode) : [];
+  const sources = [...LAZY_SOURCES.map((name) => attribute(image, name)), ...[image, ...picture].map(firstOfSet)];
+  return sources.find((source) => source && !source.startsWith('data:')) ?? attribute(image, 'src');
 }
 
-/** The attributes that point somewhere. `data-rewrap-url` keeps a link's or an image's address, for a click to pick. */
+function backgroundOf(element: Tree.Element): string | undefined {
+  let first: string | undefined;
+  rewriteCss(attribute(element, 'style') ?? '', (reference) => (first ??= reference));
+  return first;
+}
+
+/** The attributes that point somewhere. `data-rewrap-url` keeps a link's address and `data-rewrap-image` an image's, for a click to pick. */
 function addressAttributes(element: Tree.Element, base: string, relink: Relink): Record<string, string | undefined> {
   const href = attribute(element, 'href');
   switch (element.tagName) {
@@ -66,7 +77,7 @@ function addressAttributes(element: Tree.Element, base: string, relink: Relink):
       return href === undefined ? {} : { href: '#', draggable: 'false', 'data-rewrap-url': resolveHttp(href, base) };
     case 'img': {
       const source = imageSource(element);
-      return source ? { src: relink(source), 'data-rewrap-url': resolveHttp(source, base) } : {};
+      return source ? { src: relink(source), 'data-rewrap-image': resolveHttp(source, base) } : {};
     }
     case 'link':
       return { rel: 'stylesheet', href: relink(href ?? '') };
@@ -81,7 +92,9 @@ function addressAttributes(element: Tree.Element, base: string, relink: Relink):
 
 function safeAttributes(element: Tree.Element, base: string, relink: Relink): Token.Attribute[] {
   const style = attribute(element, 'style');
+  const background = style && backgroundOf(element);
   const own = {
+    'data-rewrap-image': background && resolveHttp(background, base),
     ...addressAttributes(element, base, relink),
     style: style && rewriteCss(style, relink),
     tabindex: FOCUSABLE.has(element.tagName) ? '-1' : undefined,
@@ -99,8 +112,8 @@ function isShown(node: Tree.ChildNode): boolean {
 }
 
 function clean(parent: Tree.ParentNode, base: string, relink: Relink): void {
-  parent.childNodes = parent.childNodes.filter(isShown);
-  for (const node of parent.childNodes) {
+  const shown = parent.childNodes.filter(isShown);
+  for (const node of shown) {
     if (defaultTreeAdapter.isElementNode(node)) {
       node.attrs = safeAttributes(node, base, relink);
       if (NEUTRALISED.has(node.tagName)) node.tagName = 'div';
@@ -109,6 +122,7 @@ function clean(parent: Tree.ParentNode, base: string, relink: Relink): void {
       node.value = rewriteCss(node.value, relink);
     }
   }
+  parent.childNodes = shown;
 }
 
 /**

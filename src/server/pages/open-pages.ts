@@ -5,7 +5,7 @@ import { InputError } from '../../engine/page/input-error.js';
 import type { Page } from '../../engine/page/page.js';
 import type { RecordText } from '../../engine/values/fields.js';
 import type { Wrapper } from '../../engine/profile/wrapper.js';
-import type { LessonPages } from '../../store/lesson-pages.js';
+import type { LessonPage, LessonPages } from '../../store/lesson-pages.js';
 import type { ShownPage } from '../schemas/pages.js';
 import type { Correction } from '../schemas/versions.js';
 import type { DefusedPage } from './defuse.js';
@@ -16,13 +16,15 @@ const KEPT_MS = 60 * 60_000;
 
 export interface OpenPage extends DefusedPage {
   page: Page;
-  /** The wrapper last adapted to the page for each topic, for a person to accept. */
+  /** The wrapper last previewed on the page for each topic, for a person to accept. */
   proposals: Map<string, Wrapper>;
 }
 
 export interface OpenPages {
   /** Makes a page ready for the browser, with the records that `wrapper` reads from it. */
   show(page: Page, wrapper?: Wrapper): Promise<ShownPage>;
+  /** Like `show`, and keeps the page over a restart. */
+  showToTeach(lesson: LessonPage): Promise<ShownPage>;
   get(id: string): Promise<OpenPage>;
   /** A click names its element by its offset in one page. The engine takes a path, which outlasts the page. */
   placeExamples(id: string, examples: RecordText[]): Promise<RecordText[]>;
@@ -47,23 +49,12 @@ export function createOpenPages(worker: PageWorker, lessonPages: LessonPages): O
   }
 
   async function get(id: string): Promise<OpenPage> {
-    const page = cache.get(id)?.page ?? (await lessonPages.read(id));
+    const page = cache.get(id)?.page ?? (await lessonPages.read(id))?.page;
     if (!page) throw new InputError('page-not-found', 'This page is no longer open. Open it again.', 'page');
     return open(id, page);
   }
 
-  const placeExamples: OpenPages['placeExamples'] = async (id, examples) =>
-    worker.run('withPaths', (await get(id)).page, examples);
-
-  return {
-    get,
-    placeExamples,
-    async placeCorrection({ page, at, ...correction }) {
-      if (page === undefined || at === undefined) return correction;
-      const [{ [POSITIONS]: placed }] = await placeExamples(page, [{ [POSITIONS]: { at } }]);
-      return { ...correction, ...(placed as RecordText) };
-    },
-    async show(page, wrapper) {
+    async function show(page: Page, wrapper?: Wrapper): Promise<ShownPage> {
       const id = createHash('sha256').update(`${page.url}\n`).update(page.html).digest('hex').slice(0, 32);
       const { assets } = await open(id, page);
       const { origin, pathname, search } = new URL(page.url);
@@ -74,6 +65,24 @@ export function createOpenPages(worker: PageWorker, lessonPages: LessonPages): O
         otherHosts: [...new Set(elsewhere.map((asset) => asset.host))],
         records: wrapper ? await worker.run('read', wrapper, page) : [],
       };
+    }
+
+  const placeExamples: OpenPages['placeExamples'] = async (id, examples) =>
+    worker.run('withPaths', (await get(id)).page, examples);
+
+  return {
+    show,
+    get,
+    placeExamples,
+    async placeCorrection({ page, at, ...correction }) {
+      if (page === undefined || at === undefined) return correction;
+      const [{ [POSITIONS]: placed }] = await placeExamples(page, [{ [POSITIONS]: { at } }]);
+      return { ...correction, ...(placed as RecordText) };
+    },
+    async showToTeach(lesson) {
+      const shown = await show(lesson.page, lesson.found?.wrapper ?? undefined);
+      await lessonPages.keep(shown.id, lesson);
+      return shown;
     },
   };
 }

@@ -62,9 +62,8 @@ function shownSettings({ examples: _examples, login, ...others }: ApiSite): Site
 async function describeSite(operations: Operations, name: string): Promise<Site> {
   const { wrapper, ...view } = await operations.site(name);
   const learned = wrapper && { rules: explain(wrapper), healthy: healthyBand(wrapper) };
-  // The file's sites, and parts of a site such as its detail pages, have no settings of their own here.
-  const isOwn = view.source === 'api' && !name.includes('.');
-  const settings = isOwn ? shownSettings(await operations.givenSettings(name)) : undefined;
+  const isEditable = view.source === 'api' && !name.endsWith('.detail');
+  const settings = isEditable ? shownSettings(await operations.givenSettings(view.partOf ?? name)) : undefined;
   return { ...view, ...summarise(view), ...learned, settings };
 }
 

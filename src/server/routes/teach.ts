@@ -1,32 +1,47 @@
 import { z } from 'zod';
-import { refusedByServer } from '../../engine/trust/page-state.js';
+import { addressesInText } from '../../config/addresses.js';
 import { httpUrl } from '../../config/building-blocks.js';
-import { redactor } from '../../config/redact.js';
-import type { Config } from '../../config/schema.js';
-import { exampleSchema } from '../../config/site-schema.js';
+import { completeApiSite } from '../../config/schema.js';
+import { apiSiteSchema, exampleSchema, type ApiSite, type Site } from '../../config/site-schema.js';
 import { fieldsSchema } from '../../config/topic-schema.js';
 import { FetchError } from '../../crawl/fetch-error.js';
 import { fetchPage } from '../../crawl/fetch-page.js';
 import { InputError } from '../../engine/page/input-error.js';
 import type { Page } from '../../engine/page/page.js';
+import { refusedByServer } from '../../engine/trust/page-state.js';
+import type { Proposal } from '../../engine/trust/proposal.js';
 import type { Api, Services } from '../api.js';
-import { textReply } from '../openapi.js';
-import { fetchAsset } from '../pages/fetch-asset.js';
-import { HARVESTED_PAGE_POLICY } from '../policies.js';
-import { preview, shownPage, type Preview } from '../schemas/pages.js';
+import { look, preview, shownPage, type Preview } from '../schemas/pages.js';
+import { correction } from '../schemas/versions.js';
 
 const tags = ['teaching'];
 const params = z.object({ page: z.string() });
-const viewParams = params.extend({
-  hosts: z.enum(['own', 'all']).describe("Whether styles and images come only from the page's own origin."),
+
+const site = z.string().optional().describe('A site of the API whose own settings apply.');
+const pageRequest = z.strictObject({
+  url: httpUrl,
+  render: z.boolean().optional().describe('Load it in Chromium.'),
+  site,
+  settings: apiSiteSchema.partial().optional().describe('Those that the site will have, such as its login.'),
 });
 
-/** What a site that is saved through the API would be allowed. */
-const mayReachPrivate = (config: Config): boolean => config.defaults.allowPrivateNetwork ?? config.allowPrivateNetwork;
+const adaptRequest = z.strictObject({
+  topic: z.string(),
+  corrections: z.array(correction).optional().describe('Each relearns one field of the proposal.'),
+  fields: fieldsSchema.optional().describe('Those that are corrected and that the topic lacks so far.'),
+});
 
-async function fetchToTeach(url: string, config: Config, render?: boolean): Promise<Page> {
-  const settings = { allowPrivateNetwork: mayReachPrivate(config), limits: config.limits, render };
-  const page = await fetchPage(url, settings).catch((error: unknown) => {
+/** The settings that the site has, or would have once saved. */
+async function settingsOf({ operations, config }: Services, { site, settings }: Partial<z.infer<typeof pageRequest>>): Promise<Site> {
+  const own = site === undefined ? undefined : await operations.givenSettings(site);
+  return completeApiSite(config(), { ...own, ...settings } as ApiSite);
+}
+
+async function fetchToTeach(services: Services, request: z.infer<typeof pageRequest>): Promise<Page> {
+  const { url, render } = request;
+  const { start, ...settings } = await settingsOf(services, request);
+  const fetching = { ...settings, start: start.length > 0 ? start : [url], render: settings.render || render };
+  const page = await fetchPage(url, fetching).catch((error: unknown) => {
     throw error instanceof FetchError ? new InputError('fetch-failed', error.message, 'url') : error;
   });
   const refusal = refusedByServer(page);
@@ -34,15 +49,27 @@ async function fetchToTeach(url: string, config: Config, render?: boolean): Prom
   return page;
 }
 
-async function propose({ operations, pages, worker }: Services, id: string, name: string): Promise<Preview> {
-  const { page, proposals } = await pages.get(id);
+async function adapted({ operations, worker }: Services, page: Page, name: string): Promise<Proposal | undefined> {
   const topic = (await operations.topics()).find((each) => each.name === name);
   if (!topic) throw new InputError('topic-not-found', `There is no topic "${name}".`, 'topic');
   const sources = await operations.topicWrappers(name);
-  if (sources.length === 0) return { records: [], notes: [], evidence: [] };
-  const { wrapper, evidence } = await worker.run('adapt', sources, [page], { fields: topic.fields, key: topic.key });
-  if (!wrapper) return { records: [], notes: [], evidence };
-  proposals.set(name, wrapper);
+  if (sources.length === 0) return undefined;
+  return worker.run('adapt', sources, [page], { fields: topic.fields, key: topic.key });
+}
+
+async function propose(services: Services, id: string, request: z.infer<typeof adaptRequest>): Promise<Preview> {
+  const { operations, pages, worker } = services;
+  const { topic, corrections = [], fields } = request;
+  const { page, proposals } = await pages.get(id);
+  const proposal = (await operations.lessonPages.read(id))?.found ?? (await adapted(services, page, topic));
+  if (!proposal?.wrapper) return { records: [], notes: [], evidence: proposal?.evidence ?? [] };
+  let wrapper = { ...proposal.wrapper, fields: { ...proposal.wrapper.fields, ...fields } };
+  for (const clicked of corrections) {
+    const { field, value, at } = await pages.placeCorrection({ ...clicked, page: id });
+    wrapper = await worker.run('relearnField', wrapper, field, value, [page], at);
+  }
+  proposals.set(topic, wrapper);
+  const evidence = proposal.evidence.filter((each) => !corrections.some(({ field }) => field === each.field));
   return { records: await worker.run('read', wrapper, page), notes: wrapper.notes, evidence };
 }
 
@@ -50,21 +77,43 @@ export function teachRoutes(api: Api, services: Services): void {
   const { pages, worker } = services;
 
   api.post(
-    '/pages',
+    '/addresses',
     {
       schema: {
         tags,
-        summary: 'Fetch a page and hold it open',
-        body: z.strictObject({ url: httpUrl, render: z.boolean().optional().describe('Load it in Chromium.') }),
-        response: { 201: shownPage },
+        summary: 'Find the addresses in a pasted list or table',
+        body: z.strictObject({ text: z.string() }),
+        response: {
+          200: z.object({ urls: z.array(z.string()), skipped: z.array(z.object({ line: z.number(), text: z.string() })) }),
+        },
+      },
+    },
+    ({ body }) => addressesInText(body.text),
+  );
+
+  api.post(
+    '/looks',
+    {
+      schema: {
+        tags,
+        summary: "Find the products, or the records of the settings' topic, that an address leads to",
+        body: pageRequest.pick({ url: true, settings: true }),
+        response: { 201: look },
       },
     },
     async ({ body }, reply) => {
-      const page = await fetchToTeach(body.url, services.config(), body.render);
-      const shown = await pages.show(page);
-      await services.operations.lessonPages.keep(shown.id, page);
-      return reply.code(201).send(shown);
+      const page = await fetchToTeach(services, body);
+      const found = await adapted(services, page, body.settings!.topic!);
+      const shown = await pages.showToTeach({ page, found });
+      const name = new URL(body.url).host.replace(/\W/g, '-');
+      return reply.code(201).send({ kind: 'list', name, settings: { start: [body.url] }, page: shown, trusted: found?.trusted ?? false, remarks: [] });
     },
+  );
+
+  api.post(
+    '/pages',
+    { schema: { tags, summary: 'Fetch a page and hold it open', body: pageRequest, response: { 201: shownPage } } },
+    async ({ body }, reply) => reply.code(201).send(await pages.showToTeach({ page: await fetchToTeach(services, body) })),
   );
 
   api.post(
@@ -74,15 +123,16 @@ export function teachRoutes(api: Api, services: Services): void {
         tags,
         summary: 'Preview what examples teach',
         params,
-        body: z.strictObject({ fields: fieldsSchema, examples: z.array(exampleSchema).min(1) }),
+        body: z.strictObject({ fields: fieldsSchema, examples: z.array(exampleSchema).min(1), site }),
         response: { 200: preview },
       },
     },
-    async (request) => {
-      const { page } = await pages.get(request.params.page);
-      const { fields } = request.body;
-      const examples = await pages.placeExamples(request.params.page, request.body.examples);
-      const wrapper = await worker.run('learn', { fields, pages: [{ ...page, examples }] });
+    async ({ params: { page: id }, body }) => {
+      const { page } = await pages.get(id);
+      const examples = await pages.placeExamples(id, body.examples);
+      const { locale, currency, choices: all = {} } = await settingsOf(services, body);
+      const choices = Object.fromEntries(Object.entries(all).filter(([name]) => name in body.fields));
+      const wrapper = await worker.run('learn', { fields: body.fields, pages: [{ ...page, examples }], locale, currency, choices });
       return { records: await worker.run('read', wrapper, page), notes: wrapper.notes, evidence: [] };
     },
   );
@@ -92,45 +142,12 @@ export function teachRoutes(api: Api, services: Services): void {
     {
       schema: {
         tags,
-        summary: "Preview the proposal adapted from a topic's sites; it has no records if there is none",
+        summary: 'Preview the proposal for a page, with any corrections; it has no records if there is none',
         params,
-        body: z.strictObject({ topic: z.string() }),
+        body: adaptRequest,
         response: { 200: preview },
       },
     },
-    (request) => propose(services, request.params.page, request.body.topic),
-  );
-
-  api.get(
-    '/pages/:page/:hosts/view',
-    {
-      schema: {
-        tags,
-        summary: 'The page as HTML in which nothing runs, submits or navigates',
-        params: viewParams,
-        response: { 200: textReply('The page.', 'text/html') },
-      },
-    },
-    async (request, reply) => {
-      const html = redactor(services.config().secrets)((await pages.get(request.params.page)).html);
-      return reply.type('text/html; charset=utf-8').header('content-security-policy', HARVESTED_PAGE_POLICY).send(html);
-    },
-  );
-
-  api.get(
-    '/pages/:page/:hosts/:asset',
-    {
-      schema: {
-        tags,
-        summary: 'A style sheet, image or font that the view refers to',
-        params: viewParams.extend({ asset: z.coerce.number().int().min(0) }),
-        response: { 200: textReply('The file.', 'text/css', 'image/*', 'font/*') },
-      },
-    },
-    async ({ params: { page, hosts, asset } }, reply) => {
-      const allowPrivateNetwork = mayReachPrivate(services.config());
-      const { type, body } = await fetchAsset(await pages.get(page), { number: asset, hosts, allowPrivateNetwork });
-      return reply.type(type).header('cache-control', 'private, max-age=600').send(body);
-    },
+    (request) => propose(services, request.params.page, request.body),
   );
 }

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { ApiSite } from '../../config/site-schema.js';
 import { recordData, recordText } from './records.js';
 import { evidence } from './versions.js';
 
@@ -30,6 +31,18 @@ export const preview = z
   })
   .meta({ id: 'Preview' });
 
+export const look = z
+  .object({
+    kind: z.enum(['list', 'product', 'home', 'nothing']).describe('What the address led to.'),
+    name: z.string().describe('A name for the site.'),
+    settings: z.custom<Partial<ApiSite>>().meta({ type: 'object' }).describe('What to add the site with.'),
+    page: shownPage.describe('With the records that were found on it.'),
+    trusted: z.boolean(),
+    remarks: z.array(z.string()),
+  })
+  .meta({ id: 'Look' });
+
+export type Look = z.infer<typeof look>;
 export type PageRecord = z.infer<typeof pageRecord>;
 export type ShownPage = z.infer<typeof shownPage>;
 export type Preview = z.infer<typeof preview>;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { name } from '../../config/building-blocks.js';
 import { apiSiteSchema, type ApiSite } from '../../config/site-schema.js';
-import { topicSchema } from '../../config/topic-schema.js';
+import { fieldsSchema, topicSchema } from '../../config/topic-schema.js';
 import { CONDITIONS } from '../condition.js';
 import { pagedOf } from './paging.js';
 import { run } from './runs.js';
@@ -20,6 +20,7 @@ export const siteSummary = z
     condition: z.enum(CONDITIONS),
     activity: z.enum(['harvesting', 'learning', 'repairing', 'adapting', 'publishing']).optional(),
     problem: z.string().optional().describe('Why it has no wrapper, or its new examples are not in use.'),
+    partOf: z.string().optional().describe('Of one shop of a site with `urls`: that site.'),
     start: z.array(z.string()),
     schedule: z.string(),
     timezone: z.string().optional(),
@@ -73,6 +74,7 @@ export const site = siteSummary
 
 const page = z.string().optional().describe('The open page that the examples were taken from.');
 const detailPage = z.string().optional().describe('The open page that the examples of `detail` were taken from.');
+const newFields = fieldsSchema.optional().describe('Fields that its topic gains first.');
 
 export const siteChanges = apiSiteSchema
   .omit({ topic: true })
@@ -80,6 +82,7 @@ export const siteChanges = apiSiteSchema
   .extend({
     page,
     detailPage,
+    newFields,
     unset: z.array(apiSiteSchema.keyof()).optional().describe('Settings that go back to their defaults.'),
   });
 
@@ -88,6 +91,7 @@ export const newSite = apiSiteSchema.extend({
   newTopic: topicSchema.optional().describe('Makes the topic too.'),
   page,
   detailPage,
+  newFields,
   former: z
     .enum(['keep', 'purge'])
     .optional()

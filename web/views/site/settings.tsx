@@ -3,20 +3,15 @@ import type { ComponentChildren, VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Site } from '../../../src/server/schemas/sites.js';
 import { apiUrl, request } from '../../api/client.js';
+import { announceChange } from '../../api/live.js';
+import { useSubmit } from '../../api/use-submit.js';
 import { Action } from '../../components/action.js';
 import { Button } from '../../components/button.js';
-import { Labelled, Select } from '../../components/inputs.js';
-import { ScheduleInput } from '../../components/schedule.js';
+import { Notice } from '../../components/notice.js';
+import { AccessSettings, PageSettings, requireWholeLogin, ScheduleSettings, type SiteSettings } from '../../components/site-form.js';
+import { toast } from '../../components/toasts.js';
 import { go, href } from '../../route.js';
-
-const REPAIR_MODES: [Site['repair'], string][] = [
-  ['auto', 'Repair, and publish if the evidence is strong'],
-  ['review', 'Repair, and always ask first'],
-  ['off', 'Only hold and alert'],
-];
-
-/** The file's sites are changed in the file, and detail pages with their site. */
-export const isEditable = ({ source, name }: Site): boolean => source === 'api' && !name.endsWith('.detail');
+import { Watches } from './watches.js';
 
 const Setting = ({ title, about, children }: { title: string; about: string; children: ComponentChildren }): VNode => (
   <section class="card card-body setting">
@@ -28,47 +23,77 @@ const Setting = ({ title, about, children }: { title: string; about: string; chi
   </section>
 );
 
-/** What can be changed of a site that came through the API. */
+/** Only what was edited here is sent, and the rest follows the daemon, so a tab that was left open undoes nothing. */
+function SettingsForm({ site, url }: { site: Site; url: string }): VNode {
+  const [edits, setEdits] = useState<SiteSettings>({});
+  const { busy, error, submit } = useSubmit();
+  const { schedule, timezone, repair } = site;
+  const form = {
+    settings: { schedule, timezone, repair, ...site.settings, ...edits },
+    onChange: (changes: SiteSettings) => setEdits({ ...edits, ...changes }),
+  };
+
+  async function save(): Promise<void> {
+    requireWholeLogin(edits);
+    const unset = Object.entries(edits).flatMap(([name, value]) => (value === undefined ? name : []));
+    await request('PATCH', url, { ...edits, unset });
+    setEdits({});
+    toast('The settings are saved.');
+    announceChange();
+  }
+
+  return (
+    <form
+      class="stack"
+      onSubmit={(event) => {
+        event.preventDefault();
+        void submit(save);
+      }}
+    >
+      <Setting title="Pages" about="Where its records are, and what it takes to see them. Further pages of a list are followed.">
+        <div class="stack">
+          <PageSettings {...form} />
+          <AccessSettings {...form} />
+        </div>
+      </Setting>
+      <Setting title="Harvesting" about="When it runs, and what happens when it breaks.">
+        <div class="stack">
+          <ScheduleSettings {...form} />
+        </div>
+      </Setting>
+      {error && <Notice tone="bad">{error.message}</Notice>}
+      <div class="row end">
+        <Button kind="primary" submit busy={busy} disabled={Object.keys(edits).length === 0}>
+          Save
+        </Button>
+      </div>
+    </form>
+  );
+}
+
+/** What can be changed of a site that came through the API. The shops of a list of product pages share theirs. */
 export function Settings({ site }: { site: Site }): VNode {
-  const url = apiUrl(['sites', site.name]);
-  const [schedule, setSchedule] = useState(site.schedule);
-  const [repair, setRepair] = useState(site.repair);
+  const name = site.partOf ?? site.name;
+  const url = apiUrl(['sites', name]);
   const removal = {
-    title: `Remove ${site.name}?`,
-    consequence: 'It is no longer harvested. Its records and versions stay, and serve again if you add it back.',
+    title: `Remove ${name}?`,
+    consequence: `It is no longer harvested${site.partOf ? ', at any of its shops' : ''}. Its records and versions stay, and serve again if you add the same shop back.`,
   };
   return (
     <>
-      <Setting title="Harvesting" about={`Times are in ${site.timezone ?? 'UTC'}.`}>
-        <div class="stack">
-          <ScheduleInput value={schedule} onChange={setSchedule} />
-          <Labelled label="After a redesign">
-            <Select label="After a redesign" options={REPAIR_MODES} value={repair} onChoose={setRepair} />
-          </Labelled>
-          <div class="row">
-            <Action
-              kind="primary"
-              run={() => request('PATCH', url, { schedule, repair })}
-              done="The settings are saved."
-            >
-              Save
-            </Action>
-          </div>
-        </div>
+      <SettingsForm site={site} url={url} />
+      <Setting title="Watches" about={`Changes on any site of ${site.topic} that you want to be told of, under Alerts and through your channels.`}>
+        <Watches site={site} />
       </Setting>
-      <Setting title="Examples" about="Click a record again to replace all of the site's rules. Its records stay.">
-        <Button icon={MousePointerClick} href={href('teach', site.name)}>
-          Teach it anew
-        </Button>
-      </Setting>
+      {!site.partOf && (
+        <Setting title="Examples" about="Click a record again to replace all of the site's rules. Its records stay.">
+          <Button icon={MousePointerClick} href={href('teach', name)}>
+            Teach it anew
+          </Button>
+        </Setting>
+      )}
       <Setting title="Removal" about={removal.consequence}>
-        <Action
-          kind="danger"
-          icon={Trash2}
-          ask={removal}
-          run={() => request('DELETE', url).then(() => go())}
-          done={`${site.name} is removed.`}
-        >
+        <Action kind="danger" icon={Trash2} ask={removal} run={() => request('DELETE', url).then(() => go())} done={`${name} is removed.`}>
           Remove
         </Action>
       </Setting>

@@ -22,9 +22,9 @@ const when = (time: string): string => formatRelative(time, Date.now());
 const alertOf = ({ firing }: Site, kind: string): Site['firing'][number] | undefined =>
   firing.find((alert) => alert.kind === kind);
 
-const teachLink = ({ settings, name }: Site): Situation['link'] => settings && ['Teach it anew', href('teach', name)];
+const teachLink = ({ settings, name }: Site): Situation['link'] => settings?.start && ['Teach it anew', href('teach', name)];
 const mending = ({ settings }: Site): string =>
-  `fix a field, or ${settings ? 'teach it anew' : 'give it new examples in the configuration file'}`;
+  `fix a field, or ${settings?.start ? 'teach it anew' : 'give it new examples in the configuration file'}`;
 
 function rollbackTime({ lastRefusal, inUse }: Site): string | undefined {
   return lastRefusal?.how === 'rolled-back' && inUse && lastRefusal.at > inUse.at ? lastRefusal.at : undefined;

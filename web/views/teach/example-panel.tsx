@@ -7,7 +7,7 @@ import { EvidenceList } from '../../components/findings.js';
 import { Segments, Select } from '../../components/inputs.js';
 import { Notice } from '../../components/notice.js';
 import { FieldName } from '../../picking/field-name.js';
-import { textsAt, type Slot } from '../../picking/slots.js';
+import { valuesAt, type Slot } from '../../picking/slots.js';
 import { ValueEditor } from '../../picking/value-editor.js';
 import type { Lesson } from './use-lesson.js';
 
@@ -74,18 +74,21 @@ function SlotEditor({ lesson, slot, removable }: { lesson: Lesson; slot: Slot; r
       </div>
       <ValueEditor
         slot={slot}
-        texts={textsAt(lesson.record, path)}
+        values={valuesAt(lesson.record, path)}
         readings={lesson.clicked?.path === path ? lesson.clicked.readings : undefined}
-        onChange={(texts) => lesson.setTexts(path, texts)}
+        onChange={(values) => lesson.setValues(path, values)}
         onFocus={activate}
       />
     </li>
   );
 }
 
-/** The record that is being taught, field by field. A new topic's fields are made here too. */
-export function ExamplePanel({ lesson, topic }: { lesson: Lesson; topic?: string }): VNode {
-  const { examples, current, slots, preview } = lesson;
+/** The record that is being taught, field by field. A topic's new fields are made here too. */
+export function ExamplePanel({ lesson }: { lesson: Lesson }): VNode {
+  const { sheet, slots, preview, proposed, subject } = lesson;
+  const { examples, current } = sheet;
+  const { topic } = subject;
+  const isNew = ({ path }: Slot): boolean => !Object.hasOwn(topic?.fields ?? {}, path.split('.')[0]);
   const tabs = Array.from({ length: Math.max(examples.length, current + 1) }, (_, index): [string, string] => [
     String(index),
     String(index + 1),
@@ -93,7 +96,8 @@ export function ExamplePanel({ lesson, topic }: { lesson: Lesson; topic?: string
   return (
     <section class="card example-panel" aria-label="Example">
       <div class="card-head">
-        <h2>Example</h2>
+        <h2>{proposed ? `Record ${(lesson.row ?? 0) + 1}` : 'Example'}</h2>
+{proposed && <Button kind="quiet" onClick={lesson.removeExample}>Start from nothing</Button>}
         {tabs.length > 1 && (
           <Segments
             label="Examples"
@@ -110,14 +114,14 @@ export function ExamplePanel({ lesson, topic }: { lesson: Lesson; topic?: string
         {preview.error && <Notice tone="bad">{preview.error.message}</Notice>}
         <ul class="slots">
           {slots.map((slot) => (
-            <SlotEditor key={slot.path} lesson={lesson} slot={slot} removable={!topic && slots.length > 1} />
+            <SlotEditor key={slot.path} lesson={lesson} slot={slot} removable={isNew(slot) && Object.keys(lesson.fields).length > 1} />
           ))}
         </ul>
-        {!topic && <AddField lesson={lesson} />}
+        {topic?.source !== 'file' && <AddField lesson={lesson} />}
         {preview.data?.notes.map(({ message }) => (
           <Notice tone="warn">{message}</Notice>
         ))}
-        {lesson.proposed && preview.data && <EvidenceList evidence={preview.data.evidence} />}
+        {proposed && preview.data && <EvidenceList evidence={preview.data.evidence} />}
       </div>
     </section>
   );

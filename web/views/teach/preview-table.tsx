@@ -9,7 +9,7 @@ import { Table, type Column } from '../../components/table.js';
 import { Value } from '../../components/value.js';
 import { plural } from '../../format.js';
 import { FieldName } from '../../picking/field-name.js';
-import { textsAt } from '../../picking/slots.js';
+import { valuesAt } from '../../picking/slots.js';
 import type { Lesson } from './use-lesson.js';
 
 const MAX_ROWS = 200;
@@ -32,7 +32,7 @@ function moveFocus(event: KeyboardEvent, row: number, column: number): void {
 /** Shows the typed value, which is what would be published: a misread decimal mark is seen here. */
 function Cell({ record, path }: { record: PageRecord; path: string }): VNode {
   const problem = record.problems.find(({ field }) => field === path);
-  if (!problem) return <Value of={record.data[path] ?? textsAt(record.text, path)} />;
+  if (!problem) return <Value of={record.data[path] ?? valuesAt(record.text, path).map(({ text }) => text)} />;
   return (
     <span class="row unbroken warn" title={problem.message}>
       <TriangleAlert role="img" aria-label={problem.message} />
@@ -46,10 +46,12 @@ export function PreviewTable({
   onCorrect,
 }: {
   lesson: Lesson;
-  onCorrect(row: PageRecord, path: string): void;
+  onCorrect(row: number, path: string): void;
 }): VNode {
-  const { slots, preview, examples, active } = lesson;
+  const { preview, active } = lesson;
   const records = preview.data?.records ?? [];
+  // Of the ten fields that a product may have, a list shows few.
+  const slots = lesson.slots.filter(({ path }) => !lesson.proposed || path === active || path.split('.')[0] in lesson.taught.list);
   const rows = records.slice(0, MAX_ROWS);
   const [focused, setFocused] = useState({ row: 0, column: 0 });
   const stop = { row: Math.min(focused.row, rows.length - 1), column: Math.min(focused.column, slots.length - 1) };
@@ -58,9 +60,9 @@ export function PreviewTable({
     class: 'cell',
     head: (
       <span class="row unbroken">
-        <FieldName name={path} index={column} />
+        <FieldName name={path} index={lesson.slots.indexOf(slots[column])} />
         <span class="faint">
-          {records.filter(({ text }) => textsAt(text, path).length > 0).length}/{records.length}
+          {records.filter(({ text }) => valuesAt(text, path).length > 0).length}/{records.length}
         </span>
       </span>
     ),
@@ -68,10 +70,10 @@ export function PreviewTable({
       <button
         type="button"
         tabIndex={row === stop.row && column === stop.column ? 0 : -1}
-        aria-pressed={path === active && record.text === lesson.draft}
+        aria-pressed={path === active && row === lesson.row}
         onFocus={() => setFocused({ row, column })}
         onKeyDown={(event) => moveFocus(event, row, column)}
-        onClick={() => onCorrect(record, path)}
+        onClick={() => onCorrect(row, path)}
       >
         <Cell record={record} path={path} />
       </button>
@@ -92,8 +94,8 @@ export function PreviewTable({
             {preview.busy ? <Working on="learning" /> : preview.data && plural(records.length, 'record')}
           </span>
         </h2>
-        {records.length > 0 && (
-          <Button kind="quiet" icon={Plus} onClick={() => lesson.showExample(examples.length)}>
+        {records.length > 0 && lesson.shown === 'list' && (
+          <Button kind="quiet" icon={Plus} onClick={lesson.addRecord}>
             Add a missed record
           </Button>
         )}

@@ -1,132 +1,157 @@
-import { useState } from 'preact/hooks';
-import type { Preview, ShownPage } from '../../../src/server/schemas/pages.js';
-import type { Topic } from '../../../src/server/schemas/topics.js';
+import { useEffect, useState } from 'preact/hooks';
 import type { Fields, RecordText } from '../../../src/engine/values/fields.js';
+import type { PageRecord, Preview, ShownPage } from '../../../src/server/schemas/pages.js';
 import { usePreview, type Previewed } from '../../api/use-preview.js';
-import { hasValues, slotsOf, textsAt, withTexts, type Slot } from '../../picking/slots.js';
+import { slotsOf, valuesAt, withValues, type Picked, type Slot } from '../../picking/slots.js';
+import { correctionOf, isCorrectable } from '../../picking/use-correction.js';
 import { withPicked } from '../../picking/value-editor.js';
+import { keepLesson, type LessonState } from './saved-lesson.js';
+import { exampleOf, examplesOfRows, fieldsWithValues, recordOf, rowOf, withExampleValues, withFields, type Sheet } from './sheet.js';
 
-/** What is being taught. Without a topic, a new one is made of the fields that get a value. */
-export interface Subject {
-  url: string;
-  page: ShownPage;
-  render: boolean;
-  topic?: Topic;
-  /** The site that is taught anew. */
-  site?: string;
-}
-
-interface State {
-  fields: Fields;
-  examples: RecordText[];
-  /** The example in the panel. One past the last is a record that becomes an example at its first change. */
-  current: number;
-  /** That record, until then. */
-  draft: RecordText;
+interface Pointing {
   /** The field that the next click fills. */
   active?: string;
   /** The field that the last click filled, and what the click may have meant. */
-  clicked?: { path: string; readings: string[] };
+  clicked?: { path: string; readings: Picked[] };
+  /** The place in the preview of the row that is being corrected. */
+  row?: number;
 }
 
-export interface Lesson extends State {
+/** `page`, `sheet`, `slots`, `record` and `preview` are those of the page that is shown. */
+export interface Lesson extends LessonState, Pointing {
+  page: ShownPage;
+  sheet: Sheet;
   slots: Slot[];
   record: RecordText;
-  /** The fields that some example has a value for. */
-  taught: Fields;
   preview: Previewed<Preview>;
-  /** The preview is the topic's adapted proposal, and no example has been given. */
+  listPreview: Previewed<Preview>;
+  /** The fields that have a value on the list, and on a record's own page. */
+  taught: Record<LessonState['shown'], Fields>;
+  /** The preview is what Rewrap found by itself, and no example has been given. */
   proposed: boolean;
+  update(changes: Partial<LessonState>, pointing?: Pointing): void;
   activate(path: string): void;
-  pick(readings: string[]): void;
-  setTexts(path: string, texts: string[]): void;
+  pick(readings: Picked[]): void;
+  setValues(path: string, values: Picked[]): void;
   /** Puts a row of the preview in the panel, to correct one of its fields. */
-  correct(row: RecordText, path: string): void;
+  correct(row: number, path: string): void;
   /** Shows an example or, one past the last, starts a new one. */
   showExample(index: number): void;
+  addRecord(): void;
   removeExample(): void;
   setFields(fields: Fields): void;
 }
 
-const USUAL_FIELDS: Fields = { title: { type: 'text' }, price: { type: 'price' }, url: { type: 'url' } };
+const NO_ROWS: PageRecord[] = [];
 
-const only = <Value>(object: Record<string, Value>, keep: (name: string) => boolean): Record<string, Value> =>
-  Object.fromEntries(Object.entries(object).filter(([name]) => keep(name)));
+export const except = (fields: Fields, others: Fields = {}): Fields =>
+  Object.fromEntries(Object.entries(fields).filter(([name]) => !Object.hasOwn(others, name)));
 
-/** The example that a row was read from: the one whose first value it shares. */
-function indexOfExample(examples: RecordText[], row: RecordText, slots: Slot[]): number {
-  return examples.findIndex((example) => {
-    const first = slots.find(({ path }) => textsAt(example, path).length > 0);
-    return first && textsAt(row, first.path)[0] === textsAt(example, first.path)[0];
-  });
+function usePreviews({ subject, fields, list, corrections, detail }: LessonState): Record<LessonState['shown'], Previewed<Preview>> {
+  const learning = (page: ShownPage, { examples }: Sheet): Parameters<typeof usePreview>[0] =>
+    examples.length > 0
+      ? { path: ['pages', page.id, 'learn'], body: { fields: fieldsWithValues(examples, fields), examples, site: subject.site } }
+      : undefined;
+  const corrected = slotsOf(fields).filter(({ path }) => corrections?.[path]);
+  const proposing = corrections && {
+    path: ['pages', subject.page.id, 'adapt'],
+    body: {
+      topic: subject.topic?.name,
+      corrections: corrected.map((slot) => correctionOf(slot, corrections[slot.path])),
+      fields: corrected.length > 0 ? Object.fromEntries(corrected.map(({ path }) => [path, fields[path]])) : undefined,
+    },
+  };
+  return {
+    list: usePreview<Preview>(proposing ?? learning(subject.page, list)),
+    detail: usePreview<Preview>(detail && learning(detail.page, detail)),
+  };
 }
 
-export function useLesson({ page, topic, site }: Subject): Lesson {
-  const [state, setState] = useState<State>(() => {
-    const fields = topic?.fields ?? USUAL_FIELDS;
-    return { fields, examples: [], current: 0, draft: {}, active: slotsOf(fields)[0].path };
-  });
-  const update = (changes: Partial<State>): void => setState((before) => ({ ...before, ...changes }));
-  const { fields, examples, current, active } = state;
-  const slots = slotsOf(fields);
-  const record = examples[current] ?? state.draft;
-  const taught = only(fields, (name) => examples.some((example) => Object.hasOwn(example, name)));
+export function useLesson(first: LessonState): Lesson {
+  const [state, setState] = useState(first);
+  const isBlank = !first.corrections && first.list.examples.length === 0;
+  const [pointing, point] = useState<Pointing>({ active: isBlank ? slotsOf(first.fields)[0].path : undefined });
+  useEffect(() => keepLesson(state), [state]);
 
-  const proposed = examples.length === 0 && Boolean(topic?.sites) && !site;
-  const learning =
-    examples.length > 0 ? { path: ['pages', page.id, 'learn'], body: { fields: taught, examples } } : undefined;
-  const preview = usePreview<Preview>(
-    proposed ? { path: ['pages', page.id, 'adapt'], body: { topic: topic?.name } } : learning,
-  );
+  const { subject, fields, list, corrections, detail, shown } = state;
+  const previews = usePreviews(state);
+  const rows = previews[shown].data?.records ?? NO_ROWS;
+  const onList = corrections ? (previews.list.data?.records ?? NO_ROWS).map(({ text }) => text) : list.examples;
+  const taught = { list: fieldsWithValues(onList, fields), detail: fieldsWithValues(detail?.examples ?? [], fields) };
+  const slots = slotsOf(except(fields, taught[shown === 'list' ? 'detail' : 'list']));
+  const sheet = shown === 'list' ? list : detail!;
+  const proposed = shown === 'list' && corrections !== undefined;
+  const record = proposed ? proposedRecord() : recordOf(sheet);
 
-  function setTexts(path: string, texts: string[]): void {
-    const changed = withTexts(record, fields, path, texts);
-    const kept = examples.toSpliced(current, 1, changed).filter(hasValues);
-    update({ examples: kept, draft: {}, current: hasValues(changed) ? current : kept.length });
+  function proposedRecord(): RecordText {
+    const row = rows[pointing.row ?? 0];
+    const found = row ? exampleOf(row, fields) : {};
+    return Object.entries(corrections!).reduce((each, [path, values]) => withValues(each, fields, path, values), found);
   }
 
-  function pick(readings: string[]): void {
-    const slot = slots.find(({ path }) => path === active);
+  function update(changes: Partial<LessonState>, next?: Pointing): void {
+    setState({ ...state, ...changes });
+    if (next) point(next);
+  }
+
+  /** On the list, a person's examples take the place of the proposal. */
+  const setSheet = (changed: Sheet, next?: Pointing): void =>
+    update(shown === 'list' ? { list: changed, corrections: undefined } : { detail: { ...detail!, ...changed } }, next);
+
+  function setValues(path: string, values: Picked[]): void {
+    if (proposed && isCorrectable(path)) {
+      const { [path]: _replaced, ...others } = corrections;
+      return update({ corrections: values.length > 0 ? { ...others, [path]: values } : others });
+    }
+    const examples = proposed && examplesOfRows([rows[pointing.row ?? 0] ?? [], rows].flat(), fields);
+    setSheet(withExampleValues(examples ? { examples, current: 0, draft: {} } : sheet, fields, path, values));
+  }
+
+  function pick(readings: Picked[]): void {
+    const slot = slots.find(({ path }) => path === pointing.active);
     if (!slot) return;
-    setTexts(slot.path, withPicked(slot, textsAt(record, slot.path), readings[0]));
-    const next = slots.slice(slots.indexOf(slot) + 1).find(({ path }) => textsAt(record, path).length === 0);
-    update({ clicked: { path: slot.path, readings }, active: slot.many ? active : next?.path });
+    const before = proposed ? (corrections[slot.path] ?? []) : valuesAt(record, slot.path);
+    setValues(slot.path, withPicked(slot, before, readings[0]));
+    // A correction is of one value: the row's other fields may be rightly empty.
+    const isCorrecting = proposed || pointing.row !== undefined;
+    const next = slots.slice(slots.indexOf(slot) + 1).find(({ path }) => !isCorrecting && valuesAt(record, path).length === 0);
+    point({ ...pointing, clicked: { path: slot.path, readings }, active: slot.many ? slot.path : next?.path });
   }
 
-  function correct(row: RecordText, path: string): void {
-    const known = indexOfExample(examples, row, slots);
-    update({ current: known < 0 ? examples.length : known, draft: row, active: path, clicked: undefined });
+  function correct(row: number, active: string): void {
+    if (proposed) return point({ row, active });
+    const { examples } = sheet;
+    const known = examples.findIndex((example) => rowOf(example, rows, slots) === rows[row]);
+    setSheet({ examples, current: known < 0 ? examples.length : known, draft: exampleOf(rows[row], fields) }, { row, active });
+  }
+
+  const show = (examples: RecordText[], current: number): void =>
+    setSheet({ examples, current, draft: {} }, { active: current < examples.length ? undefined : slots[0]?.path });
+
+  function addRecord(): void {
+    const examples = proposed ? examplesOfRows(rows, fields) : sheet.examples;
+    show(examples, examples.length);
   }
 
   function setFields(changed: Fields): void {
-    const keep = (name: string): boolean => Object.hasOwn(changed, name);
-    const kept = examples.map((example) => only(example, keep)).filter(hasValues);
-    const added = Object.keys(changed).find((name) => !Object.hasOwn(fields, name));
-    const firstEmpty = Object.keys(changed).find((name) => !Object.hasOwn(record, name));
-    update({
-      fields: changed,
-      examples: kept,
-      current: Math.min(current, kept.length),
-      draft: {},
-      active: added ?? firstEmpty,
-    });
+    const [added] = Object.keys(except(changed, fields));
+    const firstEmpty = slots.find(({ path }) => path in changed && !Object.hasOwn(record, path));
+    const kept = corrections && Object.fromEntries(Object.entries(corrections).filter(([name]) => name in changed));
+    update(
+      { fields: changed, corrections: kept, list: withFields(list, changed), detail: detail && { ...detail, ...withFields(detail, changed) } },
+      { active: added ?? firstEmpty?.path },
+    );
   }
-
-  const showExample = (index: number): void =>
-    update({
-      current: index,
-      draft: {},
-      clicked: undefined,
-      active: index < examples.length ? undefined : slots[0].path,
-    });
 
   return {
     ...state,
-    ...{ slots, record, taught, preview, proposed, pick, setTexts, correct, setFields, showExample },
-    activate: (path) => update({ active: path }),
-    removeExample() {
-      showExample(0);
-      update({ examples: examples.toSpliced(current, 1), active: examples.length === 1 ? slots[0].path : undefined });
-    },
+    ...pointing,
+    ...{ sheet, slots, record, taught, proposed, update, pick, setValues, correct, addRecord, setFields },
+    page: shown === 'list' ? subject.page : detail!.page,
+    preview: previews[shown],
+    listPreview: previews.list,
+    activate: (active) => point({ ...pointing, active }),
+    showExample: (index) => show(sheet.examples, index),
+    removeExample: () => show(proposed ? [] : sheet.examples.toSpliced(sheet.current, 1), 0),
   };
 }
