@@ -1,6 +1,7 @@
 import type { AlertDetails, ConditionKind, NewAlert } from '../../src/alerts/alert.js';
 import type { Run } from '../../src/lifecycle/run.js';
 import { readAttempts } from '../../src/store/attempts.js';
+import { readLastRefusal } from '../../src/store/refusals.js';
 import { readStatus, type SiteStatus } from '../../src/store/site-status.js';
 import { announceUpdate } from '../../src/store/updates.js';
 import type { Context } from '../context.js';
@@ -15,6 +16,13 @@ async function repairStatus({ redis }: Context, site: Site, { state, review }: S
   if (state.probation) return `Version ${state.current} is on probation, and is withdrawn if it fails again.`;
   if (site.config.repair === 'off') return 'Repair is off for this site: give new examples, or use rewrap fix.';
   const [last] = await readAttempts(redis, site, 'repair');
+  const refusal = await readLastRefusal(redis, site);
+  // The same pages get no second try, so the last one stands.
+  if (last && refusal && Date.parse(refusal.at) > last.at && refusal.at > (state.lastPublished?.at ?? '')) {
+    const what =
+      refusal.how === 'rejected' ? 'Its repair was rejected' : `It was rolled back to version ${state.current}`;
+    return `${what}. Rewrap tries again when the pages change; until then, fix a field or give new examples.`;
+  }
   const isRecent = last && last.at > Date.parse(state.held[0]?.at ?? state.lastRun!.at);
   return isRecent
     ? `${last.result} Rewrap tries again when the pages change.`

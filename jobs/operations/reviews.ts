@@ -122,8 +122,8 @@ async function recorrect(
   const isOutdated = (finding: Evidence): boolean =>
     corrections.some((each) => each.field === finding.field || OF_ALL_FIELDS.includes(finding.code));
   const evidence = [
-    ...first.evidence.filter((finding) => !isOutdated(finding)),
     ...corrections.flatMap((each) => [evidenceOf(each), ...measured(each.field, view.pairs)]),
+    ...first.evidence.filter((finding) => !isOutdated(finding)),
   ];
   // Relearning took a while, in which the review may have been answered.
   await waitingReview(redis, site, before.id);

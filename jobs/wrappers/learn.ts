@@ -1,6 +1,7 @@
 import { digestOf } from '../../src/changes/digest.js';
 import { toExamples } from '../../src/config/examples.js';
 import type { SiteState } from '../../src/lifecycle/state.js';
+import { POSITIONS } from '../../src/engine/match/examples/example.js';
 import { InputError } from '../../src/engine/page/input-error.js';
 import type { Page } from '../../src/engine/page/page.js';
 import { readPages, savePages } from '../../src/store/saved-pages.js';
@@ -18,10 +19,17 @@ import { withTurn } from '../turn.js';
 
 type Lesson = { wrapper: Wrapper; pages: Page[] };
 
-/** For each field that the examples give, a digest of its values. */
+const positionOf = (example: RecordText, name: string): string | string[] | undefined =>
+  (example[POSITIONS] as Record<string, string | string[]> | undefined)?.[name];
+
+/** For each field that the examples give, a digest of its values and of the elements that they mean. */
 export function exampleDigests({ examples = [], fields }: Site): Record<string, string> {
   const given = Object.keys(fields).filter((name) => examples.some((example) => example[name] !== undefined));
-  return Object.fromEntries(given.map((name) => [name, digestOf(examples.map((example) => example[name]))]));
+  const saidOf = (name: string): unknown[] => [
+    ...examples.map((example) => example[name]),
+    ...examples.flatMap((example) => positionOf(example, name) ?? []),
+  ];
+  return Object.fromEntries(given.map((name) => [name, digestOf(saidOf(name))]));
 }
 
 /** The fields whose examples have not been learned from. Taking a field or all the examples away asks for nothing. */
@@ -69,10 +77,16 @@ async function learnFields(
   let { wrapper } = known;
   for (const name of names) {
     const widened = { ...wrapper, fields: { ...wrapper.fields, [name]: site.fields[name] } };
-    const values = records.flatMap((record) => (record[name] === undefined ? [] : [record[name] as string | string[]]));
-    wrapper = await firstOf(
-      values.map((value) => () => context.engine.run('relearnField', widened, name, value, pages)),
-    );
+    const relearn = (record: RecordText) => (): Promise<Wrapper> =>
+      context.engine.run(
+        'relearnField',
+        widened,
+        name,
+        record[name] as string | string[],
+        pages,
+        positionOf(record, name),
+      );
+    wrapper = await firstOf(records.filter((record) => record[name] !== undefined).map(relearn));
     const learned = wrapper;
     if (!pages.some((page) => extract(learned, page).some(({ data }) => data[name] !== undefined))) {
       throw new InputError('example-not-found', `No rule was found for "${name}".`, name);
@@ -90,7 +104,7 @@ async function learnSite(context: JobContext, site: Site): Promise<void> {
 
   const examples = toExamples(site.examples, site.recordFields);
   const records = examples.map(({ record }) =>
-    Object.fromEntries(Object.entries(record).filter(([name]) => name in site.fields)),
+    Object.fromEntries(Object.entries(record).filter(([name]) => name in site.fields || name === POSITIONS)),
   );
   const named = examples.flatMap(({ page }) => page ?? []);
   const stored = await readPages(redis, site, 'examples');

@@ -1,5 +1,5 @@
 import { byTitle } from '../server/served.js';
-import { readStream, until } from '../support/daemon.js';
+import { readStream } from '../support/daemon.js';
 import { makeProduct, makeProducts, type Product } from '../support/shop.js';
 import { foretold, press, rowsOf, shownFrame, situation } from './browser.js';
 import { useDashboard } from './rig.js';
@@ -79,8 +79,7 @@ test('fixing and rolling back the key field replace the records, as corrections,
     `${link}<p class="brand">${brand}</p><p class="code">${sku}</p><span class="price">${price}</span>`;
   const shop = await rig.shop({ products: makeProducts(36), card });
   await rig.add('rekeyed', shop);
-  const hasRunWith = (version: number) =>
-    rig.served.siteWhen('rekeyed', ({ lastRun }) => lastRun.wrapper === version);
+  const hasRunWith = (version: number) => rig.served.siteWhen('rekeyed', ({ lastRun }) => lastRun.wrapper === version);
   const replaced = '36 added, 36 removed. The site would then have 36 records.';
 
   const page = await rig.open('sites/rekeyed/fix');
@@ -116,9 +115,13 @@ test('a rollback to a version that cannot read the pages says so first, and its 
   const page = await rig.open('sites/undone/versions');
   await press(page, 'Roll back to version 1');
   const dialog = page.getByRole('dialog');
-  expect(await dialog.getByRole('alert').innerText()).toMatch(/^The next run would be broken, and would publish nothing/);
+  expect(await dialog.getByRole('alert').innerText()).toMatch(
+    /^The next run would be broken, and would publish nothing/,
+  );
   const alertsSoFar = async () =>
-    (await readStream(rig.served.redis.client, 'rewrap:alerts')).filter(({ site }) => site === 'undone').map(({ kind, state }) => `${kind} ${state}`);
+    (await readStream(rig.served.redis.client, 'rewrap:alerts'))
+      .filter(({ site }) => site === 'undone')
+      .map(({ kind, state }) => `${kind} ${state}`);
   const before = await alertsSoFar();
   expect(before.toSorted()).toEqual(['broken firing', 'broken resolved', 'repaired firing']);
   await press(dialog, 'Roll back to version 1');
@@ -126,9 +129,8 @@ test('a rollback to a version that cannot read the pages says so first, and its 
   await page.getByRole('link', { name: 'Health' }).click();
   expect(await situation(page, 'no longer reads')).toContain("to version 1, which cannot read today's pages");
   await page.getByRole('link', { name: 'Alerts' }).click();
-  await until('the repair to give up', async () =>
-    (await rowsOf(page, 'Firing now')).flat().join().includes('one that was rejected'),
-  );
+  await page.getByRole('table', { name: 'Firing now' }).getByText('It was rolled back to version 1.').waitFor();
+  await page.getByRole('table', { name: 'History' }).getByText('undone was repaired').waitFor();
   expect(await page.getByRole('main').innerText()).not.toContain('Version 2 is in use');
   expect(await alertsSoFar()).toEqual([...before, 'broken firing']);
   expect(await tally('undone')).toEqual({});
