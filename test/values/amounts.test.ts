@@ -45,6 +45,8 @@ test.each([
     true,
   ],
   ['<b>$40</b><b>$30</b><i>-25%</i>', 30, 40, true],
+  ['<b>$30</b><i>Save $10</i><b class="last-price">$40</b>', 30, 40, true],
+  ['<p class="price">120.50 zorb</p>', 120.5, undefined, true],
   ['<b>$40</b><b>$30</b>', 30, 40, false],
   ['<p>£10.00 ex VAT</p><p>£12.00</p>', 12, undefined, true],
   ['<p>$20</p><p hidden><s>$0.00</s> $99</p>', 20, undefined, true],

@@ -111,9 +111,21 @@ describe('as the value of a field', () => {
   );
 
   test.each([
+    ['2億円', price(2e8, 'JPY')],
+    ['1億2,500万円', price(125e6, 'JPY')],
+    ['4万5千円', price(45000, 'JPY')],
+    ['6千万円', price(6e7, 'JPY')],
+    ['1.5亿元', price(15e7, 'CNY')],
+    ['3억 5천만원', price(35e7, 'KRW')],
+  ])('%s counts in tens of thousands', (text, value) => expect(read(text)).toEqual({ value }));
+
+  test.each([
     [['$3.459', '$3.50'], price(3.459, 'USD')],
     [['$44.900', '$1.144.000'], price(44900, 'USD')],
     [['1,299', '0,99 €', '1,05 €'], price(1.299, 'EUR')],
+    [['$4,380', '$59,95', '$120'], price(4380, 'USD')],
+    [['4.380 €', '59.95 €'], price(4380, 'EUR')],
+    [['$1.250', '$0.125', '$14.00'], price(1.25, 'USD')],
     [['$8', '$9', 'C$10'], price(8, 'USD')],
   ])('the column %j settles its first value', (column, expected) =>
     expect(read(column[0], inferFormat('price', column))).toEqual({ value: expected }),

@@ -5,6 +5,7 @@ import {
   type DecimalMark,
   findNumerals,
   isAmbiguous,
+  numeralValue,
   otherMark,
   provenDecimalMark,
   withPlainDigits,
@@ -31,6 +32,18 @@ function decimalMarkOf(numerals: string[]): DecimalMark | undefined {
   return groupMark && otherMark(groupMark);
 }
 
+/** Fuel and small parts cost less than this, and are priced to a tenth of a cent. */
+const MIN_PRICE_IN_CENTS = 10;
+
+/** Beside `$89,99`, `$7,655` is not seven dollars, unless the column shows finer prices or another way to write thousands. */
+function hasCentsOnly(numerals: string[]): boolean {
+  const clear = numerals.filter((digits) => !isAmbiguous(digits));
+  return (
+    clear.every((digits) => /^\d{1,3}(?:[.,]\d\d?)?$|^\d{1,3}([.,])\d{3}\1\d\d$/.test(digits)) &&
+    clear.some((digits) => numeralValue(digits) >= MIN_PRICE_IN_CENTS)
+  );
+}
+
 function priceFormat(texts: string[]): ValueFormat {
   const spans = texts.flatMap((text) => mainSpan(findPriceSpans(text)) ?? []);
   const amounts = spans.flatMap(({ low, high }) => (high ? [low, high] : [low]));
@@ -38,8 +51,11 @@ function priceFormat(texts: string[]): ValueFormat {
     const candidates = (high?.mark ?? low.mark)?.candidates;
     return candidates?.length === 1 ? candidates : [];
   });
+  const numerals = amounts.filter(({ power }) => power === 0).map(({ digits }) => digits);
+  const decimal = decimalMarkOf(numerals);
   return {
-    decimal: decimalMarkOf(amounts.filter(({ power }) => power === 0).map(({ digits }) => digits)),
+    decimal,
+    centsOnly: (decimal && hasCentsOnly(numerals)) || undefined,
     // A few "C$" among many "$" are the exceptions, and do not say what "$" means.
     currency: certain.length * 2 > spans.length ? unanimous(certain) : undefined,
   };

@@ -5,6 +5,8 @@ import type { DecimalMark } from './numeral.js';
 /** How a site writes its values. It counts only where a text has more than one reading. */
 export interface ValueFormat {
   decimal?: DecimalMark;
+  /** The site's prices have two decimals at most, so even its decimal mark groups thousands before three digits. */
+  centsOnly?: boolean;
   dayFirst?: boolean;
   currency?: string;
   /** Names the months. */

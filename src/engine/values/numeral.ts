@@ -73,16 +73,51 @@ const MAGNITUDES: [power: number, pattern: string][] = [
   [9, 'B|bn| ?(?:[Bb]illion|Mrd\\.?|млрд\\.?|tỷ)'],
 ];
 const MAGNITUDE = new RegExp(
-  `(?:${MAGNITUDES.map(([, pattern]) => `(${pattern})`).join('|')})(?![\\p{L}\\d])|([万萬만])(?!\\d)`,
+  `(?:${MAGNITUDES.map(([, pattern]) => `(${pattern})`).join('|')})(?![\\p{L}\\d])|([万萬만])|([億亿억])|([兆조])|([千천])(?![克米瓦卡])`,
   'uy',
 );
-const POWERS = [...MAGNITUDES.map(([power]) => power), 4];
+const POWERS = [...MAGNITUDES.map(([power]) => power), 4, 8, 12, 3];
 
 /** The word or letter after a numeral that scales it, as in `1.2k` or `3 million`. */
 export function magnitudeAt(text: string, at: number): { power: number; end: number } | undefined {
   const match = matchAt(MAGNITUDE, text, at);
   if (!match) return undefined;
   return { power: POWERS[match.slice(1).findIndex(Boolean)], end: at + match[0].length };
+}
+
+const UNITS: Record<string, number> = {
+  百: 2,
+  백: 2,
+  千: 3,
+  천: 3,
+  万: 4,
+  萬: 4,
+  만: 4,
+  億: 8,
+  亿: 8,
+  억: 8,
+  兆: 12,
+  조: 12,
+};
+const UNIT = `[${Object.keys(UNITS).join('')}]`;
+const PART = String.raw`\d+(?:,\d{3})?(?:\.\d+)?`;
+const COMPOUND = new RegExp(
+  String.raw`${PART}${UNIT}(?:${UNIT}| ?${PART}(?![\d.,]* ?%))(?:${UNIT}(?: ?${PART}(?![\d.,]* ?%))?){0,8}`,
+  'y',
+);
+
+/** A number that Chinese, Japanese or Korean writes in several parts, such as `1億2000万` or `3만 5천`. */
+export function compoundAt(text: string, at: number): Numeral | undefined {
+  const [written] = matchAt(COMPOUND, text, at) ?? [];
+  if (!written) return undefined;
+  let [total, group, last] = [0, 0, 0];
+  for (const part of written.match(/[\d.,]+|\S/g) ?? []) {
+    const power = UNITS[part];
+    if (!power) last = Number(part.replace(',', ''));
+    else if (power < 4) [group, last] = [group + last * 10 ** power, 0];
+    else [total, group, last] = [total + (group + last) * 10 ** power, 0, 0];
+  }
+  return { start: at, end: at + written.length, digits: String(Math.round(total + group + last)) };
 }
 
 export function matchAt(sticky: RegExp, text: string, at: number): RegExpExecArray | null {

@@ -68,7 +68,8 @@ function statedDifferences(tree: Tree, range: Range, savings: Amount[]): (low: A
 }
 
 function chooseAmong(rivals: Amount[], isStated: (low: Amount, high: Amount) => boolean): Choice {
-  const [one, other] = preferring(rivals, ({ named, label }) => named || label !== undefined);
+  const isPair = rivals.length === 2 && (isStated(rivals[0], rivals[1]) || isStated(rivals[1], rivals[0]));
+  const [one, other] = isPair ? rivals : preferring(rivals, ({ named, label }) => named || label !== undefined);
   if (!other) return { price: one, understood: false };
   const [low, high] = sizeOf(one) < sizeOf(other) ? [one, other] : [other, one];
   const isLabelled =

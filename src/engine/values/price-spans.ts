@@ -1,6 +1,6 @@
 import { UP_TO } from '../vocabulary/prices.js';
 import { type CurrencyMark, markAfter, markBefore, minorUnitAt } from './currency.js';
-import { findNumerals, magnitudeAt, matchAt, type Numeral, numeralValue } from './numeral.js';
+import { compoundAt, findNumerals, magnitudeAt, matchAt, type Numeral, numeralValue } from './numeral.js';
 
 /** One amount as a text writes it. `start` and `end` take in its currency marks. */
 export interface Amount extends Numeral {
@@ -23,7 +23,6 @@ const NO_CENTS = /[.,] ?[-–—]{1,2}(?! ?\d)|:-|\/-/y;
 const RAISED_DIGITS = '⁰¹²³⁴⁵⁶⁷⁸⁹';
 const RAISED_CENTS = new RegExp(`[.,]?([${RAISED_DIGITS}]{2})`, 'y');
 const CENTS_AFTER_SIGN = /^ ?€ ?$|^[$£]$/;
-const TEN_THOUSANDS = /^[万萬만] ?$/;
 const LOOSE_SEPARATOR = /^(?: ?[.,] ?| )$/;
 const RANGE_SIGN = /^ ?[-–—~〜～…] ?$/;
 const WORD_FOLLOWS = / ?(?!TTC|HT|per |each|an? )\p{L}/uy;
@@ -33,13 +32,11 @@ export const withCents = (digits: string, cents: string): string => digits + (di
 
 /**
  * The digits of an amount that reads as two numerals. Shops set its parts in elements of their own, which gives `35€99`,
- * `$119. 95` or `$19 99`; Japanese and Korean write `1万2000`.
+ * `$119. 95` or `$19 99`.
  */
 function rejoin(text: string, whole: Numeral, next: Numeral, isLast: boolean, hasPrefix: boolean): string | undefined {
   if (next.start > whole.end + 3 || hasCents(whole) || matchAt(PERCENT, text, next.end)) return undefined;
   const gap = text.slice(whole.end, next.start);
-  if (TEN_THOUSANDS.test(gap)) return String(numeralValue(whole.digits, undefined, 4) + numeralValue(next.digits));
-
   const cents = /^\.?(\d\d)$/.exec(next.digits)?.[1];
   const suffix = markAfter(text, next.end);
   const endsPhrase = suffix !== undefined || !matchAt(WORD_FOLLOWS, text, next.end);
@@ -85,7 +82,11 @@ function findAmounts(text: string): Amount[] {
     const amount: Amount = { start, end: numeral.end, digits: numeral.digits, power: 0, mark: prefix };
     const next = numerals[index + 1];
     const digits = next && rejoin(text, numeral, next, index + 2 === numerals.length, prefix !== undefined);
-    if (digits) {
+    const compound = compoundAt(text, numeral.start);
+    if (compound) {
+      Object.assign(amount, { digits: compound.digits, end: compound.end });
+      while (numerals[index + 1]?.start < compound.end) index++;
+    } else if (digits) {
       Object.assign(amount, { digits, end: next.end, mark: prefix ?? markAfter(text, numeral.end) });
       index++;
     } else if (numeral.end < text.length) {

@@ -25,7 +25,12 @@ export function mainSpan(spans: PriceSpan[]): PriceSpan | undefined {
 function amountOf({ digits, power }: Amount, currency: string | undefined, format: ValueFormat): number {
   // Money has at most two decimals, so a lone mark before three digits groups thousands, but for dinars and "1.299M".
   const loneMark = hasThreeDecimals(currency) || power > 0 ? (/[.,]/.exec(digits)?.[0] as DecimalMark) : undefined;
-  return numeralValue(digits, format.decimal ?? loneMark, power);
+  const isStated = format.language !== undefined;
+  return numeralValue(
+    digits,
+    loneMark || isStated || !format.centsOnly ? (format.decimal ?? loneMark) : undefined,
+    power,
+  );
 }
 
 export function priceOf({ low, high, start }: PriceSpan, text: string, format: ValueFormat): Price {

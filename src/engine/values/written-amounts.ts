@@ -1,5 +1,6 @@
-import { collapse } from '../page/text.js';
+import { collapse, nodeText } from '../page/text.js';
 import { NONE, type Range, type Tree } from '../page/tree.js';
+import { FRACTION } from '../vocabulary/prices.js';
 import { markAfter, markBefore, mayHoldCurrency } from './currency.js';
 import type { Price } from './fields.js';
 import type { ValueFormat } from './locale.js';
@@ -39,7 +40,8 @@ const MAX_MARK_LENGTH = 6;
 const MAX_WORDS_AROUND = 14;
 const OPEN_NUMERAL = /(?<![\d.,])\d+(?:[.,' ]\d{3})*(?= ?[.,]?$| ?€$)/;
 const CENTS = /^[.,]? ?(\d\d)(?![\d.,%)]| ?%)(.*)$/;
-const BARE_NUMERAL = /^[-–]? ?\d[\d.,' ]*(?:[-–]| ?[-–] ?\d[\d.,' ]*)?\*?$/;
+/** A number or a range, and at most a short word that may be an unknown currency. */
+const BARE_NUMERAL = /^[-–]? ?\d[\d.,' ]*(?:[-–]| ?[-–] ?\d[\d.,' ]*|(?<=[.,]\d\d |\d{3} )\p{L}{1,4}\.?)?\*?$/u;
 
 function piecesOf(tree: Tree, { from, to }: Range): Piece[] {
   const pieces: Piece[] = [];
@@ -67,13 +69,18 @@ const isPartOfCode = (text: string, { start, end }: PriceSpan): boolean =>
 /** Whether two digits after a whole number are its cents, and neither a second price nor a count. */
 function areCents(tree: Tree, whole: Piece, cents: Piece, next: Piece | undefined, hasMark: boolean): boolean {
   const bond = closeness(tree, whole.node, cents.node);
-  const [own, other] = [tree.parent[whole.node], tree.parent[cents.node]];
+  const other = tree.parent[cents.node];
   if (bond === NONE || cents.node - whole.node > 6) return false;
   if (tree.tag[other].name === 'sup' || /^[.,]/.test(cents.text) || /[.,]$/.test(whole.text)) return true;
-  if ((tree.tag[own].group === 'HTML_STRUCK') !== (tree.tag[other].group === 'HTML_STRUCK')) return false;
   const rest = CENTS.exec(cents.text)?.[2].trim();
   const ownMark = rest || (next && isMark(next.text) && closeness(tree, cents.node, next.node) >= bond);
-  return (!rest || isMark(rest)) && !(hasMark && ownMark) && tree.end[bond] - bond <= MAX_PARTS / 2;
+  if ((rest && !isMark(rest)) || (hasMark && ownMark) || tree.tag[tree.parent[whole.node]].group === 'HTML_STRUCK')
+    return false;
+  const digitsOf = (text: string): string => text.replace(/\D/g, '');
+  return (
+    FRACTION.names(tree.attribute(other, 'class')) ||
+    digitsOf(nodeText(tree, bond)) === digitsOf(whole.text + cents.text)
+  );
 }
 
 /** The text at `index` with the groups of thousands and the cents that follow it, and the index of its last piece. */

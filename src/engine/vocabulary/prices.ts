@@ -29,6 +29,8 @@ export const PRICE = meaning({
   markup: 'money, amount, prc, price*',
 });
 
+export const FRACTION = meaning({ markup: 'cent, cents, centavos, centimes, pence, decimal*, fraction*' });
+
 /** Stands before a price that is no longer asked, or that the maker recommends. */
 export const FORMER = meaning({
   en:
