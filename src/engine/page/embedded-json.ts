@@ -1,38 +1,18 @@
-import { JSON_MEMBER, TEXT, type Tag } from './tags.js';
+import { jsonInScript } from './script-json.js';
+import { CODE_MEMBER, JSON_MEMBER, TEXT, type Tag } from './tags.js';
 import { fold } from './text.js';
 import type { Tree } from './tree.js';
 
 const MAX_JSON_DEPTH = 40;
 
-/** The JSON in a script: all of it, or the right side of one assignment. Other scripts give undefined. */
-function readScript(source: string): unknown {
-  const start = /^\s*[[{]/.test(source) ? 0 : source.indexOf('=') + 1;
-  try {
-    // Templates leave line breaks inside strings, which search engines forgive.
-    return JSON.parse(
-      source
-        .slice(start)
-        .replace(/[\t\n\r]/g, ' ')
-        .trim()
-        .replace(/;$/, ''),
-    );
-  } catch {
-    return undefined;
-  }
-}
-
-/** The page's JSON-LD documents. */
-export function linkedData(tree: Tree): unknown[] {
-  return tree.scripts
-    .filter((script) => script.linkedData)
-    .flatMap(({ start, end }) => readScript(tree.page.html.slice(start, end)) ?? []);
-}
-
 /** The JSON of the page's scripts: those that are JSON-LD, or the others. */
 export const embeddedDocuments = (tree: Tree, linked: boolean): unknown[] =>
   tree.scripts
     .filter((script) => script.linkedData === linked)
-    .map(({ start, end }) => readScript(tree.page.html.slice(start, end)));
+    .flatMap(({ start, end }) => jsonInScript(tree.page.html.slice(start, end)).map(({ value }) => value));
+
+/** The page's JSON-LD documents. */
+export const linkedData = (tree: Tree): unknown[] => embeddedDocuments(tree, true).flat();
 
 /** The JSON that a node of embedded JSON stands for, with every number and flag as text. */
 export function valueAt(tree: Tree, node: number): unknown {
@@ -54,16 +34,23 @@ function appendJson(tree: Tree): void {
     tree.literals.set(node, literal);
     return node;
   };
+  let member = JSON_MEMBER;
   const append = (key: string, value: unknown, parent: number, offset: number, depth: number): void => {
     if (value === null || value === undefined || value === '' || depth > MAX_JSON_DEPTH) return;
-    const node = add(JSON_MEMBER, parent, offset, key.replace(/\s/g, '_'));
+    const node = add(member, parent, offset, key.replace(/\s/g, '_'));
     if (typeof value !== 'object') add(TEXT, node, offset, String(value));
     else if (Array.isArray(value)) for (const item of value) append(`${key}-item`, item, node, offset, depth + 1);
-    else for (const [name, member] of Object.entries(value)) append(name, member, node, offset, depth + 1);
+    else for (const [name, inner] of Object.entries(value)) append(name, inner, node, offset, depth + 1);
     tree.end[node] = tree.size;
   };
-  for (const { start, end, linkedData } of tree.scripts) {
-    append(linkedData ? 'linked-data' : 'state', readScript(tree.page.html.slice(start, end)), 0, start, 0);
+  const found = tree.scripts.flatMap(({ start, end, linkedData }) =>
+    jsonInScript(tree.page.html.slice(start, end)).map((json) => ({ ...json, start, linkedData })),
+  );
+  for (const { value, whole, start, linkedData } of found.sort(
+    (one, other) => Number(other.whole) - Number(one.whole),
+  )) {
+    member = whole ? JSON_MEMBER : CODE_MEMBER;
+    append(linkedData ? 'linked-data' : 'state', value, 0, start, 0);
   }
   tree.end[0] = tree.size;
   tree.forgetMemos();

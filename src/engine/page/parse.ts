@@ -1,4 +1,5 @@
 import { InputError } from './input-error.js';
+import { jsonAsMarkup, looksLikeJson } from './json-reply.js';
 import { DEFAULT_PAGE_LIMITS, type Page, type PageLimits } from './page.js';
 import { scan } from './scanner.js';
 import { TreeBuilder } from './tree-builder.js';
@@ -6,6 +7,13 @@ import { Tree } from './tree.js';
 
 const MAX_BYTES_PER_UNIT = 3;
 
+function parseMarkup(page: Page, maxNesting: number): Tree {
+  const tree = new Tree(page);
+  scan(page.html, new TreeBuilder(tree, maxNesting));
+  return tree;
+}
+
+/** Reads HTML or JSON. */
 export function parsePage(page: Page, limits: Partial<PageLimits> = {}): Tree {
   if (typeof page?.html !== 'string' || typeof page.url !== 'string') {
     throw new InputError('bad-page', 'A page must be an object with the strings `url` and `html`.');
@@ -17,7 +25,9 @@ export function parsePage(page: Page, limits: Partial<PageLimits> = {}): Tree {
       `${page.url} is larger than ${maxPageBytes} bytes. Raise the limit maxPageBytes to read it.`,
     );
   }
-  const tree = new Tree(page);
-  scan(page.html, new TreeBuilder(tree, maxNesting));
-  return tree;
+  if (!looksLikeJson(page.html)) return parseMarkup(page, maxNesting);
+  const isWhole = (html: string): boolean => !parseMarkup({ url: page.url, html }, maxNesting).cutOff;
+  const html = jsonAsMarkup(page, isWhole, maxPageBytes);
+  if (html === undefined) return Object.assign(parseMarkup(page, maxNesting), { cutOff: true });
+  return Object.assign(parseMarkup({ ...page, html }, maxNesting), { isJson: true });
 }

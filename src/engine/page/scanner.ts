@@ -65,7 +65,7 @@ function scanStartTag(html: string, start: number, builder: TreeBuilder): number
   const nameEnd = endOfName(html, start + 2);
   const firstSlot = builder.slots.length;
   const end = scanAttributes(html, nameEnd, builder.slots);
-  if (end >= html.length) return end;
+  if (end >= html.length) return end + 1;
   const rawTextEnd = builder.startTag(start, nameEnd, end, firstSlot);
   if (!rawTextEnd) return end + 1;
   const next = nextMatch(html, rawTextEnd, end + 1);
@@ -98,5 +98,5 @@ export function scan(html: string, builder: TreeBuilder): void {
     textStart = at;
   }
   if (textStart < html.length) builder.text(textStart, html.length);
-  builder.finish();
+  builder.finish(textStart > html.length);
 }

@@ -17,6 +17,8 @@ export interface Tag {
   /** Up to a match of this, all is text. */
   rawTextEnd?: RegExp;
   endsParagraph: boolean;
+  /** It cannot be part of a drawing, and so shows that an `<svg>` was left open. */
+  endsDrawing: boolean;
 }
 
 const words = (list: string): Set<string> => new Set(list.split(' '));
@@ -33,25 +35,25 @@ const ENDS_PARAGRAPH = words(
   'address article aside blockquote center details dialog div dl dd dt fieldset figcaption figure footer form ' +
     'h1 h2 h3 h4 h5 h6 header hr li main menu nav ol p pre section summary table ul',
 );
-const OTHER_BLOCKS = words('br tr td th caption option select title body head legend button json');
+const OTHER_BLOCKS = words('br tr td th caption option select title body head legend button json js');
 const EMPTY = words('area base br col embed frame hr img input link meta param source track wbr');
 const FENCES = words('table td th caption template');
 const TRANSPARENT = words('html head body tbody thead tfoot colgroup wbr');
 const UNREAD = words('script style iframe noembed noframes textarea');
+const NOT_DRAWN = words('b big code em embed i img meta nobr ruby s small span strike strong sub sup tt u var');
 const ENDS: Record<string, Set<string>> = {
-  a: words('a'),
   li: words('li'),
   dd: words('dd dt'),
   dt: words('dd dt'),
   option: words('option'),
-  button: words('button'),
 };
 
 function describeTag(name: string): Tag {
+  const block = ENDS_PARAGRAPH.has(name) || OTHER_BLOCKS.has(name);
   return {
     name,
     group: Object.keys(GROUPS).find((group) => GROUPS[group].has(name)),
-    block: ENDS_PARAGRAPH.has(name) || OTHER_BLOCKS.has(name),
+    block,
     empty: EMPTY.has(name),
     ends: Object.hasOwn(ENDS, name) ? ENDS[name] : undefined,
     fence: FENCES.has(name),
@@ -60,6 +62,7 @@ function describeTag(name: string): Tag {
     rawTextEnd:
       UNREAD.has(name) || name === 'title' || name === 'xmp' ? new RegExp(`</${name}[\\s/>]`, 'gi') : undefined,
     endsParagraph: ENDS_PARAGRAPH.has(name),
+    endsDrawing: NOT_DRAWN.has(name) || (block && name !== 'title'),
   };
 }
 
@@ -81,3 +84,5 @@ export const TEXT: Tag = tagNamed('#text');
 export const ROOT: Tag = { ...tagNamed('#root'), fence: true };
 /** A member of embedded JSON. Its key stands in for a class name. */
 export const JSON_MEMBER: Tag = tagNamed('json');
+/** A member of JSON that stands among a script's code. Rules that were learned from whole scripts do not match it. */
+export const CODE_MEMBER: Tag = tagNamed('js');

@@ -3,19 +3,22 @@ import { ROOT, tagNamed, TEXT, type Tag } from './tags.js';
 import { NONE, type Tree } from './tree.js';
 
 const MAY_STAY_OPEN_IN_ITEM = new Set(['div', 'p', 'address', 'form']);
-const JSON_OPENING = /^\s*(?:[[{]|(?:(?:var|let|const)\s+)?[\w$.[\]'"]{1,80}\s*=\s*[[{])/;
-const JSON_OPENING_LENGTH = 200;
+const NEED_NO_END = new Set(['p', 'li', 'dd', 'dt', 'option']);
+/** The parts of a drawing that may hold HTML. */
+const HOLD_HTML = new Set(['foreignobject', 'desc', 'title']);
+/** The standard moves no more blocks than this out of a link. */
+const MAX_ADOPTIONS = 8;
 /** The first slot closes an empty list. */
 const NO_ATTRIBUTES = 0;
 const PACKED_NAME_LENGTH = 5;
 const shortTags = new Map<number, Tag>();
 
-/** A block shows that an `<svg>` was left open. A drawing may have a title of its own. */
-const endsDrawing = ({ block, name }: Tag): boolean => block && name !== 'title';
-
 /**
  * Turns the scanner's offsets into a Tree, ending elements where HTML implies an end. Unlike a DOM parser it cuts no
  * strings out of the page, which is where most of such a parser's time goes.
+ *
+ * It departs from the standard in keeping what a page wrote where it wrote it: stray content stays in its table, rows
+ * need no table, forms nest, and formatting that a block's end cut short is not opened again.
  */
 export class TreeBuilder {
   /** Where the scanner notes attributes. */
@@ -27,8 +30,12 @@ export class TreeBuilder {
   private gap = false;
   private unread: Tag | undefined;
   private linkedData = false;
-  private drawings = 0;
+  /** The open elements of an `<svg>`. They make no nodes. */
+  private readonly drawing: string[] = [];
   private paragraphs = 0;
+  private links = 0;
+  /** The number of nodes at the last end of the body. */
+  private complete = 0;
 
   constructor(
     private readonly tree: Tree,
@@ -44,10 +51,12 @@ export class TreeBuilder {
   startTag(start: number, nameEnd: number, end: number, firstSlot: number): RegExp | undefined {
     const tag = this.tagAt(start + 1, nameEnd);
     this.slots.push(NONE);
-    if (endsDrawing(tag)) this.drawings = 0;
-    if (this.drawings || tag.name === 'svg') {
-      if (!this.drawings) this.openElement(tag, start, firstSlot);
-      if (tag.name === 'svg' && this.html[end - 1] !== '/') this.drawings++;
+    const { drawing } = this;
+    if (drawing.length && tag.endsDrawing && (tag.block || !drawing.some((name) => HOLD_HTML.has(name))))
+      drawing.length = 0;
+    if (drawing.length || tag.name === 'svg') {
+      if (!drawing.length) this.openElement(tag, start, firstSlot);
+      if (this.html[end - 1] !== '/' && drawing.length < this.maxNesting) drawing.push(tag.name);
       return undefined;
     }
     if (tag.unread) {
@@ -59,7 +68,7 @@ export class TreeBuilder {
 
   text(start: number, end: number): void {
     if (this.unread) return this.noteScript(start, end);
-    if (this.drawings) return;
+    if (this.drawing.length) return;
     let at = start;
     while (at < end && this.html.charCodeAt(at) <= 32) at++;
     if (at === end) this.gap = true;
@@ -75,18 +84,23 @@ export class TreeBuilder {
       this.unread = undefined;
       return;
     }
-    if (this.drawings) {
-      if (tag.name === 'svg') this.drawings--;
-      if (!endsDrawing(tag)) return;
-      this.drawings = 0;
+    if (this.drawing.length) {
+      const level = this.drawing.lastIndexOf(tag.name);
+      if (level >= 0 || tag.block || this.levelOf(tag.name) > 0) this.drawing.length = Math.max(0, level);
+      if (level >= 0 || this.drawing.length) return;
     }
     if (tag.name === 'br') return this.openElement(tag, start, NO_ATTRIBUTES);
     if (tag.block) this.gap = true;
     if (this.tagOpenAt(this.open.length - 1).name === tag.name) this.closeFrom(this.open.length - 1);
+    else if (tag.name === 'a') this.endLink();
     else if (!tag.transparent) this.closeMisnested(tag);
+    else if (tag.name === 'body' || tag.name === 'html') this.complete = this.tree.size;
   }
 
-  finish(): void {
+  finish(insideTag: boolean): void {
+    const isUnfinished = (node: number): boolean =>
+      node > 0 && node >= this.complete && !NEED_NO_END.has(this.tree.tag[node].name);
+    this.tree.cutOff = this.open.some(isUnfinished) || (!this.complete && (insideTag || this.unread !== undefined));
     this.closeFrom(0);
     this.tree.markupSize = this.tree.size;
   }
@@ -107,6 +121,13 @@ export class TreeBuilder {
 
   private tagOpenAt(level: number): Tag {
     return this.tree.tag[this.open[level]];
+  }
+
+  /** Where the innermost open element of this name is, or 0 if a fence comes first. */
+  private levelOf(name: string): number {
+    let level = this.open.length - 1;
+    while (this.tagOpenAt(level).name !== name) if (this.tagOpenAt(level--).fence) return 0;
+    return level;
   }
 
   private add(tag: Tag, offset: number, detail: number): number {
@@ -133,7 +154,9 @@ export class TreeBuilder {
     while (open.length > level || (overdue.size > 0 && overdue.has(open[open.length - 1]))) {
       const node = open.pop() as number;
       tree.end[node] = tree.tag.length;
-      if (tree.tag[node].name === 'p') this.paragraphs--;
+      const { name } = tree.tag[node];
+      if (name === 'p') this.paragraphs--;
+      else if (name === 'a') this.links--;
       if (overdue.size > 0) overdue.delete(node);
     }
   }
@@ -147,11 +170,14 @@ export class TreeBuilder {
     if (name === 'base' && this.tree.baseNode === NONE) this.tree.baseNode = node;
     if (tag.empty || name === 'svg' || (name === 'form' && (top === 'table' || top === 'tr'))) return;
     if (name === 'p') this.paragraphs++;
+    else if (name === 'a') this.links++;
     this.push(node);
   }
 
   private closeImplied(tag: Tag, offset: number): void {
     if (tag.name === 'tr' || tag.group === 'HTML_CELL') return this.enterTable(tag, offset);
+    if (tag.name === 'a' && this.links > 0) this.endLink();
+    if (tag.name === 'button') this.closeFrom(this.levelOf('button') || this.open.length);
     if (tag.ends) {
       for (let level = this.open.length - 1; level > 0; level--) {
         const above = this.tagOpenAt(level);
@@ -161,9 +187,32 @@ export class TreeBuilder {
       }
     }
     if (this.paragraphs > 0 && tag.endsParagraph) {
-      let level = this.open.length - 1;
-      while (!this.tagOpenAt(level).fence && this.tagOpenAt(level).name !== 'p') level--;
-      if (this.tagOpenAt(level).name === 'p') this.closeFrom(level);
+      const level = this.levelOf('p');
+      if (level > this.levelOf('button')) this.closeFrom(level);
+    }
+    const top = this.open.length - 1;
+    if (tag.group === 'HTML_HEADING' && this.tagOpenAt(top).group === tag.group) this.closeFrom(top);
+  }
+
+  /**
+   * The standard's adoption agency algorithm, for links. A block that is open in the link stays open and moves out of
+   * it, and a copy of the link takes what the block holds so far.
+   */
+  private endLink(): void {
+    const { open, tree } = this;
+    for (let round = 0, level = this.levelOf('a'); level > 0; round++, level++) {
+      let inner = level + 1;
+      while (inner < open.length && !this.tagOpenAt(inner).block) inner++;
+      if (inner === open.length) return this.closeFrom(level);
+      if (round === MAX_ADOPTIONS) return void this.overdue.add(open[level]);
+      const [link, block] = [open[level], open[inner]];
+      const ended = open.splice(level, inner - level);
+      for (const node of ended) tree.end[node] = block;
+      tree.parent[block] = open[level - 1];
+      const copy = tree.wrapChildren(block, link);
+      for (const node of [...this.overdue]) if (node >= link) this.overdue.delete(node);
+      for (let below = level + 1; below < open.length; below++) open[below]++;
+      open.splice(level + 1, 0, copy);
     }
   }
 
@@ -189,14 +238,13 @@ export class TreeBuilder {
         return;
       }
       if (ofTable ? above.name === 'table' : above.fence) return;
+      if (tag.name === 'li' ? above.name === 'ul' || above.name === 'ol' : tag.name === 'p' && above.name === 'button')
+        return;
       blockInside ||= above.block;
     }
   }
 
   private noteScript(start: number, end: number): void {
-    if (this.unread?.name !== 'script') return;
-    if (JSON_OPENING.test(this.html.slice(start, Math.min(end, start + JSON_OPENING_LENGTH)))) {
-      this.tree.scripts.push({ start, end, linkedData: this.linkedData });
-    }
+    if (this.unread?.name === 'script') this.tree.scripts.push({ start, end, linkedData: this.linkedData });
   }
 }

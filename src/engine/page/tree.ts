@@ -1,6 +1,6 @@
 import { decodeHTML, decodeHTMLAttribute } from 'entities';
 import type { Page } from './page.js';
-import { JSON_MEMBER, TEXT, type Tag } from './tags.js';
+import { TEXT, type Tag } from './tags.js';
 
 /** Nodes `from` up to, but without, `to`. */
 export interface Range {
@@ -47,11 +47,15 @@ export class Tree {
   readonly attributes: number[] = [];
   /** Keys and values of embedded JSON, whose nodes follow those of the markup. */
   readonly literals = new Map<number, string>();
-  /** Source spans of scripts that may hold JSON. */
+  /** Source spans of the page's own scripts. */
   readonly scripts: { start: number; end: number; linkedData: boolean }[] = [];
   /** The number of nodes that come from markup. */
   markupSize = 0;
   baseNode = NONE;
+  /** The page ends in the middle of an element, and not with the end of its body. */
+  cutOff = false;
+  /** The page is a JSON reply, and `page.html` its members as markup. */
+  isJson = false;
   private readonly memos = new Map<unknown, unknown>();
 
   constructor(readonly page: Page) {}
@@ -70,6 +74,22 @@ export class Tree {
   /** What was derived from fewer nodes no longer holds. */
   forgetMemos(): void {
     this.memos.clear();
+  }
+
+  /** While a page is parsed: puts the children of an open element into a copy of `model`, and gives the copy. */
+  wrapChildren(element: number, model: number): number {
+    const copy = element + 1;
+    for (let node = copy; node < this.size; node++) {
+      this.parent[node]++;
+      this.end[node]++;
+    }
+    if (this.baseNode >= copy) this.baseNode++;
+    this.tag.splice(copy, 0, this.tag[model]);
+    this.parent.splice(copy, 0, element);
+    this.end.splice(copy, 0, copy + 1);
+    this.offset.splice(copy, 0, this.offset[copy] ?? this.offset[element]);
+    this.detail.splice(copy, 0, this.detail[model]);
+    return copy;
   }
 
   isText(node: number): boolean {
@@ -135,7 +155,7 @@ export class Tree {
   attribute(node: number, name: string): string | undefined {
     const tag = this.tag[node];
     if (tag === TEXT) return undefined;
-    if (tag === JSON_MEMBER && node >= this.markupSize) return name === 'class' ? this.literals.get(node) : undefined;
+    if (node >= this.markupSize) return name === 'class' ? this.literals.get(node) : undefined;
     const { attributes } = this;
     const { html } = this.page;
     for (let slot = this.detail[node]; attributes[slot] !== NONE; slot += ATTRIBUTE_SLOTS) {
