@@ -8,7 +8,8 @@ export const TOPICS = { products: { fields: LIST_FIELDS, keywords: KEYWORDS } };
 export async function startServed(config: object = {}, env: Record<string, string> = {}) {
   const redis = await startRedis();
   const defaults = { schedule: RARELY, delayMs: 0, repairCooldown: '0s' };
-  const daemon = await startDaemon({ redis: redis.url, defaults, ...config }, env).catch(async (error) => {
+  const settings = { redis: redis.url, defaults, ...config };
+  let daemon = await startDaemon(settings, env).catch(async (error) => {
     await redis.stop();
     throw error;
   });
@@ -33,7 +34,9 @@ export async function startServed(config: object = {}, env: Record<string, strin
 
   return {
     url: daemon.url,
-    daemon,
+    get daemon() {
+      return daemon;
+    },
     redis,
     call,
     get,
@@ -47,6 +50,11 @@ export async function startServed(config: object = {}, env: Record<string, strin
     /** The site's present records, by title. */
     records: async (name: string) =>
       byTitle((await get(`/sites/${name}/records?limit=500`)).items.map((record: any) => record.data)),
+    /** Kills the daemon, and starts another at the same address. */
+    async restart() {
+      await daemon.stop();
+      daemon = await startDaemon({ ...settings, listen: new URL(daemon.url).host }, env);
+    },
     async stop() {
       await daemon.stop();
       await redis.stop();

@@ -13,12 +13,6 @@ export interface SettingsProps {
   onChange(changes: SiteSettings): void;
 }
 
-const REPAIR_MODES: [NonNullable<ApiSite['repair']>, string][] = [
-  ['auto', 'Repair, and publish if the evidence is strong'],
-  ['review', 'Repair, and always ask first'],
-  ['off', 'Only hold and alert'],
-];
-
 const LOADING = {
   plain: 'The records are in the page as it comes',
   script: 'The page needs JavaScript to show its records',
@@ -27,16 +21,18 @@ const LOADING = {
 };
 
 export function ScheduleSettings({ settings, onChange }: SettingsProps): VNode {
-  const { schedule = HOURLY, timezone = 'UTC', repair = 'auto' } = settings;
+  const { schedule = HOURLY, timezone = 'UTC' } = settings;
   const zones = [...new Set([timezone, 'UTC', ...Intl.supportedValuesOf('timeZone')])].sort();
   return (
     <>
       <ScheduleInput value={schedule} onChange={(schedule) => onChange({ schedule })} />
       <Labelled label="Time zone">
-        <Select label="Time zone" options={zones.map((zone) => [zone, zone])} value={timezone} onChoose={(timezone) => onChange({ timezone })} />
-      </Labelled>
-      <Labelled label="After a redesign">
-        <Select label="After a redesign" options={REPAIR_MODES} value={repair} onChoose={(repair) => onChange({ repair })} />
+        <Select
+          label="Time zone"
+          options={zones.map((zone) => [zone, zone])}
+          value={timezone}
+          onChoose={(timezone) => onChange({ timezone })}
+        />
       </Labelled>
     </>
   );
@@ -69,10 +65,21 @@ function Lines({ label, placeholder, lines = [], onChange }: LinesProps): VNode 
 }
 
 export function PageSettings({ settings: { start, urls, follow }, onChange }: SettingsProps): VNode {
-  if (urls) return <Lines label="Product pages, one a line" lines={urls} onChange={(lines) => onChange({ urls: lines.map(withScheme) })} />;
+  if (urls)
+    return (
+      <Lines
+        label="Product pages, one a line"
+        lines={urls}
+        onChange={(lines) => onChange({ urls: lines.map(withScheme) })}
+      />
+    );
   return (
     <>
-      <Lines label="List pages or categories, one a line" lines={start} onChange={(lines) => onChange({ start: lines.map(withScheme) })} />
+      <Lines
+        label="List pages or categories, one a line"
+        lines={start}
+        onChange={(lines) => onChange({ start: lines.map(withScheme) })}
+      />
       <Lines
         label="Also follow links to categories like"
         placeholder="/category/*"
@@ -86,15 +93,31 @@ export function PageSettings({ settings: { start, urls, follow }, onChange }: Se
 function LoadingSettings({ settings: { render }, onChange }: SettingsProps): VNode {
   const { loadMore, scroll, ...others } = typeof render === 'object' ? render : {};
   const way = loadMore !== undefined ? 'button' : scroll ? 'scroll' : render ? 'script' : 'plain';
-  const ways = { plain: false, script: others, scroll: { ...others, scroll: true }, button: { ...others, loadMore: '' } };
+  const ways = {
+    plain: false,
+    script: others,
+    scroll: { ...others, scroll: true },
+    button: { ...others, loadMore: '' },
+  };
   const options = Object.entries(LOADING) as [keyof typeof LOADING, string][];
   return (
     <>
       <Labelled label="JavaScript">
-        <Select label="JavaScript" options={options} value={way} onChoose={(chosen) => onChange({ render: ways[chosen] })} />
+        <Select
+          label="JavaScript"
+          options={options}
+          value={way}
+          onChoose={(chosen) => onChange({ render: ways[chosen] })}
+        />
       </Labelled>
       {way === 'button' && (
-        <TextInput label="The button's CSS selector" placeholder="button.load-more" required value={loadMore} onChange={(loadMore) => onChange({ render: { ...others, loadMore } })} />
+        <TextInput
+          label="The button's CSS selector"
+          placeholder="button.load-more"
+          required
+          value={loadMore}
+          onChange={(loadMore) => onChange({ render: { ...others, loadMore } })}
+        />
       )}
     </>
   );
@@ -111,11 +134,29 @@ function LoginSettings({ settings: { login }, onChange }: SettingsProps): VNode 
         <input type="checkbox" checked={Boolean(login)} onChange={toggle} />
         The shop needs a login
       </label>
-      {login && <TextInput label="Address of the login page" required value={login.url} onChange={(url) => onChange({ login: { ...login, url } })} />}
+      {login && (
+        <TextInput
+          label="Address of the login page"
+          required
+          value={login.url}
+          onChange={(url) => onChange({ login: { ...login, url } })}
+        />
+      )}
       {inputs.map(([name, value], index) => (
         <div class="pair">
-          <TextInput label="Name of the form's input" required value={name} onChange={(text) => replace(index, [text, value])} />
-          <TextInput label={`Type as ${name}`} type={index > 0 ? 'password' : 'text'} autoComplete="off" value={value} onChange={(text) => replace(index, [name, text])} />
+          <TextInput
+            label="Name of the form's input"
+            required
+            value={name}
+            onChange={(text) => replace(index, [text, value])}
+          />
+          <TextInput
+            label={`Type as ${name}`}
+            type={index > 0 ? 'password' : 'text'}
+            autoComplete="off"
+            value={value}
+            onChange={(text) => replace(index, [name, text])}
+          />
         </div>
       ))}
     </>
@@ -131,7 +172,12 @@ export const AccessSettings = (props: SettingsProps): VNode => (
 );
 
 /** The daemon never tells what a login types, and the browser does not keep it. */
-export function requireWholeLogin({ login }: SiteSettings): void {
+export function missingOfLogin({ login }: SiteSettings): string | undefined {
   const [empty] = Object.entries(login?.form ?? {}).find(([, value]) => !value) ?? [];
-  if (empty !== undefined) throw new Error(`Type the login's ${empty} again: it is not kept in the browser.`);
+  return empty && `Type the login's ${empty} again: it is not kept in the browser.`;
+}
+
+export function requireWholeLogin(settings: SiteSettings): void {
+  const missing = missingOfLogin(settings);
+  if (missing) throw new Error(missing);
 }

@@ -3,7 +3,8 @@ export const isText = (node: Node): node is Text => node.nodeType === Node.TEXT_
 
 export const collapsed = (text: string): string => text.replace(/\s+/g, ' ').trim();
 
-const BREAKS = /^(br|hr|div|p|li|ul|ol|dl|dt|dd|table|tbody|tr|td|th|h[1-6]|section|article|header|footer|center|pre)$/;
+const BREAKS =
+  /^(br|hr|div|p|li|ul|ol|dl|dt|dd|table|tbody|tr|td|th|h[1-6]|section|article|header|footer|center|pre|json)$/;
 
 export function textNodesOf(root: Node): Text[] {
   const walker = root.ownerDocument!.createTreeWalker(root, NodeFilter.SHOW_TEXT);

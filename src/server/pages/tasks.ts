@@ -2,6 +2,7 @@ import { adapt } from '../../engine/adapt.js';
 import { POSITIONS } from '../../engine/match/examples/example.js';
 import { relearnField } from '../../engine/induce/relearn-field.js';
 import { learn } from '../../engine/learn.js';
+import { looksLikeJson } from '../../engine/page/json-reply.js';
 import type { Page } from '../../engine/page/page.js';
 import { parsePage } from '../../engine/page/parse.js';
 import { pathAt } from '../../engine/page/path.js';
@@ -11,7 +12,13 @@ import { extract } from '../../engine/extract.js';
 import { locate } from '../../engine/wrapper/locate.js';
 import type { Wrapper } from '../../engine/profile/wrapper.js';
 import type { PageRecord } from '../schemas/pages.js';
-import { defuse } from './defuse.js';
+import { defuse, type DefusedPage } from './defuse.js';
+
+const JSON_STYLES = `<style>
+  body { font: 14px/1.6 monospace }
+  json { display: block; margin-left: 2ch }
+  json::before { content: attr(class) ': '; color: #777 }
+</style>`;
 
 function read(wrapper: Wrapper, page: Page): PageRecord[] {
   const located = locate(wrapper, page);
@@ -32,7 +39,15 @@ function withPaths(page: Page, examples: RecordText[]): RecordText[] {
   return placed(examples, false) as RecordText[];
 }
 
-const tasks = { adapt, defuse, learn, read, relearnField, withPaths };
+/** JSON is shown as the markup that the engine reads it as, so that a click means the same element to both. */
+function show(page: Page): DefusedPage {
+  const tree = looksLikeJson(page.html) ? parsePage(page) : undefined;
+  if (!tree?.isJson) return defuse(page);
+  const { html, assets } = defuse(tree.page);
+  return { html: html + JSON_STYLES, assets };
+}
+
+const tasks = { adapt, defuse: show, learn, read, relearnField, withPaths };
 
 export type Tasks = typeof tasks;
 

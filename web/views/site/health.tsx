@@ -19,7 +19,9 @@ const CHARTED_RUNS = 200;
 const Notices = ({ site }: { site: Site }): VNode => (
   <>
     <SituationNotice site={site} />
-    {site.lastRun?.warnings.map(({ message }) => <Notice tone="warn">{message}</Notice>)}
+    {site.lastRun?.warnings.map(({ message }) => (
+      <Notice tone="warn">{message}</Notice>
+    ))}
     {site.lacks.length > 0 && <Notice tone="info">No rule reads {site.lacks.join(', ')} on this site.</Notice>}
   </>
 );
@@ -58,7 +60,9 @@ function Charts({ site, oldestFirst }: { site: Site; oldestFirst: Run[] }): VNod
       const [value, band] = [run.fill[field] ?? 0, healthy?.fill[field]];
       return { ...base(run), value, band, alarming: band && run.verdict.status === 'broken' && value < band.low };
     });
-  const fields = [...new Set(runs.filter(sawCatalog).flatMap((run) => Object.keys(run.fill)))];
+  const fields = [...new Set(runs.filter(sawCatalog).flatMap((run) => Object.keys(run.fill)))].filter(
+    (field) => !site.lacks.includes(field),
+  );
   const legend = (
     <ul class="legend">
       <li class="band">Healthy range</li>

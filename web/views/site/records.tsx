@@ -17,12 +17,18 @@ import { browserLocale } from '../../format.js';
 import { href, useQuery } from '../../route.js';
 import { RecordFilters } from './record-filters.js';
 
+const SORTED_UNASKED = 5000;
+
 const FORMATS: [label: string, query: Record<string, string>][] = [
   ['CSV', { format: 'csv', spreadsheet: browserLocale() }],
   ['JSON lines', { format: 'jsonl' }],
 ];
 
-function sortable(name: string, label: string, [{ sort, order }, changeQuery]: ReturnType<typeof useQuery>): Pick<Column<never>, 'head' | 'sorted'> {
+function sortable(
+  name: string,
+  label: string,
+  [{ sort, order }, changeQuery]: ReturnType<typeof useQuery>,
+): Pick<Column<never>, 'head' | 'sorted'> {
   const isChosen = sort === name;
   const first = name === '_at' ? 'desc' : 'asc';
   const next = isChosen ? (order === 'desc' ? 'asc' : 'desc') : first;
@@ -60,7 +66,9 @@ export function Records({ site }: { site: Site }): VNode {
   const view = useQuery();
   const [{ search, show, field, min, max, is, sort, order }, changeQuery] = view;
   const filters = { search, show, field, min, max, is };
-  const query = { ...filters, sort, order, locale: browserLocale() };
+  // Sorting reads every record of a site, so a large one is sorted only when asked.
+  const usual = site.records <= SORTED_UNASKED && !show ? Object.keys(site.fields)[0] : undefined;
+  const query = { ...filters, sort: sort ?? usual, order, locale: browserLocale() };
   const records = usePaged<Paged<StoredRecord>>(['sites', site.name, 'records'], query, { site: site.name });
   const tools = (
     <>
@@ -86,7 +94,13 @@ export function Records({ site }: { site: Site }): VNode {
       <Loaded from={records}>
         {({ items }) =>
           items.length > 0 ? (
-            <Table label="Records" columns={columnsFor(site, view)} rows={items} keyOf={({ key }) => key} paging={records.paging} />
+            <Table
+              label="Records"
+              columns={columnsFor(site, view)}
+              rows={items}
+              keyOf={({ key }) => key}
+              paging={records.paging}
+            />
           ) : (
             none
           )

@@ -7,11 +7,24 @@ import { announceChange } from '../../api/live.js';
 import { useSubmit } from '../../api/use-submit.js';
 import { Action } from '../../components/action.js';
 import { Button } from '../../components/button.js';
+import { Labelled, Select } from '../../components/inputs.js';
 import { Notice } from '../../components/notice.js';
-import { AccessSettings, PageSettings, requireWholeLogin, ScheduleSettings, type SiteSettings } from '../../components/site-form.js';
+import {
+  AccessSettings,
+  PageSettings,
+  requireWholeLogin,
+  ScheduleSettings,
+  type SiteSettings,
+} from '../../components/site-form.js';
 import { toast } from '../../components/toasts.js';
 import { go, href } from '../../route.js';
 import { Watches } from './watches.js';
+
+const REPAIR_MODES: [Site['repair'], string][] = [
+  ['auto', 'Repair, and publish if the evidence is strong'],
+  ['review', 'Repair, and always ask first'],
+  ['off', 'Only hold and alert'],
+];
 
 const Setting = ({ title, about, children }: { title: string; about: string; children: ComponentChildren }): VNode => (
   <section class="card card-body setting">
@@ -27,9 +40,9 @@ const Setting = ({ title, about, children }: { title: string; about: string; chi
 function SettingsForm({ site, url }: { site: Site; url: string }): VNode {
   const [edits, setEdits] = useState<SiteSettings>({});
   const { busy, error, submit } = useSubmit();
-  const { schedule, timezone, repair } = site;
+  const { schedule, timezone } = site;
   const form = {
-    settings: { schedule, timezone, repair, ...site.settings, ...edits },
+    settings: { schedule, timezone, ...site.settings, ...edits },
     onChange: (changes: SiteSettings) => setEdits({ ...edits, ...changes }),
   };
 
@@ -50,7 +63,10 @@ function SettingsForm({ site, url }: { site: Site; url: string }): VNode {
         void submit(save);
       }}
     >
-      <Setting title="Pages" about="Where its records are, and what it takes to see them. Further pages of a list are followed.">
+      <Setting
+        title="Pages"
+        about="Where its records are, and what it takes to see them. Further pages of a list are followed."
+      >
         <div class="stack">
           <PageSettings {...form} />
           <AccessSettings {...form} />
@@ -59,6 +75,14 @@ function SettingsForm({ site, url }: { site: Site; url: string }): VNode {
       <Setting title="Harvesting" about="When it runs, and what happens when it breaks.">
         <div class="stack">
           <ScheduleSettings {...form} />
+          <Labelled label="After a redesign">
+            <Select
+              label="After a redesign"
+              options={REPAIR_MODES}
+              value={edits.repair ?? site.repair}
+              onChoose={(repair) => form.onChange({ repair })}
+            />
+          </Labelled>
         </div>
       </Setting>
       {error && <Notice tone="bad">{error.message}</Notice>}
@@ -82,7 +106,10 @@ export function Settings({ site }: { site: Site }): VNode {
   return (
     <>
       <SettingsForm site={site} url={url} />
-      <Setting title="Watches" about={`Changes on any site of ${site.topic} that you want to be told of, under Alerts and through your channels.`}>
+      <Setting
+        title="Watches"
+        about={`Changes on any site of ${site.topic} that you want to be told of, under Alerts and through your channels.`}
+      >
         <Watches site={site} />
       </Setting>
       {!site.partOf && (
@@ -93,7 +120,13 @@ export function Settings({ site }: { site: Site }): VNode {
         </Setting>
       )}
       <Setting title="Removal" about={removal.consequence}>
-        <Action kind="danger" icon={Trash2} ask={removal} run={() => request('DELETE', url).then(() => go())} done={`${name} is removed.`}>
+        <Action
+          kind="danger"
+          icon={Trash2}
+          ask={removal}
+          run={() => request('DELETE', url).then(() => go())}
+          done={`${name} is removed.`}
+        >
           Remove
         </Action>
       </Setting>

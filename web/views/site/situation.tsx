@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { Site } from '../../../src/server/schemas/sites.js';
 import { Button } from '../../components/button.js';
+import { countsText } from '../../components/changes.js';
 import { Reasons } from '../../components/findings.js';
 import { Notice } from '../../components/notice.js';
 import { formatRelative, plural } from '../../format.js';
@@ -22,7 +23,8 @@ const when = (time: string): string => formatRelative(time, Date.now());
 const alertOf = ({ firing }: Site, kind: string): Site['firing'][number] | undefined =>
   firing.find((alert) => alert.kind === kind);
 
-const teachLink = ({ settings, name }: Site): Situation['link'] => settings?.start && ['Teach it anew', href('teach', name)];
+const teachLink = ({ settings, name }: Site): Situation['link'] =>
+  settings?.start && ['Teach it anew', href('teach', name)];
 const mending = ({ settings }: Site): string =>
   `fix a field, or ${settings?.start ? 'teach it anew' : 'give it new examples in the configuration file'}`;
 
@@ -33,18 +35,36 @@ function rollbackTime({ lastRefusal, inUse }: Site): string | undefined {
 function broken(site: Site, since: string): Situation {
   const { lastRun, lastRefusal, heldRuns, version } = site;
   const stale = lastRun?.verdict.stale;
-  const effect = stale ? `its records keep their last ${stale.join(' and ')}` : heldRuns > 0 ? `${plural(heldRuns, 'run')} held back` : 'nothing is published';
-  const common = { tone: 'bad', state: 'The site no longer reads as it should', link: teachLink(site), reasons: lastRun?.verdict.reasons } as const;
+  const effect = stale
+    ? `its records keep their last ${stale.join(' and ')}`
+    : heldRuns > 0
+      ? `${plural(heldRuns, 'run')} held back`
+      : 'nothing is published';
+  const common = {
+    tone: 'bad',
+    state: 'The site no longer reads as it should',
+    link: teachLink(site),
+    reasons: lastRun?.verdict.reasons,
+  } as const;
   const rolledBack = rollbackTime(site);
   if (lastRefusal?.how === 'rejected' && lastRefusal.at > since) {
     return { ...common, why: `the repair was rejected ${when(lastRefusal.at)} (${effect})`, advice: mending(site) };
   }
   if (rolledBack && rolledBack > (site.lastPublishedAt ?? '')) {
     const why = `it was rolled back ${when(rolledBack)} to version ${version}, which cannot read today's pages (${effect})`;
-    return { ...common, why, advice: `go back to a later version, ${mending(site)}`, link: ['Versions', href('sites', site.name, 'versions')] };
+    return {
+      ...common,
+      why,
+      advice: `go back to a later version, ${mending(site)}`,
+      link: ['Versions', href('sites', site.name, 'versions')],
+    };
   }
   const why = `version ${version} does not fit its pages (${effect})`;
-  return { ...common, why, advice: `${site.repair === 'off' ? 'repair is off, so' : 'wait for a repair,'} ${mending(site)}` };
+  return {
+    ...common,
+    why,
+    advice: `${site.repair === 'off' ? 'repair is off, so' : 'wait for a repair,'} ${mending(site)}`,
+  };
 }
 
 function unavailable({ lastRun }: Site): Situation {
@@ -82,12 +102,26 @@ function troubleOf(site: Site): Situation | undefined {
   if (site.condition === 'review') {
     const why = site.repair === 'review' ? 'this site is set to ask first' : 'Rewrap is not sure that it is right';
     const advice = 'approve, correct or reject it';
-    return { tone: 'info', state: 'A new wrapper waits for your review', why, advice, link: ['Review it', hrefOfReview(site)], reasons };
+    return {
+      tone: 'info',
+      state: 'A new wrapper waits for your review',
+      why,
+      advice,
+      link: ['Review it', hrefOfReview(site)],
+      reasons,
+    };
   }
   if (problem) {
     const why = site.version ? `version ${site.version} stays in use` : 'it is not harvested meanwhile';
     const advice = site.settings ? 'check its settings, or teach it anew' : 'check it in the configuration file';
-    return { tone: 'bad', state: 'Rewrap could not learn this site', why, advice, link: teachLink(site), reasons: [{ message: problem }] };
+    return {
+      tone: 'bad',
+      state: 'Rewrap could not learn this site',
+      why,
+      advice,
+      link: teachLink(site),
+      reasons: [{ message: problem }],
+    };
   }
   // The alerts of an earlier version stand until the present one has run.
   if (lastRun?.wrapper !== site.version) return undefined;
@@ -98,7 +132,14 @@ function troubleOf(site: Site): Situation | undefined {
   if (usual) return { tone: 'warn', ...USUAL_TROUBLES[usual], reasons };
   if (firing.length === 0) return undefined;
   const summaries = firing.map(({ summary }) => ({ message: summary }));
-  return { tone: 'warn', state: 'The site needs a look', why: 'an alert is firing', advice: 'its advice is under Alerts', link: ['Alerts', href('alerts')], reasons: summaries };
+  return {
+    tone: 'warn',
+    state: 'The site needs a look',
+    why: 'an alert is firing',
+    advice: 'its advice is under Alerts',
+    link: ['Alerts', href('alerts')],
+    reasons: summaries,
+  };
 }
 
 function calmOf(site: Site): Situation {
@@ -114,10 +155,19 @@ function calmOf(site: Site): Situation {
   const healthy = { tone: 'good', state: 'The site is healthy', advice: NOTHING_TO_DO } as const;
   if (site.probation && inUse.origin === 'repair' && !inUse.beforeFirstRun) {
     const why = `it was repaired after a redesign ${when(inUse.at)}, and version ${version} is on probation`;
-    return { ...healthy, why, advice: 'check a few records, and roll back if they are wrong', link: ['Versions', href('sites', site.name, 'versions')] };
+    return {
+      ...healthy,
+      why,
+      advice: 'check a few records, and roll back if they are wrong',
+      link: ['Versions', href('sites', site.name, 'versions')],
+    };
   }
-  if (rolledBack) return { ...healthy, why: `it was rolled back ${when(rolledBack)} to version ${version}, which reads it well` };
-  return { ...healthy, why: `its last run read ${plural(lastRun.records, 'record')} ${when(lastRun.at)}` };
+  if (rolledBack)
+    return { ...healthy, why: `it was rolled back ${when(rolledBack)} to version ${version}, which reads it well` };
+  const link: Situation['link'] = countsText(lastRun)
+    ? ['See what changed', href('sites', site.name, 'runs', lastRun.id)]
+    : undefined;
+  return { ...healthy, why: `its last run read ${plural(lastRun.records, 'record')} ${when(lastRun.at)}`, link };
 }
 
 function situationOf(site: Site): Situation {
@@ -125,7 +175,13 @@ function situationOf(site: Site): Situation {
   if (!site.paused || site.condition === 'review') return trouble ?? calmOf(site);
   const before = trouble && `, and at its last run: ${trouble.state.toLowerCase()}`;
   const why = `its schedule is off, so its records grow old${before ?? ''}`;
-  return { tone: trouble?.tone ?? 'info', state: 'The site is paused', why, advice: 'resume it to harvest again', reasons: trouble?.reasons };
+  return {
+    tone: trouble?.tone ?? 'info',
+    state: 'The site is paused',
+    why,
+    advice: 'resume it to harvest again',
+    reasons: trouble?.reasons,
+  };
 }
 
 export function SituationNotice({ site }: { site: Site }): VNode {

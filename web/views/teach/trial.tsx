@@ -1,12 +1,15 @@
 import type { VNode } from 'preact';
-import { useEffect, useState } from 'preact/hooks';
+import { useState } from 'preact/hooks';
 import type { Consequences } from '../../../src/server/schemas/runs.js';
 import { Working } from '../../components/badge.js';
+import { Button } from '../../components/button.js';
 import { Notice } from '../../components/notice.js';
+import { missingOfLogin, type SiteSettings } from '../../components/site-form.js';
 import { formatCount, plural } from '../../format.js';
 import { Caveats, useConsequences } from '../site/consequences.js';
 
-const TYPING_PAUSE_MS = 700;
+type NewSite = SiteSettings & { page: string };
+
 /** The trial itself stops after a few pages. */
 const CAPPED = 'page-cap';
 
@@ -28,14 +31,23 @@ function Expectation({ of }: { of: Consequences }): VNode {
   );
 }
 
-/** How the first run of a site that is not saved yet would go. It is tried again when its settings have changed. */
-export function Trial({ site }: { site: { page: string } }): VNode {
-  const [tried, setTried] = useState(site);
-  useEffect(() => {
-    const waiting = setTimeout(() => setTried(site), TYPING_PAUSE_MS);
-    return () => clearTimeout(waiting);
-  }, [JSON.stringify(site)]);
-  const { data, busy, error } = useConsequences(`trial-${site.page.slice(0, 8)}`, { add: tried });
+/** The settings that have no bearing on what a run reads are left out. */
+const asTried = ({ schedule: _schedule, timezone: _timezone, ...site }: NewSite): NewSite => site;
+
+/** How the first run of a site that is not saved yet would go. Only a person has it tried again: a login may be half typed. */
+export function Trial({ site }: { site: NewSite }): VNode {
+  const missing = missingOfLogin(site);
+  const [tried, setTried] = useState(missing ? undefined : asTried(site));
+  const { data, busy, error } = useConsequences(`trial-${site.page.slice(0, 8)}`, tried && { add: tried });
+  if (missing) return <Notice tone="info">{missing}</Notice>;
+  if (JSON.stringify(tried) !== JSON.stringify(asTried(site))) {
+    const again = <Button onClick={() => setTried(asTried(site))}>Try them</Button>;
+    return (
+      <Notice tone="info" actions={again}>
+        These settings have not been tried.
+      </Notice>
+    );
+  }
   if (error) return <Notice tone="bad">{error.message}</Notice>;
   return busy || !data ? <Working on="trying a few further pages" /> : <Expectation of={data} />;
 }

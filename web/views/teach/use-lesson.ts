@@ -6,7 +6,16 @@ import { slotsOf, valuesAt, withValues, type Picked, type Slot } from '../../pic
 import { correctionOf, isCorrectable } from '../../picking/use-correction.js';
 import { withPicked } from '../../picking/value-editor.js';
 import { keepLesson, type LessonState } from './saved-lesson.js';
-import { exampleOf, examplesOfRows, fieldsWithValues, recordOf, rowOf, withExampleValues, withFields, type Sheet } from './sheet.js';
+import {
+  exampleOf,
+  examplesOfRows,
+  fieldsWithValues,
+  recordOf,
+  rowOf,
+  withExampleValues,
+  withFields,
+  type Sheet,
+} from './sheet.js';
 
 interface Pointing {
   /** The field that the next click fills. */
@@ -47,10 +56,19 @@ const NO_ROWS: PageRecord[] = [];
 export const except = (fields: Fields, others: Fields = {}): Fields =>
   Object.fromEntries(Object.entries(fields).filter(([name]) => !Object.hasOwn(others, name)));
 
-function usePreviews({ subject, fields, list, corrections, detail }: LessonState): Record<LessonState['shown'], Previewed<Preview>> {
+function usePreviews({
+  subject,
+  fields,
+  list,
+  corrections,
+  detail,
+}: LessonState): Record<LessonState['shown'], Previewed<Preview>> {
   const learning = (page: ShownPage, { examples }: Sheet): Parameters<typeof usePreview>[0] =>
     examples.length > 0
-      ? { path: ['pages', page.id, 'learn'], body: { fields: fieldsWithValues(examples, fields), examples, site: subject.site } }
+      ? {
+          path: ['pages', page.id, 'learn'],
+          body: { fields: fieldsWithValues(examples, fields), examples, site: subject.site },
+        }
       : undefined;
   const corrected = slotsOf(fields).filter(({ path }) => corrections?.[path]);
   const proposing = corrections && {
@@ -99,6 +117,10 @@ export function useLesson(first: LessonState): Lesson {
     update(shown === 'list' ? { list: changed, corrections: undefined } : { detail: { ...detail!, ...changed } }, next);
 
   function setValues(path: string, values: Picked[]): void {
+    if (proposed && values.length === 0 && !corrections[path] && isCorrectable(path)) {
+      // The field was found where the page has none: the others become examples.
+      return show(examplesOfRows(rows, except(fields, { [path]: fields[path] })), 0);
+    }
     if (proposed && isCorrectable(path)) {
       const { [path]: _replaced, ...others } = corrections;
       return update({ corrections: values.length > 0 ? { ...others, [path]: values } : others });
@@ -114,7 +136,9 @@ export function useLesson(first: LessonState): Lesson {
     setValues(slot.path, withPicked(slot, before, readings[0]));
     // A correction is of one value: the row's other fields may be rightly empty.
     const isCorrecting = proposed || pointing.row !== undefined;
-    const next = slots.slice(slots.indexOf(slot) + 1).find(({ path }) => !isCorrecting && valuesAt(record, path).length === 0);
+    const next = slots
+      .slice(slots.indexOf(slot) + 1)
+      .find(({ path }) => !isCorrecting && valuesAt(record, path).length === 0);
     point({ ...pointing, clicked: { path: slot.path, readings }, active: slot.many ? slot.path : next?.path });
   }
 
@@ -122,7 +146,10 @@ export function useLesson(first: LessonState): Lesson {
     if (proposed) return point({ row, active });
     const { examples } = sheet;
     const known = examples.findIndex((example) => rowOf(example, rows, slots) === rows[row]);
-    setSheet({ examples, current: known < 0 ? examples.length : known, draft: exampleOf(rows[row], fields) }, { row, active });
+    setSheet(
+      { examples, current: known < 0 ? examples.length : known, draft: exampleOf(rows[row], fields) },
+      { row, active },
+    );
   }
 
   const show = (examples: RecordText[], current: number): void =>
@@ -138,7 +165,12 @@ export function useLesson(first: LessonState): Lesson {
     const firstEmpty = slots.find(({ path }) => path in changed && !Object.hasOwn(record, path));
     const kept = corrections && Object.fromEntries(Object.entries(corrections).filter(([name]) => name in changed));
     update(
-      { fields: changed, corrections: kept, list: withFields(list, changed), detail: detail && { ...detail, ...withFields(detail, changed) } },
+      {
+        fields: changed,
+        corrections: kept,
+        list: withFields(list, changed),
+        detail: detail && { ...detail, ...withFields(detail, changed) },
+      },
       { active: added ?? firstEmpty?.path },
     );
   }
