@@ -82,6 +82,7 @@ describe('a price box that changes after learning', () => {
     [`<s>${tag(45)}</s> <em>$30.00</em>`, { amount: 30 }],
     [`<b>$30.00</b> <del>${tag(45)}</del>`, { amount: 30 }],
     [`${tag(45)} <em class="sale">$30.00</em>`, { amount: 30 }],
+    [`${tag(45)} <em class="price--promo">$30.00</em>`, { amount: 30 }],
     [`${tag(45)} <em class="promo">$30.00</em>`, { amount: 45 }],
     [`${tag(45)} <em class="sale">A gift with every $30.00</em>`, { amount: 45 }],
     [`${tag(45)} – ${tag(60)}`, { amount: 45, max: 60 }],

@@ -11,7 +11,7 @@ const SHOWN_WHEN_WIDE = /(?:^|\s)(?:sm|md|lg|\d?xl|tablet|desktop):!?(?:inline|b
 const PERCENT_OFF = /^-\d+ ?%$/;
 const CUE_REACH = 4;
 
-const classStrikes = remembering((classes) => STRUCK.names(classes));
+const classStrikes = remembering((classes) => STRUCK.names(classes.toLowerCase()));
 const classHides = remembering(
   (classes) => FOR_SCREEN_READERS.names(classes) || (HIDDEN_CLASS.test(classes) && !SHOWN_WHEN_WIDE.test(classes)),
 );
@@ -64,5 +64,6 @@ export function isBadge(tree: Tree, element: number): boolean {
   if (!classes || tree.end[element] - element > CUE_REACH) return false;
   if (BADGE.names(classes) || classHides(classes)) return true;
   const text = nodeText(tree, element);
-  return !HIGHLIGHT.names(classes) && (BADGE_TEXT.is(text) || PERCENT_OFF.test(text));
+  const isSearchWord = HIGHLIGHT.names(classes) && !text.includes(' ');
+  return !isSearchWord && (BADGE_TEXT.is(text) || PERCENT_OFF.test(text));
 }

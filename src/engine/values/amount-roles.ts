@@ -1,7 +1,7 @@
 import { hides } from '../page/cues.js';
 import { nodeText } from '../page/text.js';
 import { NONE, type Tree } from '../page/tree.js';
-import { FOR_SCREEN_READERS, STRUCK } from '../vocabulary/markup.js';
+import { FOR_SCREEN_READERS, OLD_PRICE, STRUCK } from '../vocabulary/markup.js';
 import { remembering, type Meaning } from '../vocabulary/meaning.js';
 import * as words from '../vocabulary/prices.js';
 import { closeness, type Piece, type WrittenAmount } from './written-amounts.js';
@@ -41,6 +41,7 @@ const LABELS: [Label, Meaning][] = [
 ];
 const ROLES_IN_NAMES: [Role, Meaning][] = [
   ['former', STRUCK],
+  ['former', OLD_PRICE],
   ['unit', words.UNIT_PRICE],
   ['instalment', words.INSTALMENT],
   ['saving', words.SAVE],
@@ -53,7 +54,9 @@ type Said = Partial<Pick<Sense, 'role' | 'label' | 'named'>>;
 const saidByName = remembering((list): Said => {
   const name = list.replace(NOT_DESCRIBING, '').replace(/[a-z\d]+/gi, (part) => (HASH.test(part) ? '' : part));
   const holds = (meaning: Meaning): boolean => meaning.names(name);
-  return { role: firstOf(ROLES_IN_NAMES, holds), label: firstOf(LABELS, holds), named: holds(words.PRICE) };
+  const named = holds(words.PRICE);
+  const label = named && holds(words.PROMOTED) ? 'reduced' : firstOf(LABELS, holds);
+  return { role: firstOf(ROLES_IN_NAMES, holds), label, named };
 });
 
 /** A label of its own element may be a title or a badge, so it must end in the telling words. */

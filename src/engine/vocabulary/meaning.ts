@@ -9,7 +9,7 @@ export type Language =
   | 'el' | 'tr' | 'ru' | 'uk' | 'ar' | 'he' | 'id' | 'vi' | 'th' | 'ja' | 'zh' | 'ko';
 
 /**
- * Phrases by language, with commas between them. `#` stands for any number, and `*` for the rest of a word. Those under
+ * Phrases by language, with commas between them. `#` stands for any number, and `*` for part of a word. Those under
  * `markup` count only in names.
  */
 export type Words = Partial<Record<Language | 'markup', string>>;
@@ -64,6 +64,7 @@ const nameForm = remembering((list) =>
 );
 
 function patternOf(phrase: string, space: string): string {
+  if (phrase.trim()[0] === '*') return `[^ ]*${patternOf(phrase.trim().slice(1), space)}`;
   const partOf = (part: string): string =>
     part === '#'
       ? `${space}\\d[\\d.,]*`

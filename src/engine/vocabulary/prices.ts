@@ -113,8 +113,11 @@ export const REDUCED = meaning({
   ja: 'セール価格, 特価',
   zh: '促销价, 特价',
   ko: '할인가',
-  markup: 'reduced, discounted, new price, price new',
+  markup: 'reduced, discounted',
 });
+
+/** Names a sale price only together with a word for price: alone it is as likely an advert. */
+export const PROMOTED = meaning({ markup: 'promo, promotion, new' });
 
 /** Names the price in force, reduced or not. */
 export const CURRENT = meaning({

@@ -4,8 +4,10 @@ import type { Classes } from '../page/semantic-classes.js';
 import type { Range, Tree } from '../page/tree.js';
 import { isGroup, type Field, type Fields, type ValueField } from '../values/fields.js';
 import { compileBuiltIn } from './built-in.js';
+import { applyOverrides, territoriesAround } from './overrides.js';
 import { compileReading, compileSource } from './reading.js';
 import { rangesOf, territoriesOf, wholeRegion, type Territory } from './scopes.js';
+import type { Settings } from './settings.js';
 import { compileElection, compileRule, MAJORITY, outermost } from './voting.js';
 import type { FieldRules, GroupRules, Layout, RecordRules, Rules, SignRules, ValueRules } from './wrapper.js';
 
@@ -179,30 +181,43 @@ export function compileTerritories(
 }
 
 /** Applying a wrapper: records first, then each field inside its record, whatever became of its siblings. */
-export function compileRecordRules(rules: RecordRules, fields: Fields, classes?: Classes): RecordFinder {
+export function compileRecordRules(
+  rules: RecordRules,
+  fields: Fields,
+  classes?: Classes,
+  overrides?: Settings['overrides'],
+): RecordFinder {
   const findTerritories = compileTerritories(rules, classes);
   const fillers = Object.entries(rules.fields)
     .filter(([name]) => Object.hasOwn(fields, name))
     .map(([name, fieldRules]) => compileField(name, fieldRules, fields[name], classes));
   fillers.push(compileBuiltIn(rules, fields));
   const hasLead = Object.hasOwn(rules.fields, rules.lead) && Object.hasOwn(fields, rules.lead);
+  const isRecord = ({ values, groups }: FoundRecord): boolean =>
+    !hasLead || Boolean(values[rules.lead] || groups[rules.lead]);
   return (tree, region) => {
-    const records = findTerritories(tree, region).map((territory): FoundRecord => ({
+    const found = findTerritories(tree, region);
+    const css = found.length ? undefined : overrides?.[rules.lead]?.css;
+    const records = (css ? territoriesAround(css, rules, tree, region) : found).map((territory): FoundRecord => ({
       territory,
       values: {},
       groups: {},
     }));
     for (const fill of fillers) fill(records);
-    return hasLead ? records.filter(({ values, groups }) => values[rules.lead] || groups[rules.lead]) : records;
+    if (!overrides) return records.filter(isRecord);
+    const learned = new Set(records.filter(isRecord));
+    applyOverrides(overrides, fields, rules, Object.hasOwn(overrides, rules.lead) ? records : [...learned]);
+    return records.filter((record) => learned.has(record) || isRecord(record));
   };
 }
 
-const finders = new WeakMap<Layout, { fields: Fields; classes?: Classes; find: RecordFinder }>();
+const finders = new WeakMap<Layout, { fields: Fields; settings: Settings; find: RecordFinder }>();
 
-export function applyLayout({ fields, settings: { classes } }: Rules, layout: Layout, tree: Tree): FoundRecord[] {
+export function applyLayout({ fields, settings }: Rules, layout: Layout, tree: Tree): FoundRecord[] {
   let known = finders.get(layout);
-  if (known?.fields !== fields || known.classes !== classes) {
-    finders.set(layout, (known = { fields, classes, find: compileRecordRules(layout.records, fields, classes) }));
+  if (known?.fields !== fields || known.settings !== settings) {
+    const find = compileRecordRules(layout.records, fields, settings.classes, settings.overrides);
+    finders.set(layout, (known = { fields, settings, find }));
   }
   return known.find(tree, { from: 0, to: layout.embeddedJson ? withEmbeddedJson(tree).size : tree.markupSize });
 }

@@ -12,7 +12,6 @@ import { parseValue } from '../values/parse-value.js';
 import type { Parsed } from '../values/parsed.js';
 import { applyBestLayout, type FoundRecord } from './apply.js';
 import type { Doubt } from './doubt.js';
-import { applyOverrides } from './overrides.js';
 import type { Settings } from './settings.js';
 import type { FieldRules, Layout, RecordRules, Rules } from './wrapper.js';
 
@@ -112,6 +111,5 @@ function typeRecords(fields: Fields, rules: RecordRules, settings: Settings, fou
 
 export function readTree(rules: Rules, tree: Tree): PageReading {
   const { layout, records: found } = applyBestLayout(rules, tree);
-  applyOverrides(rules, layout, found);
   return { layout, found, records: typeRecords(rules.fields, layout.records, rules.settings, found) };
 }

@@ -1,11 +1,15 @@
 import { load } from 'cheerio/slim';
 import { InputError } from '../page/input-error.js';
+import { signatureOf } from '../page/marks.js';
+import { groupBy } from '../page/statistics.js';
 import { collapse, resolveUrl } from '../page/text.js';
+import type { Range, Tree } from '../page/tree.js';
 import { isGroup, type Fields, type ValueField } from '../values/fields.js';
 import type { FoundRecord } from './apply.js';
-import { rangesOf, type Scope, type Territory } from './scopes.js';
+import { rangesOf, territoriesOf, type Scope, type Territory } from './scopes.js';
 import type { Override } from './settings.js';
-import type { Layout, Rules } from './wrapper.js';
+import { outermost } from './voting.js';
+import type { RecordRules } from './wrapper.js';
 
 function readOverride(
   { css, attr, pattern }: Override,
@@ -30,11 +34,16 @@ function readOverride(
 }
 
 /** Puts the values of hand-written selectors in the place of those that learned rules found. */
-export function applyOverrides({ fields, settings }: Rules, layout: Layout, records: FoundRecord[]): void {
-  for (const [name, override] of Object.entries(settings.overrides ?? {})) {
+export function applyOverrides(
+  overrides: Record<string, Override>,
+  fields: Fields,
+  rules: RecordRules,
+  records: FoundRecord[],
+): void {
+  for (const [name, override] of Object.entries(overrides)) {
     const field = fields[name];
     if (!field || isGroup(field)) continue;
-    const used = Object.values(layout.records.fields).map(({ scope }) => scope);
+    const used = Object.values(rules.fields).map(({ scope }) => scope);
     const scopes = [...new Set<Scope>(['inside', ...used.filter((scope) => scope !== 'heading')])];
     for (const { territory, values } of records) {
       const texts = readOverride(override, field, territory, scopes);
@@ -42,6 +51,31 @@ export function applyOverrides({ fields, settings }: Rules, layout: Layout, reco
       else delete values[name];
     }
   }
+}
+
+/** How much deeper in its record a selector's element may lie than the learned anchor did. */
+const EXTRA_RISE = 2;
+
+/**
+ * The records around the matches of a selector, for when the learned rules knew them by a first field that is gone.
+ * Sought in the whole page, a selector also matches outside the list, so only the commonest kind of element counts.
+ */
+export function territoriesAround(css: string, { anchor }: RecordRules, tree: Tree, region: Range): Territory[] {
+  if (!anchor) return [];
+  const $ = load(tree.page.html, { xml: { xmlMode: false, withStartIndices: true } });
+  const offsets = new Set(
+    $(css)
+      .toArray()
+      .map(({ startIndex }) => startIndex),
+  );
+  const matches: { node: number }[] = [];
+  for (let node = Math.max(1, region.from); node < Math.min(region.to, tree.markupSize); node++) {
+    if (!tree.isText(node) && offsets.has(tree.offset[node])) matches.push({ node });
+  }
+  const anchors = outermost(tree, matches).map(({ node }) => node);
+  const territories = territoriesOf(tree, region, anchors, anchor.rise + EXTRA_RISE, anchor.span);
+  const kinds = groupBy(territories, ({ element }) => signatureOf(tree, element.from));
+  return [...kinds.values()].sort((one, other) => other.length - one.length)[0] ?? [];
 }
 
 export function checkOverrides(fields: Fields, overrides: Record<string, Override> = {}): void {
