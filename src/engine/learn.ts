@@ -13,7 +13,7 @@ import type { Example } from './match/examples/example.js';
 import { exampleNotes } from './induce/example-notes.js';
 import { learnLayout } from './induce/learn-layout.js';
 import { missingFrom, notFound, type ExamplePage } from './match/examples/place-examples.js';
-import { spread } from './page/statistics.js';
+import { spread, uniqueBy } from './page/statistics.js';
 import { checkedExample, checkedKey, checkedSettings, checkFields } from './match/examples/validate.js';
 
 export interface LearnOptions extends Settings {
@@ -109,11 +109,9 @@ export function learn(options: LearnOptions): Wrapper {
   const unread = taught.filter(({ tree }) => !applyLayout(rules, learned.layout, tree).length);
   const second = unread.length ? learnFrom(unread, [], known) : undefined;
   if (second) rules.layouts.push(second.layout);
-  const tested = exampleNotes(rules, taught);
-  const doubts = learned.notes.filter(({ field }) => !tested.some((note) => note.field === field));
+  const disagreeing = learned.notes.filter(({ code }) => code === 'examples-disagree');
   const notes = [
-    ...tested,
-    ...doubts,
+    ...uniqueBy([...disagreeing, ...exampleNotes(rules, taught), ...learned.notes], ({ field }) => field),
     ...lackNotes(
       rules,
       taught.flatMap(({ examples }) => examples),

@@ -1,4 +1,4 @@
-import { fitsField } from '../induce/label.js';
+import { fitsField } from '../values/parse-value.js';
 import { groupBy, share, spread } from '../page/statistics.js';
 import { resolveUrl } from '../page/text.js';
 import { findTyped } from '../values/find.js';

@@ -43,12 +43,17 @@ function markCost(mark: string): number {
   return mark[0] === '[' ? 0.7 : 0.4;
 }
 
+/** Whether a mark says what an element is, in a way that holds on other pages. */
+export const isNameMark = (mark: string): boolean => markCost(mark) <= 0;
+
 /** A text that is no label may be a neighbouring value, and one with digits mostly is. */
 const textCost = (text: string): number => (isLabel(text) ? 0 : /0/.test(text) || !/\p{L}/u.test(text) ? 1.6 : 0.7);
 
-/** Whether a condition may be turned round. A text that one wrong match has says nothing of the next. */
-export const isNegatable = ({ test, value, cost }: Candidate): boolean =>
-  OF_MARKS.has(test) || test === 'link' || (test === 'nth' && value === '1') ? cost < 1.8 : cost < 0.9;
+/** Whether a condition may be turned round. A neighbour's text that one wrong match has says nothing of the next. */
+export const isNegatable = ({ test, up, value, cost }: Candidate): boolean =>
+  OF_MARKS.has(test) || test === 'link' || (test === 'nth' && value === '1')
+    ? cost < 1.8
+    : cost < 0.9 || (test === 'opens' && !up && !/0/.test(value));
 
 function costOf(test: TestName, up: number, value: string): number {
   const ofText = test === 'label' || test === 'opens' || test === 'left';

@@ -1,6 +1,5 @@
 import { sameValues } from '../profile/known-records.js';
-import { signatureOf } from '../page/marks.js';
-import { fold, nodeText, resolveUrl } from '../page/text.js';
+import { fold, resolveUrl } from '../page/text.js';
 import type { Tree } from '../page/tree.js';
 import { textsOf, valueFields, type RecordText, type ValueField } from '../values/fields.js';
 import type { FoundRecord } from '../wrapper/apply.js';
@@ -33,27 +32,6 @@ function notReproduced(name: string, field: ValueField, tried: Tried[], byHand: 
   return { code: 'example-not-reproduced', field: name, message };
 }
 
-/** Two records that both show two candidates, of which one example takes the first and the other the second. */
-function contradiction(name: string, tried: Tried[], further: string | undefined): Note | undefined {
-  const kindIn = ({ found: { territory, values } }: Tried): string => signatureOf(territory.tree, values[name][0].node);
-  const passesOver = ({ found: { territory, values } }: Tried, kind: string): boolean => {
-    const { tree, element } = territory;
-    for (let node = element.from; node < element.to; node++) {
-      const text = kind.includes('.') && signatureOf(tree, node) === kind ? nodeText(tree, node) : '';
-      if (text && !text.includes(values[name][0].text)) return true;
-    }
-    return false;
-  };
-  const [one, ...others] = tried.filter(({ example, found }) => textsOf(example, name).length && found.values[name]);
-  const other = others.find(
-    (each) => kindIn(each) !== kindIn(one) && passesOver(one, kindIn(each)) && passesOver(each, kindIn(one)),
-  );
-  if (!other) return undefined;
-  const advice = `Correct one of them${further ? `, or add the record "${further}" to settle it` : ''}.`;
-  const message = `The examples contradict each other on ${name}: "${one.name}" takes it from ${kindIn(one)} and "${other.name}" from ${kindIn(other)}, though both show both. ${advice}`;
-  return { code: 'examples-disagree', field: name, message };
-}
-
 /** What the rules, applied to the examples' own pages, show to be wrong with the examples. */
 export function exampleNotes(rules: Rules, taught: { tree: Tree; examples: RecordText[] }[]): Note[] {
   const { lead } = rules.layouts[0].records;
@@ -69,13 +47,7 @@ export function exampleNotes(rules: Rules, taught: { tree: Tree; examples: Recor
       return best(namesakes, (pair) => fields.filter(([name, field]) => agrees(name, field, pair)).length) ?? [];
     }),
   );
-  const further = pages
-    .flatMap(({ records }) => records.map(({ text }) => nameOf(text)))
-    .find((name) => !tried.some((each) => each.name === name));
   return fields.flatMap(
-    ([name, field]) =>
-      notReproduced(name, field, tried, Boolean(rules.settings.overrides?.[name])) ??
-      (field.many ? undefined : contradiction(name, tried, further)) ??
-      [],
+    ([name, field]) => notReproduced(name, field, tried, Boolean(rules.settings.overrides?.[name])) ?? [],
   );
 }

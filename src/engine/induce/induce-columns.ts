@@ -1,13 +1,11 @@
-import type { Example, Region } from '../match/examples/example.js';
-import { induceVoters } from './induce.js';
-import { layoutOf } from './learn-layout.js';
-import { groundOf, learnFields } from './learn-records.js';
-import { Pool } from './pool.js';
-import { groupByRepeats } from './repeats.js';
-import type { Layout, Rules } from '../wrapper/wrapper.js';
+import type { Region } from '../columns/kinds.js';
+import { recordsAround } from '../columns/records.js';
 import type { Assignment } from '../match/assign.js';
-
-const ANCHOR_VOTERS = 3;
+import type { Example } from '../match/examples/example.js';
+import { groundOf } from '../match/examples/field.js';
+import { matchFields } from '../match/examples/match-examples.js';
+import type { Layout, Rules } from '../wrapper/wrapper.js';
+import { induceLayout } from './induce-layout.js';
 
 /** Induces rules for exactly the records of an assignment, with no search for further repeats of them. */
 export function induceExactly(
@@ -17,28 +15,14 @@ export function induceExactly(
   examples: Example[],
   regions: Region[],
 ): Layout | undefined {
-  const anchorLists = regions.map((region) =>
-    records.flatMap(({ tree, anchor }) => (tree === region.tree ? [anchor] : [])),
+  const list = recordsAround(
+    regions,
+    records.map(({ tree, anchor }) => ({ tree, node: anchor })),
   );
-  const pool = new Pool(
-    regions.map(({ tree, range }) => ({ tree, ranges: [range], top: range.from })),
-    [...new Set(records.map(({ tree, anchor }) => tree.tag[anchor].name))],
+  const ground = groundOf(territories, (territory) => examples[territories.indexOf(territory)], false, classes);
+  return induceLayout(
+    { list, sample: territories, lead, fields: matchFields(ground, fields, lead).fields },
+    fields,
     classes,
   );
-  const anchors = new Set(records.map(({ tree, anchor }) => pool.indexOf({ tree, node: anchor })));
-  const instances = {
-    pool,
-    positive: pool.where((_, index) => anchors.has(index)),
-    negative: pool.where((_, index) => !anchors.has(index)),
-  };
-  const { rise, span } = groupByRepeats(regions, anchorLists);
-  const anchor = { voters: induceVoters(instances, ANCHOR_VOTERS), rise, span };
-  const taught = new Map(territories.map((territory, index) => [territory, examples[index]]));
-  const learned = learnFields(
-    groundOf(records, (territory) => taught.get(territory), false, classes),
-    fields,
-    lead,
-  ).fields;
-  if (!anchor.voters.length || !learned[lead]) return undefined;
-  return layoutOf({ anchor, lead, fields: learned }, { fields, regions, classes });
 }

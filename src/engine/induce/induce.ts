@@ -1,6 +1,7 @@
+import { marksOf } from '../page/marks.js';
 import { isLabel } from '../wrapper/conditions.js';
 import type { Rule, RuleSet } from '../wrapper/wrapper.js';
-import { isNegatable, negated, OF_TEXT, toCondition, type Candidate } from './candidate-conditions.js';
+import { isNameMark, isNegatable, negated, OF_TEXT, toCondition, type Candidate } from './candidate-conditions.js';
 import { both, countBoth, either, hasBit, indicesOf, without, type Bits, type Pool } from './pool.js';
 import { best, spread, uniqueBy } from '../page/statistics.js';
 
@@ -28,8 +29,18 @@ const BEAM_WIDTH = 6;
 const WRONG_PENALTY = 1.2;
 const COST_PENALTY = 0.15;
 const MAX_EXTRA_COST = 0.8;
-const [NESTING, ORDER] = ['nesting', 'order'];
+const [NESTING, ORDER, NEIGHBOURS] = ['nesting', 'order', 'neighbours'];
 
+/** A further rule for fewer records than this rests on an accident, unless it goes by their markup. */
+const MIN_BORNE_OUT = 3;
+const OF_NEIGHBOURS = ['follows', 'precedes', 'holds', 'right', 'nthLast', 'starts', 'contains'];
+
+const leansOnNeighbour = ({ test, value }: Candidate): boolean =>
+  OF_NEIGHBOURS.includes(test) || (OF_TEXT.has(test) && !isLabel(value));
+const isSturdy = ({ test, value, not }: Candidate): boolean =>
+  !not && (test === 'is' || test === 'within' || test === 'path' || isLabel(value));
+const isName = ({ test, value, not }: Candidate): boolean =>
+  !not && (test === 'is' || test === 'within') && isNameMark(value);
 const costOf = ({ conditions }: ScoredRule): number => conditions.reduce((total, { cost }) => total + cost, 0);
 const precisionOf = ({ correct, wrong }: Pick<ScoredRule, 'correct' | 'wrong'>): number =>
   correct / Math.max(1, correct + wrong);
@@ -42,7 +53,9 @@ function generateAndTest({ pool, positive, negative }: Instances, seed: number, 
   const { tree, node } = pool.members[seed];
   const tag = tree.tag[node].name;
   const allowed = (candidate: Candidate): boolean =>
-    !banned.has(groundOf(candidate)) && !banned.has(frailtyOf(candidate));
+    !banned.has(groundOf(candidate)) &&
+    !banned.has(frailtyOf(candidate)) &&
+    !(banned.has(NEIGHBOURS) && leansOnNeighbour(candidate));
   const covers = pool.where((member) => member.tree.tag[member.node].name === tag);
   const own = pool.candidatesOf(seed).filter(allowed);
   let top: ScoredRule = {
@@ -57,7 +70,7 @@ function generateAndTest({ pool, positive, negative }: Instances, seed: number, 
     const longer: ScoredRule[] = [];
     for (const rule of beam) {
       const [right, mistaken] = [both(rule.covers, positive), both(rule.covers, negative)];
-      const exclusions = (length && rule === beam[0] ? spread(indicesOf(mistaken), 2) : [])
+      const exclusions = (rule === beam[0] ? spread(indicesOf(mistaken), 2) : [])
         .flatMap((index) => pool.candidatesOf(index))
         .filter((candidate) => allowed(candidate) && isNegatable(candidate) && !hasBit(pool.covered(candidate), seed))
         .map(negated);
@@ -103,6 +116,7 @@ export function sequentialCovering(instances: Instances, banned: Set<string> = n
     ) as ScoredRule;
     // What is left are odd records, and a rule for them would do more harm than good.
     if (rules.length && rule.wrong >= rule.correct) break;
+    if (rules.length && rule.correct < MIN_BORNE_OUT && !rule.conditions.every(isSturdy)) break;
     rules.push(rule);
     uncovered = without(uncovered, rule.covers);
   }
@@ -131,6 +145,28 @@ function fMeasure(rules: ScoredRule[], { positive, negative }: Instances): numbe
   return (2 * correct) / (correct + countBoth(covers, negative) + countBoth(positive, positive));
 }
 
+/** A page that shows no look-alike lets a vague rule pass. The name that all its matches bear keeps later ones out. */
+function named(rule: ScoredRule, { pool, positive }: Instances): ScoredRule {
+  const right = both(rule.covers, positive);
+  if (rule.conditions.some((each) => isName(each) || isLabel(each.value)) || rule.correct < MIN_BORNE_OUT) return rule;
+  const [first, second] = indicesOf(right).map((index) => pool.members[index]);
+  // What an element around the whole list is called may be this page's alone.
+  const own = new Set<string>();
+  for (
+    let at = first.node;
+    at > 0 && !(first.tree === second.tree && first.tree.holds(at, second.node));
+    at = first.tree.parent[at]
+  )
+    for (const mark of marksOf(first.tree, at)) own.add(mark);
+  const shared = pool
+    .candidatesOf(first.index)
+    .filter(
+      (each) => isName(each) && own.has(each.value) && countBoth(right, pool.covered(each)) === countBoth(right, right),
+    );
+  const name = best(shared, ({ cost }) => -cost);
+  return name ? { ...rule, conditions: [...rule.conditions, name] } : rule;
+}
+
 const toRule = ({ tag, conditions }: ScoredRule): Rule => ({ tag, conditions: conditions.map(toCondition) });
 
 /** Learns up to `count` rule sets that each do the job on other grounds, so that they can outvote one that fails. */
@@ -152,12 +188,21 @@ export function induceVoters(instances: Instances, count: number): RuleSet[] {
         best(conditions, (candidate) => -countBoth(instances.pool.covered(candidate), instances.negative)) ?? [],
     );
     if (!grounds.length) break;
+    // Two sets that rest on what stood nearby on the taught page would outvote a sound one together.
+    if (count === 3 && !first.some(({ conditions }) => conditions.some(leansOnNeighbour))) banned.add(NEIGHBOURS);
     for (const candidate of grounds) {
       banned.add(groundOf(candidate));
       if (frailtyOf(candidate) === NESTING) banned.add(NESTING);
       // Values have labels because some may be missing, and then their order says nothing.
-      if (sets.length === 1 && OF_TEXT.has(candidate.test) && isLabel(candidate.value)) banned.add(ORDER);
+      if (
+        sets.length === 1 &&
+        OF_TEXT.has(candidate.test) &&
+        (isLabel(candidate.value) || (candidate.test === 'label' && positives > 1))
+      )
+        banned.add(ORDER).add(NEIGHBOURS);
     }
   }
-  return sets.slice(0, sets.length - 1 + (sets.length % 2)).map((rules) => rules.map(toRule));
+  return sets
+    .slice(0, sets.length - 1 + (sets.length % 2))
+    .map((rules) => rules.map((rule) => toRule(named(rule, instances))));
 }

@@ -15,8 +15,10 @@ import { rangesOf, SCOPES, type Territory } from '../wrapper/scopes.js';
 import type { Layout, Rules } from '../wrapper/wrapper.js';
 import type { Wrapper } from '../profile/wrapper.js';
 import { POSITIONS, type Example } from '../match/examples/example.js';
-import { layoutOf } from './learn-layout.js';
-import { groundOf, learnFields } from './learn-records.js';
+import { induceFields, layoutOf } from './induce-layout.js';
+import { groundOf } from '../match/examples/field.js';
+import { matchFields } from '../match/examples/match-examples.js';
+import { sampleOf } from '../columns/records.js';
 import { findOccurrences } from '../columns/occurrences.js';
 import { notFound } from '../match/examples/place-examples.js';
 
@@ -37,14 +39,17 @@ export function relearnFields(
   exampleAt: (territory: Territory) => Example | undefined,
 ): Layout {
   const { records } = layout;
-  const ground = groundOf(territories, exampleAt, !records.anchor, rules.settings.classes);
+  const { classes } = rules.settings;
+  const regions = [...new Map(territories.map(({ tree, region }) => [tree, { tree, range: region }])).values()];
+  const list = { regions, records: territories, reach: records.anchor };
+  const ground = groundOf(sampleOf(list, exampleAt), exampleAt, !records.anchor, classes);
   const wanted: Fields = Object.fromEntries(names.map((name) => [name, rules.fields[name]]));
   const kept = Object.entries(records.fields).filter(
     ([name]) => !names.includes(name) && Object.hasOwn(rules.fields, name),
   );
-  const fields = { ...Object.fromEntries(kept), ...learnFields(ground, wanted, records.lead).fields };
-  const regions = [...new Map(territories.map(({ tree, region }) => [tree, { tree, range: region }])).values()];
-  return layoutOf({ ...records, fields }, { fields: rules.fields, regions, classes: rules.settings.classes });
+  const match = { list, sample: ground.sample, fields: matchFields(ground, wanted, records.lead).fields };
+  const fields = { ...Object.fromEntries(kept), ...induceFields(match, wanted, classes) };
+  return layoutOf({ ...records, fields }, rules.fields, regions, classes);
 }
 
 /** A wrapper whose rules for some fields are new: what was known of those fields starts again from these pages. */

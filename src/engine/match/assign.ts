@@ -1,6 +1,6 @@
 import { cuesOf, labelNames, markupNames } from '../profile/surroundings.js';
 import type { Region } from './examples/example.js';
-import { groupByRepeats } from '../induce/repeats.js';
+import { recordsAround } from '../columns/records.js';
 import { best, groupBy, share, spread } from '../page/statistics.js';
 import { fold, pageTitle } from '../page/text.js';
 import type { Tree } from '../page/tree.js';
@@ -152,11 +152,10 @@ function rankLeads({ knowledge, regions, trees, tuning }: Search): Ranked[] {
     return size + (cuesOf(cell.tree, cell.node, '').includes('heading') ? 0.2 : 0) - (isAttribute(cell) ? 0.1 : 0);
   };
   const observations = shortlist(all, known, SHORTLIST.lead, bonus).map((candidate, _, rivals): Observation => {
-    const byTree = groupBy(candidate.entries, ([{ cell }]) => cell.tree);
-    const { territories } = groupByRepeats(
+    const territories = recordsAround(
       regions,
-      trees.map((tree) => byTree.get(tree)?.map(([{ cell }]) => cell.node) ?? []),
-    );
+      candidate.entries.map(([{ cell }]) => cell),
+    ).records;
     const anchors = groupBy(territories, ({ tree }) => tree);
     const kept = new Map([...anchors].map(([tree, onPage]) => [tree, new Set(onPage.map(({ anchor }) => anchor))]));
     const entries = candidate.entries.filter(([{ cell }]) => kept.get(cell.tree)?.has(cell.node));

@@ -27,7 +27,7 @@ export function hides(tree: Tree, element: number): boolean {
   if (name === 'template' || name === 'noscript' || name === 'title') return true;
   if (tree.attribute(element, 'hidden') !== undefined) return true;
   if (classHides(tree.attribute(element, 'class') ?? '')) return true;
-  return /display:\s*none|visibility:\s*hidden/i.test(tree.attribute(element, 'style') ?? '');
+  return /display:\s*none|visibility:\s*hidden|clip:\s*rect\(0/i.test(tree.attribute(element, 'style') ?? '');
 }
 
 /** Whether a cue holds for the node or one of its nearest ancestors. */

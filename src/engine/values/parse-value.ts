@@ -46,3 +46,9 @@ export function meaningsOf(field: ValueField, text: string): string[] {
     return typeof parsed.value === 'object' ? `${parsed.value.amount} ${parsed.value.max}` : String(parsed.value);
   });
 }
+
+/** Whether a text could be a value of a field, under some locale. */
+export function fitsField(field: ValueField, text: string): boolean {
+  const parsed = field.type === 'choice' ? { value: text } : parseValue(field, text, {});
+  return 'value' in parsed || Boolean(parsed.ambiguous);
+}

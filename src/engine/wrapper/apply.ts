@@ -38,7 +38,7 @@ function insideParent({ tree }: Territory, node: number, parent: string, top: nu
   return false;
 }
 
-function compileValueRules(rules: ValueRules, field: ValueField, classes?: Classes): ValueFinder {
+export function compileValueRules(rules: ValueRules, field: ValueField, classes?: Classes): ValueFinder {
   const { scope, parent } = rules;
   const ways = rules.ways.map(({ voters, reading }) => ({
     elect: compileElection(voters, !rules.optional && rules.ways.length === 1, classes),

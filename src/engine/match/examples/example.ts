@@ -1,3 +1,4 @@
+import type { Region } from '../../columns/kinds.js';
 import { agreementWith } from '../../page/path.js';
 import type { Range, Tree } from '../../page/tree.js';
 import {
@@ -11,11 +12,7 @@ import {
 } from '../../values/fields.js';
 import { findOccurrences, type Occurrence } from '../../columns/occurrences.js';
 
-/** A stretch of a page that holds records: the whole page, or the record around a group. */
-export interface Region {
-  tree: Tree;
-  range: Range;
-}
+export type { Region };
 
 /** A record that is known to be in a region. */
 export interface Example {

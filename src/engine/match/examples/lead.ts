@@ -1,22 +1,21 @@
+import type { Occurrence } from '../../columns/occurrences.js';
+import type { Spanning } from '../../columns/records.js';
+import { isHidden } from '../../page/cues.js';
 import { signatureOf } from '../../page/marks.js';
-import { nodeText } from '../../page/text.js';
-import { NONE, type Place, type Tree } from '../../page/tree.js';
+import { best, mean, share, sum, uniqueBy } from '../../page/statistics.js';
+import { fold, nodeText } from '../../page/text.js';
+import type { Place, Tree } from '../../page/tree.js';
 import { textsOf, valueFields, type Fields, type ValueField } from '../../values/fields.js';
 import { leavesOf, occurrencesOf, type Example } from './example.js';
-import { roughLikeness } from '../../induce/likeness.js';
-import { spotsAt } from './readings.js';
-import { best, mean, share, sum, uniqueBy } from '../../page/statistics.js';
 
-/** An example tied to the node that shows its lead field. */
-export interface Anchored extends Place {
+/** An example tied to the node that shows its lead field. Its neighbours are the nearest nodes that show its other fields. */
+export interface Anchored extends Spanning {
   example: Example;
-  /** For each of its other fields, the nearest node that shows it. */
-  neighbours: number[];
 }
 
-const MAX_OCCURRENCES = 12;
+const MAX_OCCURRENCES = 24;
 const MAX_SEEDS = 10;
-const MAX_LIFT = 3;
+const COMPARED_LEVELS = 12;
 const LEAD_TYPES: Record<ValueField['type'], number> = {
   text: 1,
   url: 0.8,
@@ -48,49 +47,76 @@ function isInPhrase(tree: Tree, node: number, value: string): boolean {
   return at >= 0 && (/\p{Lu}\p{L}* $/u.test(text.slice(0, at)) || /^ \p{Lu}/u.test(text.slice(at + value.length)));
 }
 
+/** The smallest node that shows an occurrence: an element, unless the text has siblings. */
+function hostOf(tree: Tree, { first, last }: Occurrence): number {
+  const node = tree.commonAncestor(first, last);
+  const parent = tree.parent[node];
+  return tree.isText(node) && parent > 0 && tree.end[parent] - parent === 2 ? parent : node;
+}
+
+/** How unlikely a person is to have meant an occurrence: in an attribute, a script, hidden, or inside a longer text. */
+function oddness(tree: Tree, occurrence: Occurrence, node: number, value: string): number {
+  const shown = occurrence.attribute ? (tree.attribute(node, occurrence.attribute) ?? '') : nodeText(tree, node);
+  const extra = Math.max(0, fold(shown).length - fold(value).length);
+  return (
+    (extra ? 0.3 + 0.12 * Math.log1p(extra) : 0) +
+    (node >= tree.markupSize ? 1.5 : (isHidden(tree, node) ? 0.8 : 0) + (occurrence.attribute ? 0.6 : 0))
+  );
+}
+
 function optionsFor(example: Example, fields: Fields, lead: string): Option[] {
-  const { tree, range } = example.region;
-  const field = fields[lead] as ValueField;
+  const { tree } = example.region;
   const [value] = textsOf(example.text, lead);
   const others = Object.entries(fields)
-    .filter(([name]) => name !== lead)
-    .flatMap(([name, other]) =>
-      leavesOf(example.text, name, other)
-        .slice(0, 1)
-        .map(({ field: other, value: text }) =>
-          occurrencesOf(example, name, other, text).map(({ first }) => ({
-            first,
-            inPhrase: isInPhrase(tree, first, text),
-          })),
-        ),
+    .flatMap(([name, field]) =>
+      name === lead
+        ? []
+        : leavesOf(example.text, name, field)
+            .slice(0, 1)
+            .map((leaf) => ({ name, ...leaf })),
     )
-    .filter((occurrences) => occurrences.length);
-  const placed = occurrencesOf(example, lead, field, value).map((occurrence) => {
-    const distance = (node: number): number => {
-      const common = tree.commonAncestor(occurrence.first, node);
-      return 0.7 * Math.log1p(Math.abs(node - occurrence.first)) + 0.3 * Math.log(tree.end[common] - common);
-    };
-    const remoteness = ({ first, inPhrase }: (typeof others)[number][number]): number =>
-      distance(first) + (inPhrase ? 0.8 : 0);
-    const nearest = others.flatMap((occurrences) => best(occurrences, (other) => -remoteness(other)) ?? []);
-    return { occurrence, neighbours: nearest.map(({ first }) => first), distance: mean(nearest.map(remoteness)) };
-  });
-  const options = placed
-    .sort((one, other) => one.distance - other.distance)
-    .slice(0, MAX_OCCURRENCES)
-    .flatMap(({ occurrence, neighbours, distance }) =>
-      spotsAt(tree, occurrence, range, field, value).map(({ node, cost }) => ({
-        tree,
-        node,
-        example,
-        neighbours,
-        cost: cost + 0.4 * distance,
+    .map(({ name, field, value: text }) =>
+      occurrencesOf(example, name, field, text).map(({ first }) => ({
+        first,
+        inPhrase: isInPhrase(tree, first, text),
       })),
     );
+  const options = occurrencesOf(example, lead, fields[lead] as ValueField, value).map((occurrence) => {
+    const remoteness = ({ first, inPhrase }: (typeof others)[number][number]): number => {
+      const common = tree.commonAncestor(occurrence.first, first);
+      return (
+        0.4 * Math.log1p(Math.abs(first - occurrence.first)) +
+        0.6 * Math.log(tree.end[common] - common) +
+        (inPhrase ? 0.8 : 0)
+      );
+    };
+    const nearest = others.flatMap((occurrences) => best(occurrences, (other) => -remoteness(other)) ?? []);
+    const node = hostOf(tree, occurrence);
+    const cost = oddness(tree, occurrence, node, value) + 0.4 * mean(nearest.map(remoteness));
+    return { tree, node, example, neighbours: nearest.map(({ first }) => first), cost };
+  });
+  // A lead stands once in its record. What repeats it there, as the swatches of its colours do, is not the lead.
+  const echoes = (one: Option, other: Option): boolean =>
+    one.node !== other.node &&
+    pathLikeness(one, other) === 1 &&
+    one.neighbours.length > 0 &&
+    one.neighbours.some((node) => other.neighbours.includes(node));
+  options.sort((one, other) => one.cost - other.cost).splice(2 * MAX_OCCURRENCES);
+  for (const option of options) if (options.some((other) => echoes(option, other))) option.cost += 0.8;
   return uniqueBy(
     options.sort((one, other) => one.cost - other.cost),
     ({ node }) => node,
-  );
+  ).slice(0, MAX_OCCURRENCES);
+}
+
+/** How far the paths to two nodes agree, step by step from their ends. */
+function pathLikeness(one: Place, other: Place): number {
+  const steps = Array.from({ length: COMPARED_LEVELS }, (_, up) => {
+    const [mine, theirs] = [one, other].map(({ tree, node }) => Math.max(0, tree.ancestor(node, up)));
+    const sameTag = one.tree.tag[mine].name === other.tree.tag[theirs].name;
+    return (Number(sameTag) + Number(signatureOf(one.tree, mine) === signatureOf(other.tree, theirs))) / 2;
+  });
+  return (steps[0] + mean(steps)) / 2;
 }
 
 /** Among the places where each example's lead occurs, takes those that are alike and close to the other fields. */
@@ -99,58 +125,18 @@ export function anchorExamples(examples: Example[], fields: Fields, lead: string
     .filter(({ text }) => textsOf(text, lead).length)
     .map((example) => optionsFor(example, fields, lead))
     .filter((options) => options.length);
-  const seeds = optionLists.slice(0, 3).flatMap((options, index) => options.slice(0, index ? 2 : MAX_SEEDS));
-  const choices = seeds.map((seed) => {
-    const merit = (option: Option): number =>
-      3 * roughLikeness(seed, option) -
-      option.cost -
-      Number(option.tree.tag[option.node].name !== seed.tree.tag[seed.node].name);
-    const chosen = optionLists.map((options) => best(options.slice(0, 3 * MAX_SEEDS), merit) as Option);
+  const models = optionLists.slice(0, 3).flatMap((options, index) => options.slice(0, index ? 2 : MAX_SEEDS));
+  const choices = models.map((model) => {
+    const merit = (option: Option): number => 4 * pathLikeness(model, option) - option.cost;
+    const chosen: Option[] = [];
+    for (const options of optionLists) {
+      // Records may share their lead, as meetings of one board do.
+      const free = options.filter(
+        ({ tree, node }) => !chosen.some((taken) => taken.tree === tree && taken.node === node),
+      );
+      if (free.length) chosen.push(best(free, merit) as Option);
+    }
     return { chosen, merit: sum(chosen.map(merit)) };
   });
-  const chosen = best(choices, ({ merit }) => merit)?.chosen ?? [];
-  return lowered(
-    uniqueBy(chosen, ({ tree, node }) => `${examples.findIndex(({ region }) => region.tree === tree)} ${node}`),
-  );
-}
-
-/** The element that is all that a node holds, if it shows some text. */
-function wrappedBy({ tree, node }: Place): number {
-  const child = node + 1;
-  return child < tree.end[node] && tree.end[child] === tree.end[node] && !tree.isText(child) && nodeText(tree, child)
-    ? child
-    : NONE;
-}
-
-/** The anchors at the innermost elements that they all wrap, which say more of their role than a bare cell does. */
-function lowered(anchors: Anchored[]): Anchored[] {
-  const inner = anchors.map((anchor) => ({ ...anchor, node: wrappedBy(anchor) }));
-  const kinds = new Set(inner.map(({ tree, node }) => (node === NONE ? '' : signatureOf(tree, node))));
-  return kinds.size === 1 && !kinds.has('') ? lowered(inner) : anchors;
-}
-
-/** The same anchors at the outermost elements that show nothing else, which also fit records with other markup inside. */
-export function lifted(anchors: Anchored[]): Anchored[] | undefined {
-  let current = anchors;
-  for (let level = 0; level < MAX_LIFT; level++) {
-    const wraps = ({ tree, node, example }: Anchored): boolean =>
-      tree.parent[node] > example.region.range.from && nodeText(tree, tree.parent[node]) === nodeText(tree, node);
-    if (!current.every(wraps)) break;
-    current = current.map((anchor) => ({ ...anchor, node: anchor.tree.parent[anchor.node] }));
-  }
-  return current === anchors ? undefined : current;
-}
-
-/** The anchors moved to the elements that hold the lead and the field nearest to it, for leads whose own markup varies. */
-export function widened(anchors: Anchored[]): Anchored[] | undefined {
-  const wide = anchors.map((anchor) => {
-    const { tree, node, neighbours } = anchor;
-    const around = neighbours.filter((neighbour) => !tree.holds(node, neighbour) && !tree.holds(neighbour, node));
-    return { ...anchor, node: Math.max(0, ...around.map((neighbour) => tree.commonAncestor(node, neighbour))) };
-  });
-  const isOwn = ({ tree, node, example }: Anchored): boolean =>
-    node > example.region.range.from &&
-    tree.tag[node].name === wide[0].tree.tag[wide[0].node].name &&
-    anchors.filter((other) => other.tree === tree && tree.holds(node, other.node)).length === 1;
-  return wide.every(isOwn) ? wide : undefined;
+  return best(choices, ({ merit }) => merit)?.chosen ?? [];
 }
