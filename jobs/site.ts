@@ -1,3 +1,4 @@
+import { isImageField } from '../src/changes/churn.js';
 import { digestOf } from '../src/changes/digest.js';
 import { fieldOf, type KeyPart } from '../src/changes/record-key.js';
 import type { Site as SiteConfig } from '../src/config/site-schema.js';
@@ -6,7 +7,15 @@ import type { RedisClient } from '../src/store/connect.js';
 import type { RecordSet } from '../src/store/records.js';
 import { siteRegister, topicRegister, type SiteEntry, type TopicEntry } from '../src/store/registry.js';
 import { readVersionWrapper } from '../src/store/versions.js';
-import { isGroup, type Field, type Fields, type RecordText } from '../src/engine/values/fields.js';
+import {
+  isGroup,
+  valueFields,
+  type Field,
+  type Fields,
+  type FieldType,
+  type RecordData,
+  type RecordText,
+} from '../src/engine/values/fields.js';
 import type { Settings } from '../src/engine/wrapper/settings.js';
 import type { Wrapper } from '../src/engine/profile/wrapper.js';
 
@@ -140,6 +149,21 @@ export const sitesNamed = async (redis: RedisClient, name: string): Promise<Site
 
 export const keyFields = (site: Site): string[] => [...new Set(site.key.map(fieldOf))];
 
+const fieldsOfType = ({ fields }: Site, wanted: FieldType): string[] =>
+  valueFields(fields).flatMap(([name, { type, many }]) => (type === wanted && !many ? name : []));
+
+/** The field that holds a record's own address, if the topic has one. */
+export function linkField(site: Site): string | undefined {
+  const links = fieldsOfType(site, 'url').filter((name) => !isImageField(name));
+  return site.config.detail?.link ?? links.find((name) => name === 'url') ?? links[0];
+}
+
+/** What a person calls a record: its title, or else its first text. */
+export function nameOf(site: Site, data: RecordData): string | undefined {
+  const texts = fieldsOfType(site, 'text');
+  return data[texts.find((name) => name === 'title' || name === 'name') ?? texts[0]] as string | undefined;
+}
+
 /** What a field's rule and its values depend on. Its constraints can change under the same rule. */
 export function formOf(field: Field): string {
   const inner = isGroup(field) ? Object.entries(field.fields).map(([name, each]) => [name, formOf(each)]) : undefined;
@@ -167,7 +191,8 @@ export function configured(wrapper: Wrapper, site: Site): Wrapper {
   const known = (name: string): boolean => knowsField(wrapper, site, name);
   const key = keyFields(site);
   const fields = { ...wrapper.fields, ...pickFields(site.fields, known) };
-  return { ...wrapper, fields, key: key.every(known) ? key : wrapper.key, settings: site.settings };
+  const settings = site.ignored.length > 0 ? { ...site.settings, ignore: site.ignored } : site.settings;
+  return { ...wrapper, fields, key: key.every(known) ? key : wrapper.key, settings };
 }
 
 export async function readSiteWrapper(redis: RedisClient, site: Site, version?: number): Promise<Wrapper | undefined> {

@@ -11,8 +11,8 @@ import { saveLearned } from '../../src/store/versions.js';
 import type { Wrapper } from '../../src/engine/profile/wrapper.js';
 import type { Turn } from '../turn.js';
 import { wakeWaitingSites } from '../wrappers/install-version.js';
-import type { Gathered } from './intake.js';
-import { recordRun } from './record-run.js';
+import type { Gathered } from './gather.js';
+import { recordRun } from './run.js';
 import { syncAlerts } from '../notify/sync-alerts.js';
 
 const SAVED_PAGES = 3;

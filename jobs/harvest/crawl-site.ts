@@ -1,5 +1,6 @@
 import { hash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
+import type { Place } from '../../src/changes/listing.js';
 import type { Reason } from '../../src/engine/trust/verdict.js';
 import type { CrawlContext, Visit } from '../../src/crawl/crawler.js';
 import type { FetchError } from '../../src/crawl/fetch-error.js';
@@ -21,6 +22,7 @@ export interface ListPage<Reading> {
   page?: Page;
   /** It was not named as a listing and has never held records, so it is no fault if it holds none now. */
   mayBeHub: boolean;
+  place?: Place;
 }
 
 export interface CrawlOptions<Reading> extends CrawlContext {
@@ -31,6 +33,8 @@ export interface CrawlOptions<Reading> extends CrawlContext {
   read(page: Page, parse: () => Tree): Reading;
   /** Returns the keys of the page's records, or undefined if it has records that could not be read. Calls overlap. */
   onPage(page: ListPage<Reading>): Promise<string[] | undefined> | string[] | undefined;
+  /** A page that is not found, and whose absence is no failure of the crawl. */
+  onDeadLink?(place: Place): void;
 }
 
 export interface CrawlReport {
@@ -80,6 +84,12 @@ export async function crawlSite<Reading>(site: CrawlSettings, options: CrawlOpti
 
   const isUnlinked = ({ via }: Target): boolean => via === 'guess' && !isTemplate(site.pagination ?? '');
 
+  function placeOf(target: Target): Place {
+    // Searches that are posted to one address are told apart by the ids of their first pages.
+    const [listing = target.id] = target.listing.ids;
+    return { listing, index: target.index, asked: isUnlinked(target) ? undefined : target.url };
+  }
+
   /** A pager that is no longer recognised must not pass for a shorter list, so a page that lately had records is tried. */
   async function formerNextPage(target: Target, former?: RememberedPage): Promise<Target | undefined> {
     if (!former?.next || site.pagination === 'none') return undefined;
@@ -111,7 +121,9 @@ export async function crawlSite<Reading>(site: CrawlSettings, options: CrawlOpti
     const isNamed = target.via === 'next' || (target.via === 'start' && !discovers);
     const mayBeHub = !wasListed && !isNamed;
     const fetchedAt = new Date().toISOString();
-    const keys = await options.onPage({ reading: copy.reading as Reading, url: copy.url, fetchedAt, page, mayBeHub });
+    const reading = copy.reading as Reading;
+    const place = { ...placeOf(target), stoppedLeading: former?.led && !copy.onward.follow?.length };
+    const keys = await options.onPage({ reading, url: copy.url, fetchedAt, page, mayBeHub, place });
     const goesOn = advance(target, copy.digest, keys, wasListed);
     const next = goesOn ? (nextPage(site, target, copy.onward) ?? (await formerNextPage(target, former))) : undefined;
     if (target.listing.unread > MAX_UNREAD_PAGES && copy.onward.next) {
@@ -149,8 +161,9 @@ export async function crawlSite<Reading>(site: CrawlSettings, options: CrawlOpti
     const mattered = former?.listed || (via === 'link' && former?.led);
     if (mattered) await memory?.set(id, { listed: false });
     // A page that gave or led to records must be missing twice before they count as gone, unless its link went too.
-    if (mattered && !isUnlinked(target)) fail(url, error);
-    else if (via !== 'guess' && report.deadLinks.length < MAX_REPORTED) report.deadLinks.push(url);
+    if (mattered && !isUnlinked(target)) return fail(url, error);
+    if (!isUnlinked(target)) options.onDeadLink?.(placeOf(target));
+    if (via !== 'guess' && report.deadLinks.length < MAX_REPORTED) report.deadLinks.push(url);
   }
 
   const { ids, capped } = await walkSite(site, options, { maxPages, visit, failed });

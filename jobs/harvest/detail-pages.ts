@@ -5,11 +5,14 @@ import { forDetailPages, type CrawlSettings } from '../../src/crawl/settings.js'
 import { InputError } from '../../src/engine/page/input-error.js';
 import type { Page } from '../../src/engine/page/page.js';
 import type { DetailStore, DetailValues, StoredDetail } from '../../src/store/details.js';
+import { frontsOf, hasMoved, isPageOf } from './own-page.js';
 
 export interface WantedDetail {
   link: string;
   /** Of the record's list values. */
   digest: string;
+  /** What its list calls it. */
+  name?: string;
   stored?: StoredDetail;
 }
 
@@ -30,6 +33,8 @@ export interface DetailCrawl<Reading> extends CrawlContext {
   save(details: Map<string, StoredDetail>): Promise<void>;
   due: WantedDetail[];
   tag: string;
+  /** Whether an address is that of some record's own page. */
+  isLink?(url: string): boolean;
   read(page: Page): Reading;
   /**
    * Judges a batch. It gives each page's values, or undefined for a page that failed. If the wrapper is broken it gives
@@ -40,15 +45,17 @@ export interface DetailCrawl<Reading> extends CrawlContext {
 
 /** Enough pages for a verdict, and all that a restart can lose. */
 const BATCH_PAGES = 25;
+/** Fewer redirects than this are no new way of the whole site. */
+const FEW_PAGES = 8;
 /** A link that one run does not show may be on a page that the run missed. */
 const KEPT_UNWANTED_MS = 30 * 24 * 3_600_000;
 
-/** Lower is more urgent. Pages that failed come last, so that dead links cannot use up the budget. */
+/** Lower is more urgent. Pages that failed or are in doubt come last, so that dead links cannot use up the budget. */
 function urgency({ digest, stored }: WantedDetail, { refreshMs, tag }: DetailBudget, now: number): number | undefined {
   if (!stored) return 0;
   if (stored.digest !== digest) return 1;
   if (stored.tag !== tag) return 2;
-  if (stored.failed) return 4;
+  if (stored.failed || stored.values?.isInDoubt) return 4;
   return now - stored.triedAt >= refreshMs ? 3 : undefined;
 }
 
@@ -82,6 +89,23 @@ export async function dueDetails(
   return mostUrgent();
 }
 
+/**
+ * The pages to which a redirect newly leads, and that do not bear their records' names: they may be other products'.
+ * On a site where that is the way of most links, each to a page of its own, it tells nothing.
+ */
+function straysAmong<Fetched extends WantedDetail & { url: string; page: Page }>(
+  fetched: Fetched[],
+  site: CrawlSettings,
+): Fetched[] {
+  const strays = fetched.filter(
+    ({ url, page, name, stored }) =>
+      page.url !== stored?.landed && hasMoved(url, page.url) && !isPageOf(name, page, site),
+  );
+  const targets = new Set(strays.map(({ page }) => page.url));
+  const isUsual = strays.length * 2 > fetched.length && targets.size === strays.length;
+  return isUsual ? strays.filter(({ stored }) => stored?.landed && strays.length < FEW_PAGES) : strays;
+}
+
 /** Fetches detail pages and stores what `accept` makes of them, a batch at a time. */
 export async function crawlDetails<Reading>(
   site: CrawlSettings,
@@ -93,39 +117,46 @@ export async function crawlDetails<Reading>(
   const batch: (Task & ReadDetail<Reading>)[] = [];
   let judging = Promise.resolve();
   let isBroken = false;
-  // Shops send visitors there from the page of a product that is gone, and those pages show other products' values.
-  const fronts = new Set(site.start.flatMap((url) => [resolveLink('', url), resolveLink('/', url)]));
+  const fronts = frontsOf(site);
 
   /** Without `values`, the page failed. */
   function outcome(
     task: WantedDetail,
     values?: DetailValues,
-    conditions?: StoredDetail['conditions'],
+    { conditions, landed }: Pick<StoredDetail, 'conditions' | 'landed'> = {},
   ): [string, StoredDetail] {
     counts[values ? 'fetched' : 'failed']++;
     const last = values ?? task.stored?.values;
-    return [task.link, { values: last, failed: !values, triedAt: Date.now(), digest: task.digest, tag, conditions }];
+    const tried = { triedAt: Date.now(), digest: task.digest, tag, conditions };
+    return [task.link, { values: last, failed: !values, ...tried, landed: values ? landed : task.stored?.landed }];
   }
   const settle = (...args: Parameters<typeof outcome>): Promise<void> => save(new Map([outcome(...args)]));
 
   function judgeBatch(): Promise<void> {
-    const pages = batch.splice(0);
+    const fetched = batch.splice(0);
     return (judging = judging.then(async () => {
+      const strays = straysAmong(fetched, site);
+      const pages = fetched.filter((each) => !strays.includes(each));
+      if (strays.length > 0) await save(new Map(strays.map((each) => outcome(each))));
       if (pages.length === 0 || isBroken) return;
       const values = await options.accept(pages);
       isBroken = !values;
-      const conditions = ({ headers = {} }: Page): StoredDetail['conditions'] =>
-        site.render ? {} : conditionsOf(headers);
-      await save(new Map(pages.map((each, at) => outcome(each, values?.[at], conditions(each.page)))));
+      const noted = ({ headers = {}, url }: Page): Parameters<typeof outcome>[2] => ({
+        conditions: site.render ? {} : conditionsOf(headers),
+        landed: url,
+      });
+      await save(new Map(pages.map((each, at) => outcome(each, values?.[at], noted(each.page)))));
     }));
   }
 
   async function visit(task: Task, tools: Visit<Task>): Promise<void> {
     const { stored, url } = task;
-    const headers = stored?.tag === tag && !stored.failed ? stored.conditions : undefined;
+    const headers = stored?.tag === tag && !stored.failed && !stored.values?.isInDoubt ? stored.conditions : undefined;
     const answer = await tools.request({ url, headers });
-    if (answer.url !== url && fronts.has(answer.url)) return settle(task);
-    if (answer.status === 304) return settle(task, stored?.values, headers);
+    const isNewTarget = answer.url !== url && answer.url !== stored?.landed;
+    if (isNewTarget && (fronts.has(answer.url) || options.isLink?.(answer.url))) return settle(task);
+    // Validators belong to one address. After a new redirect they may match another page's by chance.
+    if (answer.status === 304) return settle(task, isNewTarget ? undefined : stored?.values, stored);
     const { page } = await tools.open(answer);
     try {
       batch.push({ ...task, page, reading: options.read(page) });

@@ -1,83 +1,80 @@
-import type { Sighting } from '../../src/changes/change.js';
-import { without } from '../../src/changes/changed-fields.js';
-import type { Unread } from '../../src/changes/amendment.js';
-import { digestOf } from '../../src/changes/digest.js';
-import { inspect } from '../../src/engine/trust/inspect.js';
-import { addSummary, emptyTally } from '../../src/engine/trust/tally.js';
-import type { Verdict } from '../../src/engine/trust/verdict.js';
+import { applyAnswers } from '../../src/changes/answered.js';
+import { withFieldsOf } from '../../src/changes/changed-fields.js';
 import { durationMs } from '../../src/config/building-blocks.js';
+import type { Wrapper } from '../../src/engine/profile/wrapper.js';
+import type { Verdict } from '../../src/engine/trust/verdict.js';
 import { detailStore, saveDetails, type DetailValues, type StoredDetail } from '../../src/store/details.js';
 import { retireOldRun } from '../../src/store/runs.js';
 import { readStatus } from '../../src/store/site-status.js';
 import { readStaged } from '../../src/store/staging.js';
-import type { Wrapper } from '../../src/engine/profile/wrapper.js';
 import type { JobContext } from '../context.js';
-import { crawlDetails, dueDetails, type ReadDetail, type WantedDetail } from './detail-pages.js';
-import { detailOf, obsoleteFields, type Site } from '../site.js';
+import { detailTag, wantedDetails } from '../publish/merge-details.js';
+import { detailOf } from '../site.js';
 import { tryTurn, type Turn } from '../turn.js';
-import { concludeRun } from './conclude.js';
-import type { Gathered } from './intake.js';
-import { wantedDetails } from '../publish/merge-details.js';
 import { prepareWrapper } from '../wrappers/prepare-wrapper.js';
 import { fetchDetailPages } from '../wrappers/teaching.js';
-import { unparsedValues } from './unparsed.js';
-import { runOf, verdictOf } from './verdict.js';
-
-type Read = Omit<ReadDetail<ReturnType<typeof inspect>>, 'link'>;
+import { concludeRun } from './conclude.js';
+import { crawlDetails, dueDetails, type ReadDetail, type WantedDetail } from './detail-pages.js';
+import { askAbout, settleByPast } from './doubts.js';
+import { gatherer, readPage, type Gathered, type ReadPage, type Reading } from './gather.js';
+import { runOf, verdictOf } from './run.js';
 
 /** A smaller batch that fails may be a few odd products. Pages that read well before then tell if it is the site. */
 const CONCLUSIVE_PAGES = 8;
 const CONTROL_PAGES = 4;
 const SEVERITY = ['healthy', 'drifting', 'empty', 'unavailable', 'broken'];
 
-const tagOf = (detail: Site, version?: number): string => digestOf([version, detail.settings]);
-const isReadable = ({ reading }: Read): boolean => reading.summary.state === 'records';
+const isReadable = ({ reading }: ReadPage): boolean => reading.summary.state === 'records';
 const passes = ({ status }: Verdict): boolean => status === 'healthy' || status === 'drifting';
 
-function gather(pages: Read[], tally = emptyTally()): Gathered {
-  const ranked = pages.toSorted((a, b) => Number(b.reading.summary.suspect) - Number(a.reading.summary.suspect));
-  return {
-    tally: pages.reduce((sum, { reading }) => addSummary(sum, reading.summary), tally),
-    pages: pages.length,
-    sample: ranked
-      .filter(({ reading }) => reading.summary.state !== 'unavailable')
-      .slice(0, CONCLUSIVE_PAGES)
-      .map(({ page }) => page),
-    firstRecords: pages.flatMap(({ reading }) => reading.records.slice(0, 1).map(({ data }) => data)).slice(0, 3),
-    ...{ unread: [], crowded: 0, keyless: 0, warnings: [] },
-  };
-}
-
-/** The pages that are due, and a few that are not. */
-async function planDetails({ context, site }: Turn, tag: string): Promise<{ due: WantedDetail[]; controls: string[] }> {
+/** The pages that are due, a few that are not, and the links of all records. */
+async function planDetails(
+  { context, site }: Turn,
+  tag: string,
+): Promise<{ due: WantedDetail[]; controls: string[]; links: Set<string> }> {
   const { refresh, maxPages } = site.config.detail!;
   const store = detailStore(context.redis, site);
+  const links = new Set<string>();
   let first: string[] | undefined;
   async function* wanted(): AsyncGenerator<WantedDetail[]> {
     for await (const batch of readStaged(context.redis, site)) {
       const details = wantedDetails(site, batch);
       first ??= details.map(({ link }) => link);
+      for (const { link } of details) links.add(link);
       yield details;
     }
   }
   const due = await dueDetails(store, wanted(), { refreshMs: durationMs(refresh), maxPages, tag });
   const others = (first ?? []).filter((link) => !due.some((each) => each.link === link));
   const stored = await store.get(others);
-  return { due, controls: others.filter((_, at) => stored[at]?.failed === false).slice(0, CONTROL_PAGES) };
+  return { due, controls: others.filter((_, at) => stored[at]?.failed === false).slice(0, CONTROL_PAGES), links };
 }
 
 async function runDetails(context: JobContext, list: Turn, turn: Turn, wrapper: Wrapper): Promise<void> {
   const { site, state } = turn;
-  const tag = tagOf(site, state.current);
-  const { due, controls } = await planDetails(list, tag);
-  if (due.length === 0) return;
+  const tag = detailTag(site, state.current);
+  const { due, controls, links } = await planDetails(list, tag);
+  if (due.length === 0) {
+    state.valueDoubts = undefined;
+    return turn.commit();
+  }
   const began = new Date();
   const signal = AbortSignal.any([list.lease.signal, turn.lease.signal, context.stop]);
-  const obsolete = obsoleteFields(wrapper, site);
-  const unparsed = unparsedValues(obsolete);
-  let [worst, tally, pages] = [undefined as { verdict: Verdict; gathered: Gathered } | undefined, emptyTally(), 0];
+  const whole = gatherer(wrapper, site);
+  const lastOf = new Map(due.map(({ link, stored }) => [link, stored?.values?.data]));
+  const pastOf = async ({ url }: { url: string }): Promise<DetailValues['data'] | undefined> => lastOf.get(url);
+  let worst: { verdict: Verdict; gathered: Gathered } | undefined;
 
-  async function judged(batch: Read[]): Promise<Verdict> {
+  function gather(batch: ReadPage[]): Gathered {
+    const part = gatherer(wrapper, site);
+    for (const read of batch) {
+      part.judgeBy(read);
+      part.take(read);
+    }
+    return part.gathered();
+  }
+
+  async function judged(batch: ReadPage[]): Promise<Verdict> {
     let verdict: Verdict = {
       status: 'unavailable',
       reasons: [{ code: 'no-pages', message: 'No detail page could be fetched.' }],
@@ -86,55 +83,56 @@ async function runDetails(context: JobContext, list: Turn, turn: Turn, wrapper: 
     if (!passes(verdict) && batch.length < CONCLUSIVE_PAGES) {
       const fetched = (await fetchDetailPages({ ...context, stop: signal }, site, controls)).pages;
       if (fetched.length > 0) {
-        batch = [...batch.filter(isReadable), ...fetched.map((page) => ({ page, reading: inspect(wrapper, page) }))];
+        const sound = fetched.map((page) => ({ page, url: page.url, reading: readPage(wrapper, page) }));
+        batch = [...batch.filter(isReadable), ...sound];
         verdict = await verdictOf(turn, wrapper, gather(batch));
       }
     }
-    tally = gather(batch, tally).tally;
-    pages += batch.length;
+    for (const read of batch) whole.judgeBy({ ...read, page: undefined });
     const isWorse = !worst || SEVERITY.indexOf(verdict.status) > SEVERITY.indexOf(worst.verdict.status);
     if (isWorse) worst = { verdict, gathered: gather(batch) };
     return verdict;
   }
 
-  async function accept(batch: Read[]): Promise<(DetailValues | undefined)[] | undefined> {
+  async function accept(details: ReadDetail<Reading>[]): Promise<(DetailValues | undefined)[] | undefined> {
+    const batch = details.map(({ link, page, reading }) => ({ url: link, page, reading }));
     const verdict = await judged(batch);
-    const { stale } = verdict;
-    if (!passes(verdict) && !(stale && stale.length < Object.keys(wrapper.fields).length)) return undefined;
+    const { stale: broken = [] } = verdict;
+    if (!passes(verdict) && !(broken.length > 0 && broken.length < Object.keys(wrapper.fields).length))
+      return undefined;
+    wrapper = await settleByPast(turn, wrapper, gather(batch).doubted, pastOf);
     return batch.map((read) => {
       if (!isReadable(read)) return undefined;
-      const [record] = read.reading.records;
-      const unread = [...(stale ?? []), ...unparsed.add(record)];
+      const [record] = whole.take({ ...read, reading: { ...read.reading, records: read.reading.records.slice(0, 1) } });
+      applyAnswers(record, wrapper.profile.answers ?? []);
+      const stale = [...broken, ...record.stale];
       return {
-        data: without(record.data, obsolete),
+        // A value in doubt needs its past again in the next run.
+        data: withFieldsOf(record.data, lastOf.get(read.url) ?? {}, record.stale),
         version: state.current!,
-        ...(unread.length > 0 && { stale: unread }),
+        ...(stale.length > 0 && { stale }),
+        ...(record.doubts.length > 0 && { isInDoubt: true }),
       };
     });
   }
 
   const save = (details: Map<string, StoredDetail>): Promise<void> => saveDetails(list.site, list.lease, details);
-  const options = { network: context.network, signal, save, due, tag, accept };
-  const { fetched, failed } = await crawlDetails(site.config, { ...options, read: (page) => inspect(wrapper, page) });
+  const options = { network: context.network, signal, save, due, tag, accept, isLink: (url: string) => links.has(url) };
+  const { fetched, failed } = await crawlDetails(site.config, { ...options, read: (page) => readPage(wrapper, page) });
   // Links that were dead before are no news.
   if (!worst && fetched === 0 && due.some(({ stored }) => !stored?.failed)) await judged([]);
   if (!worst) return;
 
-  const { verdict } = worst;
-  const gathered = { ...worst.gathered, tally, pages, warnings: unparsed.warnings() };
-  const known = {
-    id: String(++state.runs),
-    at: began.toISOString(),
-    durationMs: Date.now() - began.getTime(),
-    verdict,
-  };
-  const run = runOf(turn, { ...known, complete: failed === 0 }, gathered);
+  const { tally, warnings, doubted } = whole.gathered();
+  const gathered = { ...worst.gathered, tally, warnings };
+  const known = { id: String(++state.runs), at: began.toISOString(), durationMs: Date.now() - began.getTime() };
+  const run = runOf(turn, { ...known, verdict: worst.verdict, pages: tally.pages, complete: failed === 0 }, gathered);
   if (fetched > 0) run.outcome = 'published';
-  if (failed > 0)
-    run.warnings.push({
-      code: 'failed-details',
-      message: `Detail pages that failed, whose records keep their last values: ${failed}.`,
-    });
+  if (failed > 0) {
+    const message = `Detail pages that failed or led to another page, whose records keep their last values: ${failed}.`;
+    run.warnings.push({ code: 'failed-details', message });
+  }
+  await askAbout(turn, wrapper, run, doubted, pastOf);
   await concludeRun(turn, wrapper, run, gathered, [
     retireOldRun(site, state.runs, context.config().retention.siteRuns),
   ]);
@@ -154,26 +152,6 @@ export async function harvestDetails(context: JobContext, list: Turn): Promise<v
     await turn.commit();
     if (wrapper) await runDetails(context, list, turn, wrapper);
   });
-}
-
-/** Gives the step that notes in `unread` the detail fields that the present wrapper has yet to read for staged records. */
-export async function unreadDetailFinder(
-  { context: { redis }, site, state }: Turn,
-  unread: Unread,
-): Promise<(batch: Map<string, Sighting[]>) => Promise<void>> {
-  const detail = detailOf(site);
-  if (!detail || state.amendments.length === 0) return async () => {};
-  const names = Object.keys(detail.fields);
-  const tag = tagOf(detail, (await readStatus(redis, detail)).state.current);
-
-  return async (batch) => {
-    for (const stored of await detailStore(redis, site).get(wantedDetails(site, batch).map(({ link }) => link))) {
-      if (!stored?.values) continue;
-      if (stored.tag !== tag) names.forEach((name) => unread.awaited.add(name));
-      else if (stored.failed) names.forEach((name) => unread.failed.add(name));
-      else stored.values.stale?.forEach((name) => unread.awaited.add(name));
-    }
-  };
 }
 
 /** A site's first records wait for its detail examples to be learned, so that they are published whole. */

@@ -1,65 +1,67 @@
 import { createRequire } from 'node:module';
 import { digestOf } from '../../src/changes/digest.js';
-import { inspect } from '../../src/engine/trust/inspect.js';
+import type { CrawlContext } from '../../src/crawl/crawler.js';
 import type { Verdict } from '../../src/engine/trust/verdict.js';
-import type { Warning } from '../../src/lifecycle/run.js';
+import type { Run, Warning } from '../../src/lifecycle/run.js';
+import type { Write } from '../../src/store/lease.js';
 import { pageMemory } from '../../src/store/page-memory.js';
 import type { SiteJob } from '../../src/store/queues.js';
 import { retireOldRun } from '../../src/store/runs.js';
 import { readStatus } from '../../src/store/site-status.js';
-import type { Wrapper } from '../../src/engine/profile/wrapper.js';
+import { WRAPPER_FORMAT, type Wrapper } from '../../src/engine/profile/wrapper.js';
 import type { JobContext } from '../context.js';
-import { crawlSite } from './crawl-site.js';
+import { crawlSite, type CrawlReport } from './crawl-site.js';
 import { awaitNextSlot } from '../reconcile.js';
 import type { Site } from '../site.js';
 import { concludeRun } from './conclude.js';
 import { awaitsDetailRules, harvestDetails } from './harvest-details.js';
 import { dropHeld, holdRun, replayHeldRuns } from '../publish/held-runs.js';
-import { openIntake, type Finished, type Gathered } from './intake.js';
+import { settleDoubts } from './doubts.js';
+import { readPage } from './gather.js';
+import { openIntake, type GatheredLists } from './intake.js';
+import { checkListings } from './listings.js';
+import { goneByOwnPage } from './own-page.js';
 import { prepareWrapper } from '../wrappers/prepare-wrapper.js';
 import { publishStaged } from '../publish/publish.js';
-import { isPublishable, runOf, verdictOf } from './verdict.js';
+import { isPublishable, runOf, verdictOf } from './run.js';
 import { tryTurn, type Turn } from '../turn.js';
-
-type Crawl = Awaited<ReturnType<typeof crawlSite>>;
 
 const BUSY_RETRY_MS = 500;
 /** Another release may read the same page with the same wrapper differently. */
 const { version: RELEASE } = createRequire(import.meta.url)('rewrap/package.json') as { version: string };
 
+const crawlContext = ({ network, stop }: JobContext, { lease }: Turn): CrawlContext => ({
+  network,
+  signal: AbortSignal.any([lease.signal, stop]),
+});
+
 async function crawl(
   context: JobContext,
   turn: Turn,
   wrapper: Wrapper,
-): Promise<{ crawled: Crawl; gathered: Finished }> {
-  const { site, state, lease } = turn;
-  const last = state.lastRun?.verdict.status;
+): Promise<{ crawled: CrawlReport; gathered: GatheredLists }> {
+  const { site, state } = turn;
+  const { fields, key, settings, profile } = wrapper;
   const intake = await openIntake(turn, wrapper, state.held.length > 0 ? 'all' : 'suspect');
+  // After anything but a healthy run every page is read again: a repair, a new normal or a doubt needs them.
+  const mayReuse = state.lastRun?.verdict.status === 'healthy' && !state.valueDoubts?.length;
   const crawled = await crawlSite(site.config, {
-    network: context.network,
-    signal: AbortSignal.any([lease.signal, context.stop]),
+    ...crawlContext(context, turn),
     memory: pageMemory(context.redis, site),
-    // After anything but a healthy run every page is read again: a repair or a new normal needs them.
-    reuse:
-      last === 'healthy'
-        ? digestOf([RELEASE, state.current, wrapper.fields, wrapper.key, wrapper.settings])
-        : undefined,
-    read(page, parse) {
-      const { records, summary } = inspect(wrapper, page, parse);
-      return { records: records.map(({ data, problems }) => ({ data, problems })), summary };
-    },
+    reuse: mayReuse
+      ? digestOf([RELEASE, WRAPPER_FORMAT, state.current, fields, key, settings, profile.answers])
+      : undefined,
+    read: (page, parse) => readPage(wrapper, page, parse),
     onPage: intake.add,
+    onDeadLink: intake.addDeadLink,
   });
   return { crawled, gathered: intake.finish(crawled.complete && crawled.emptied.length === 0) };
 }
 
-function warningsOf({ failures, deadLinks }: Crawl, { unread }: Gathered, emptied: string[]): Warning[] {
+function warningsOf({ failures, deadLinks }: CrawlReport, { unread }: GatheredLists, emptied: string[]): Warning[] {
   return [
     ...failures.map(({ code, message }) => ({ code: code === 'page-cap' ? code : 'page-unavailable', message })),
-    ...unread.map((url) => ({
-      code: 'page-unavailable',
-      message: `${url} was a robot check, a login wall or an error page.`,
-    })),
+    ...unread.map((message) => ({ code: 'page-unavailable', message })),
     ...emptied.map((url) => ({
       code: 'page-emptied',
       message: `${url} had records, and now is empty or repeats an earlier page. Nothing is removed before the next run.`,
@@ -70,11 +72,35 @@ function warningsOf({ failures, deadLinks }: Crawl, { unread }: Gathered, emptie
   ].slice(0, 5);
 }
 
+/** Publishes the changes for which there is a witness. The caller commits the writes. */
+async function publishWitnessed(
+  context: JobContext,
+  turn: Turn,
+  wrapper: Wrapper,
+  run: Run,
+  gathered: GatheredLists,
+): Promise<Write[]> {
+  const { site, state } = turn;
+  const listings = run.complete ? await checkListings(turn, gathered.listings) : undefined;
+  // A site that has only just begun to fail is not asked for more.
+  const looksAgain = run.complete || state.lastRun?.complete === false;
+  const kept = await publishStaged(turn, run, {
+    answers: wrapper.profile.answers,
+    shown: gathered.shown,
+    unaccounted: listings?.unaccounted,
+    goneByOwnPage: looksAgain
+      ? (records) => goneByOwnPage(site, crawlContext(context, turn), gathered.firstRecords, records)
+      : undefined,
+  });
+  state.keyless = gathered.keyless || undefined;
+  return listings?.conclude(run, kept) ?? [];
+}
+
 async function harvestSite(context: JobContext, turn: Turn): Promise<void> {
   const { site, state } = turn;
-  const wrapper = await prepareWrapper(turn);
+  let wrapper = await prepareWrapper(turn);
   if (!wrapper || (await awaitsDetailRules(turn))) return;
-  await replayHeldRuns(turn, wrapper);
+  wrapper = await replayHeldRuns(turn, wrapper);
 
   const began = new Date();
   const id = String(++state.runs);
@@ -88,20 +114,19 @@ async function harvestSite(context: JobContext, turn: Turn): Promise<void> {
   }
   // A page must be empty twice before its records count as gone. The loss of all records gets its second look anyway.
   const emptied = verdict.status === 'empty' ? [] : crawled.emptied;
-  const complete = crawled.complete && emptied.length === 0;
-  const run = runOf(turn, { id, at: began.toISOString(), durationMs: 0, verdict, complete }, gathered);
+  const fetchedAll = crawled.complete && emptied.length === 0;
+  const known = { id, at: began.toISOString(), durationMs: 0, verdict, pages: gathered.pages };
+  const run = runOf(turn, { ...known, complete: fetchedAll && gathered.isAllRead }, gathered);
 
-  const publishes = isPublishable(verdict, site);
-  if (publishes) {
+  let writes: Write[] = [];
+  if (isPublishable(verdict, site)) {
     run.warnings.push(...warningsOf(crawled, gathered, emptied));
+    wrapper = await settleDoubts(turn, wrapper, run, gathered, crawlContext(context, turn));
     await harvestDetails(context, turn);
     // A held run is older than this one, and so can never be published after this one's first entry.
     if (state.held.length > 0) await turn.commit(await dropHeld(turn, state.held, 'superseded'));
-    await publishStaged(turn, run, gathered.shown);
-    state.keyless = gathered.keyless || undefined;
-  }
-  const writes =
-    publishes || verdict.status === 'unavailable' ? [] : await holdRun(turn, run, gathered.keepPages, complete);
+    writes = await publishWitnessed(context, turn, wrapper, run, gathered);
+  } else if (verdict.status !== 'unavailable') writes = await holdRun(turn, run, gathered.keepPages, fetchedAll);
   run.durationMs = Date.now() - began.getTime();
   await concludeRun(turn, wrapper, run, gathered, writes);
 }

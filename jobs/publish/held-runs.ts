@@ -1,17 +1,20 @@
-import { inspect } from '../../src/engine/trust/inspect.js';
+import { InputError } from '../../src/engine/page/input-error.js';
 import { rebase } from '../../src/engine/observe.js';
 import type { Outcome, Run } from '../../src/lifecycle/run.js';
 import type { HeldRun } from '../../src/lifecycle/state.js';
 import { dropHeldPages, holdStagedPages, readHeldPages } from '../../src/store/held-pages.js';
 import type { Write } from '../../src/store/lease.js';
+import { forgetListings } from '../../src/store/listings.js';
 import { readRun, saveRun } from '../../src/store/runs.js';
 import { saveLearned } from '../../src/store/versions.js';
 import type { Wrapper } from '../../src/engine/profile/wrapper.js';
 import type { Turn } from '../turn.js';
-import { openIntake, type Finished, type KeepPages } from '../harvest/intake.js';
-import { publishStaged } from './publish.js';
-import { recordRun } from '../harvest/record-run.js';
-import { isPublishable, runOf, verdictOf } from '../harvest/verdict.js';
+import { settleDoubts } from '../harvest/doubts.js';
+import { readPage } from '../harvest/gather.js';
+import { openIntake, type GatheredLists, type KeepPages } from '../harvest/intake.js';
+import { checkListings } from '../harvest/listings.js';
+import { isPublishable, recordRun, runOf, verdictOf } from '../harvest/run.js';
+import { publishStaged, type Witnesses } from './publish.js';
 
 const MAX_HELD_BYTES = 128 * 1024 * 1024;
 
@@ -45,17 +48,18 @@ export async function holdRun(turn: Turn, run: Run, keepPages: KeepPages, fetche
   return [holdStagedPages(site, run.id), ...(await dropHeld(turn, excess, 'superseded'))];
 }
 
-async function reread(turn: Turn, wrapper: Wrapper, held: HeldRun): Promise<{ run: Run; gathered: Finished }> {
+async function reread(turn: Turn, wrapper: Wrapper, held: HeldRun): Promise<{ run: Run; gathered: GatheredLists }> {
   const { context, site } = turn;
   const intake = await openIntake(turn, wrapper, 'none');
   for await (const kept of readHeldPages(context.redis, site, held.id)) {
-    await intake.add({ ...kept, url: kept.page.url, reading: inspect(wrapper, kept.page) });
+    await intake.add({ ...kept, url: kept.page.url, reading: readPage(wrapper, kept.page) });
   }
   const gathered = intake.finish(held.complete);
   const first = await readRun(context.redis, site, held.id);
   const durationMs = first?.durationMs ?? 0;
   const verdict = await verdictOf(turn, wrapper, gathered);
-  const run = runOf(turn, { id: held.id, at: held.at, durationMs, verdict, complete: held.complete }, gathered);
+  const complete = held.complete && gathered.isAllRead;
+  const run = runOf(turn, { id: held.id, at: held.at, durationMs, verdict, complete, pages: gathered.pages }, gathered);
   if (first && first.wrapper !== run.wrapper) {
     run.firstReading = { wrapper: first.wrapper, verdict: first.verdict, records: first.records, fill: first.fill };
   }
@@ -63,36 +67,51 @@ async function reread(turn: Turn, wrapper: Wrapper, held: HeldRun): Promise<{ ru
 }
 
 /** Publishing a run ends the wait of all older ones, which must never follow it. They go before its first entry. */
-async function publishHeld(turn: Turn, held: HeldRun, run: Run, { shown }: Finished): Promise<Write> {
+async function publishHeld(turn: Turn, held: HeldRun, run: Run, witnesses: Witnesses): Promise<Write> {
   const { state } = turn;
   await turn.commit(await dropHeld(turn, state.held.slice(0, state.held.indexOf(held)), 'superseded'));
-  await publishStaged(turn, run, shown);
+  await publishStaged(turn, run, witnesses);
   state.held.shift();
   return dropHeldPages(turn.site, held.id);
 }
 
-/** Reads the held runs with a wrapper that has not tried them yet, oldest first, and publishes those that now pass. */
-export async function replayHeldRuns(turn: Turn, wrapper: Wrapper): Promise<void> {
+/**
+ * Reads the held runs with a wrapper that has not tried them yet, oldest first, and publishes those that now pass.
+ * Returns the wrapper with the answers that they gave.
+ */
+export async function replayHeldRuns(turn: Turn, wrapper: Wrapper): Promise<Wrapper> {
   const { site, state } = turn;
   for (const held of state.held.filter((each) => each.wrapper !== state.current)) {
     const { run, gathered } = await reread(turn, wrapper, held);
     if (isPublishable(run.verdict, site)) {
-      await recordRun(turn, run, [await publishHeld(turn, held, run, gathered)]);
+      // Its pages are of the past: they may spare a record, and the next harvest looks into that.
+      const { unaccounted } = await checkListings(turn, gathered.listings);
+      wrapper = await settleDoubts(turn, wrapper, run, gathered);
+      const witnesses = { shown: gathered.shown, unaccounted, answers: wrapper.profile.answers };
+      await recordRun(turn, run, [await publishHeld(turn, held, run, witnesses)]);
     } else {
       held.wrapper = state.current!;
       await turn.commit();
     }
   }
+  return wrapper;
 }
 
 /** Publishes a held run on a person's word, whatever its verdict, and takes what it shows as the new normal. */
 export async function releaseHeldRun(turn: Turn, wrapper: Wrapper, held: HeldRun): Promise<Run> {
   const { site, state } = turn;
   const { run, gathered } = await reread(turn, wrapper, held);
+  if (run.verdict.status === 'broken' && run.records === 0) {
+    throw new InputError(
+      'conflict',
+      `Version ${run.wrapper} reads no record from run ${run.id}, whose pages seem to hold some. Repair the site, or discard the run.`,
+    );
+  }
   run.verdict = { ...run.verdict, stale: undefined };
   // The person's word is the second look that the loss of most records needs.
   if (run.complete) state.massLoss = true;
-  const writes = [await publishHeld(turn, held, run, gathered)];
+  const writes = [await publishHeld(turn, held, run, { shown: gathered.shown }), forgetListings(site)];
+  state.removalDoubts = undefined;
   if (run.records > 0) writes.push(saveLearned(site, run.wrapper, rebase(wrapper, gathered.tally)));
   if (state.probation) state.probation.failed = 0;
   run.outcome = 'released';

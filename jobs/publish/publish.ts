@@ -1,32 +1,37 @@
 import { ageAmendments, type Unread } from '../../src/changes/amendment.js';
-import { diffGroup, removeFromGroup, type DiffTerms, type GroupChange } from '../../src/changes/diff-group.js';
-import type { Run } from '../../src/lifecycle/run.js';
-import { pruneHistories } from '../../src/store/history.js';
-import { noteSeen } from '../../src/store/last-seen.js';
-import { parseGroup, readGroups, scanGroups } from '../../src/store/records.js';
-import { readStatus } from '../../src/store/site-status.js';
-import { BATCH_SIZE, readStaged, withoutStaged } from '../../src/store/staging.js';
-import { writeChanges } from '../../src/store/write-changes.js';
+import { applyAnswers } from '../../src/changes/answered.js';
+import type { Sighting, StoredRecord } from '../../src/changes/change.js';
+import { diffGroup, keyAt, type DiffTerms, type GroupChange } from '../../src/changes/diff-group.js';
+import type { Answer } from '../../src/engine/profile/answers.js';
 import { isGroup } from '../../src/engine/values/fields.js';
-import { keyFields, type Site } from '../site.js';
+import type { Run, Warning } from '../../src/lifecycle/run.js';
+import { noteSeen } from '../../src/store/last-seen.js';
+import { readGroups } from '../../src/store/records.js';
+import { movedAmong } from '../../src/store/regroup.js';
+import { readStatus } from '../../src/store/site-status.js';
+import { readStaged } from '../../src/store/staging.js';
+import { writeChanges } from '../../src/store/write-changes.js';
+import { keyFields, linkField, nameOf, type Site } from '../site.js';
 import type { Turn } from '../turn.js';
-import { unreadDetailFinder } from '../harvest/harvest-details.js';
 import { detailMerger } from './merge-details.js';
-import type { StillShown } from '../harvest/still-shown.js';
+import { removeMissing, type RemovalWitnesses } from './removals.js';
+import { newcomersOf } from './renames.js';
+
+/** What speaks for a run's changes, besides its verdict. */
+export interface Witnesses extends RemovalWitnesses {
+  /** They release the staged values that were in doubt. */
+  answers?: Answer[];
+}
 
 /** What comparing the staged records with the stored ones has shown. */
 interface Survey {
   /** Stored records that the run showed again. */
   kept: number;
-  /** By group, the keys of records that the run did not show, though it showed others of that group. */
-  goneNamesakes: Map<string, string[]>;
+  /** The keys of records that the run did not show, though it showed others of their group. */
+  namesakes: Set<string>;
   sharingKeys: number;
+  conflicts: { count: number; first?: StoredRecord };
   unread: Unread;
-}
-
-function linkField({ fields, config }: Site): string | undefined {
-  const links = Object.entries(fields).filter(([, field]) => !isGroup(field) && field.type === 'url' && !field.many);
-  return config.detail?.link ?? links[0]?.[0];
 }
 
 async function write({ context, site, lease }: Turn, run: Run, batch: GroupChange[]): Promise<void> {
@@ -34,21 +39,52 @@ async function write({ context, site, lease }: Turn, run: Run, batch: GroupChang
   for (const { changes } of batch) for (const { op } of changes) if (op !== 'snapshot') run[op]++;
 }
 
-async function addAndChange(turn: Turn, run: Run, terms: DiffTerms): Promise<Survey> {
+/** Listings word their texts as they like. They have no such freedom with a figure or with stock. */
+function disputedFacts({ recordFields }: Site, { conflict = [] }: StoredRecord): string[] {
+  return conflict.filter((name) => {
+    const field = recordFields[name];
+    return field && !isGroup(field) && ['price', 'number', 'choice'].includes(field.type);
+  });
+}
+
+async function addAndChange(
+  turn: Turn,
+  run: Run,
+  terms: DiffTerms,
+  before: number,
+  answers: Answer[] = [],
+): Promise<Survey> {
   const { context, site } = turn;
+  const { redis } = context;
   const unread: Unread = { awaited: new Set(terms.stale), failed: new Set() };
-  const survey: Survey = { kept: 0, goneNamesakes: new Map(), sharingKeys: 0, unread };
-  const findUnreadDetails = await unreadDetailFinder(turn, unread);
-  const mergeDetails = await detailMerger(turn);
-  for await (const staged of readStaged(context.redis, site)) {
-    await findUnreadDetails(staged);
-    await mergeDetails(staged);
-    const stored = await readGroups(context.redis, site, [...staged.keys()]);
-    const diffs = [...staged].map(([group, sightings], at) => diffGroup(group, stored[at], sightings, terms));
-    diffs.forEach(({ group, records, gone }, at) => {
-      survey.kept += stored[at].length - gone.length;
-      if (gone.length > 0) survey.goneNamesakes.set(group, gone);
-      if (records.length - gone.length > 1) survey.sharingKeys += records.length - gone.length;
+  const survey: Survey = { kept: 0, namesakes: new Set(), sharingKeys: 0, conflicts: { count: 0 }, unread };
+  const mergeDetails = await detailMerger(turn, unread);
+
+  async function* compared(only?: string[]): AsyncGenerator<[string, Sighting[], StoredRecord[]][]> {
+    for await (const staged of readStaged(redis, site, only)) {
+      await mergeDetails(staged);
+      for (const sightings of staged.values()) for (const sighting of sightings) applyAnswers(sighting, answers);
+      const stored = await readGroups(redis, site, [...staged.keys()]);
+      yield [...staged].map(([group, sightings], at) => [group, sightings, stored[at]]);
+    }
+  }
+
+  async function publish(batch: [string, Sighting[], StoredRecord[]][]): Promise<void> {
+    const growing = before > 0 ? batch.filter(([, sightings, stored]) => sightings.length > stored.length) : [];
+    const wanted = growing.flatMap(([group, sightings]) => [group, ...sightings.map((_, at) => keyAt(group, at + 1))]);
+    const movedKeys = await movedAmong(redis, site, wanted);
+    const diffs = batch.map(([group, sightings, stored]) => {
+      const diff = diffGroup(group, stored, sightings, terms, movedKeys);
+      const shown = diff.records.length - diff.gone.length;
+      survey.kept += stored.length - diff.gone.length;
+      for (const key of diff.gone) survey.namesakes.add(key);
+      if (shown > 1) survey.sharingKeys += shown;
+      for (const record of diff.records) {
+        if (!record.conflict || disputedFacts(site, record).length === 0) continue;
+        survey.conflicts.count++;
+        survey.conflicts.first ??= record;
+      }
+      return diff;
     });
     await write(
       turn,
@@ -56,66 +92,44 @@ async function addAndChange(turn: Turn, run: Run, terms: DiffTerms): Promise<Sur
       diffs.filter(({ touched }) => touched),
     );
   }
+
+  // Whether a new name is a new record shows only when it is known which records are missing.
+  const newcomers = newcomersOf(turn);
+  for await (const batch of compared()) {
+    const waiting = before > 0 ? batch.filter(([, , stored]) => stored.length === 0) : [];
+    for (const [group, sightings] of waiting) newcomers.add(group, sightings);
+    await publish(batch.filter((each) => !waiting.includes(each)));
+  }
+  if (newcomers.groups.length > 0 && survey.kept < before) await newcomers.followRenames();
+  for await (const batch of compared(newcomers.groups)) await publish(batch);
   return survey;
 }
 
-async function remove(
-  turn: Turn,
-  run: Run,
-  terms: DiffTerms,
-  goneNamesakes: Survey['goneNamesakes'],
-  shown?: StillShown,
-): Promise<void> {
-  const { context, site } = turn;
-  const namesakes = [...goneNamesakes];
-  while (namesakes.length > 0) {
-    const batch = namesakes.splice(0, BATCH_SIZE);
-    const stored = await readGroups(
-      context.redis,
-      site,
-      batch.map(([group]) => group),
-    );
-    await write(
-      turn,
-      run,
-      batch.map(([group, keys], at) => {
-        const gone = stored[at].filter(({ key, data }) => keys.includes(key) && !shown?.spares(data));
-        return removeFromGroup(
-          group,
-          stored[at],
-          gone.map(({ key }) => key),
-          terms,
-          run.at,
-        );
-      }),
-    );
+function warningsOf(site: Site, complete: boolean, { sharingKeys, conflicts: { count, first } }: Survey): Warning[] {
+  const warnings: Warning[] = [];
+  if (sharingKeys > 0) {
+    const message = `${sharingKeys} different records share their key (${keyFields(site).join(', ')}) with another. All are kept, but a further field in the key would tell them apart more surely.`;
+    warnings.push({ code: 'weak-key', message });
   }
-  for await (const groups of scanGroups(context.redis, site)) {
-    const unseen = await withoutStaged(context.redis, site, [...groups.keys()]);
-    const removals = unseen.map((group) => {
-      const records = parseGroup(groups.get(group)!);
-      return removeFromGroup(
-        group,
-        records,
-        records.filter(({ data }) => !shown?.spares(data)).map(({ key }) => key),
-        terms,
-        run.at,
-      );
-    });
-    await write(turn, run, removals);
+  if (first && complete) {
+    const example = `the ${disputedFacts(site, first).join(' and ')} of "${nameOf(site, first.data) ?? first.key}"`;
+    const message = `Records that two listings show with different values: ${count}, such as ${example}. It follows ${first.url}`;
+    warnings.push({ code: 'conflict', message });
   }
-  await pruneHistories(context.redis, site, turn.lease);
-  run.warnings.push(...(shown?.warnings() ?? []));
+  return warnings;
 }
 
-/** Publishes how the staged records differ from the stored ones, and counts it in `run`. The caller commits. */
-export async function publishStaged(turn: Turn, run: Run, shown?: StillShown): Promise<void> {
+/**
+ * Publishes how the staged records differ from the stored ones, and counts it in `run`. The caller commits.
+ * Returns the groups of the missing records that stay for want of a witness, if they were looked at.
+ */
+export async function publishStaged(turn: Turn, run: Run, witnesses: Witnesses = {}): Promise<Set<string> | undefined> {
   const { context, site, state } = turn;
   const terms: DiffTerms = {
     site: site.name,
     run: run.id,
     wrapper: run.wrapper,
-    complete: run.complete,
+    complete: run.complete && !witnesses.unaccounted?.size,
     ignored: site.ignored,
     stale: run.verdict.stale ?? [],
     link: linkField(site),
@@ -123,29 +137,23 @@ export async function publishStaged(turn: Turn, run: Run, shown?: StillShown): P
   };
   const status = await readStatus(context.redis, site);
   const before = site.shadow ? status.shadowRecords : status.records;
-  const { kept, goneNamesakes, sharingKeys, unread } = await addAndChange(turn, run, terms);
-  const namesakes = new Set([...goneNamesakes.values()].flat());
+  const survey = await addAndChange(turn, run, terms, before, witnesses.answers);
   // Namesakes that differ only in a stale field look like one record, so none of them is known to be gone.
-  const spared = terms.stale.length > 0 ? namesakes.size : 0;
-  if (spared > 0) goneNamesakes.clear();
-  const lost = before - kept - spared;
+  const spared = terms.stale.length > 0 ? survey.namesakes.size : 0;
+  const loss = {
+    before,
+    lost: before - survey.kept - spared,
+    namesakes: spared > 0 ? new Set<string>() : survey.namesakes,
+  };
+  const kept = await removeMissing(turn, run, { terms, loss, write: (batch) => write(turn, run, batch) }, witnesses);
+  const unseen = { count: before - survey.kept - run.removed, namesakes: survey.namesakes };
+  await noteSeen(context.redis, site, turn.lease, run.at, unseen);
 
-  const isMassLoss = lost * 2 > before;
-  const mayRemove = run.complete && (!isMassLoss || state.massLoss === true);
-  if (mayRemove && lost > 0) await remove(turn, run, terms, goneNamesakes, shown);
-  await noteSeen(context.redis, site, turn.lease, run.at, { count: before - kept - run.removed, namesakes });
-  // An incomplete run neither shows a loss nor, unless it finds the records again, disproves one.
-  if (run.complete || !isMassLoss) state.massLoss = run.complete && !mayRemove;
-  if (run.complete && !mayRemove) {
-    const message = `${lost} of ${before} records are gone. They are removed if the next complete run lacks them too.`;
-    run.warnings.push({ code: 'mass-loss', message });
-  }
-  if (sharingKeys > 0) {
-    const message = `${sharingKeys} different records share their key (${keyFields(site).join(', ')}) with another. All are kept, but a further field in the key would tell them apart more surely.`;
-    run.warnings.push({ code: 'weak-key', message });
-  }
-  state.amendments = ageAmendments(state.amendments, mayRemove && spared === 0, unread);
+  if (kept?.size) run.complete = false;
+  run.warnings.push(...warningsOf(site, run.complete, survey));
+  state.amendments = ageAmendments(state.amendments, run.complete && kept !== undefined && spared === 0, survey.unread);
   state.lastPublished = { at: run.at, pages: run.complete ? run.pages : (state.lastPublished?.pages ?? run.pages) };
   for (const op of ['added', 'changed', 'removed'] as const) state.totals[op] += run[op];
   run.outcome = site.shadow ? 'shadow' : 'published';
+  return kept;
 }

@@ -1,4 +1,5 @@
 import type { RecordData } from '../engine/values/fields.js';
+import type { Doubt } from '../engine/wrapper/doubt.js';
 
 export type Cause = 'site' | 'correction' | 'schema';
 
@@ -13,6 +14,8 @@ export interface StoredRecord {
   wrapper: number;
   /** Fields that could not be read, and hold their last values. */
   stale?: string[];
+  /** Fields that another listing shows with other values. */
+  conflict?: string[];
 }
 
 /** One entry of a topic's record stream. */
@@ -25,4 +28,7 @@ export interface Change extends Omit<StoredRecord, 'data'> {
 }
 
 /** A record as one page of a run showed it. */
-export type Sighting = Pick<StoredRecord, 'data' | 'url' | 'at' | 'stale'>;
+export interface Sighting extends Pick<StoredRecord, 'data' | 'url' | 'at' | 'stale' | 'conflict'> {
+  /** Why some of its fields are stale. */
+  doubts?: Doubt[];
+}

@@ -1,6 +1,8 @@
+import type { RecordData } from '../engine/values/fields.js';
 import { causeOfPresence, stepsOfChange, type Amendment } from './amendment.js';
 import type { Change, Sighting, StoredRecord } from './change.js';
 import { changedFields, withFieldsOf } from './changed-fields.js';
+import { quietFields } from './churn.js';
 import { matchRecords } from './match-records.js';
 
 export interface DiffTerms {
@@ -23,31 +25,60 @@ export interface GroupChange {
   changes: Change[];
 }
 
-/** A product that two listings show differently, at one address, is one record. The stored form of it is preferred. */
+const differences = (one: RecordData, other: RecordData, { ignored }: DiffTerms): string[] =>
+  changedFields(one, other, quietFields(one, other, ignored));
+
+/**
+ * A product that two listings show differently, at one address, is one record. The stored form of it is preferred,
+ * and after that the listing which gave that form.
+ */
 function acrossListings(sightings: Sighting[], stored: StoredRecord[], terms: DiffTerms): Sighting[] {
-  const { link, ignored } = terms;
+  const { link } = terms;
   if (sightings.length === 1 || link === undefined) return sightings;
-  const isKnown = ({ data }: Sighting): boolean => stored.some((old) => !changedFields(old.data, data, ignored).length);
-  const ranked = sightings.toSorted((a, b) => Number(isKnown(b)) - Number(isKnown(a)) || (a.url < b.url ? -1 : 1));
-  const pageOfLink = new Map<unknown, string>();
-  return ranked.filter(({ data, url }) => {
-    if (data[link] === undefined) return true;
-    if (!pageOfLink.has(data[link])) pageOfLink.set(data[link], url);
-    return pageOfLink.get(data[link]) === url;
-  });
+  const claim = ({ data, url, stale }: Sighting): number =>
+    4 * Number(stored.some((old) => differences(old.data, data, terms).length === 0)) +
+    2 * Number(stored.some((old) => old.url === url)) +
+    Number(!stale?.length);
+  const firstOfLink = new Map<unknown, Sighting>();
+  return sightings
+    .toSorted((a, b) => claim(b) - claim(a) || (a.url < b.url ? -1 : 1))
+    .flatMap((given) => {
+      const sighting = { ...given };
+      const address = sighting.data[link];
+      const first = firstOfLink.get(address);
+      if (address !== undefined && !first) firstOfLink.set(address, sighting);
+      if (!first || first.url === sighting.url) return sighting;
+      const disputed = differences(first.data, sighting.data, terms).filter(
+        (name) => name in first.data && name in sighting.data,
+      );
+      if (disputed.length > 0) first.conflict = [...new Set([...(first.conflict ?? []), ...disputed])];
+      return [];
+    });
 }
 
-function freeKey(group: string, taken: Map<string, StoredRecord>): string {
-  let key = group;
-  for (let suffix = 2; taken.has(key); suffix++) key = `${group}-${suffix}`;
-  return key;
+/** Where listings disagree, a run that may have missed the one which the record follows must not swap it for another. */
+function keepingSides(sighting: Sighting, old: StoredRecord, { complete }: DiffTerms): Sighting {
+  if (complete || !old.conflict || sighting.conflict) return sighting;
+  const isOwn = sighting.url === old.url;
+  const stale = isOwn ? sighting.stale : [...(sighting.stale ?? []), ...old.conflict];
+  return { ...sighting, url: old.url, stale, conflict: old.conflict };
+}
+
+/** The keys that a group gives its records, in order. */
+export const keyAt = (group: string, place: number): string => (place === 0 ? group : `${group}-${place + 1}`);
+
+function freeKey(group: string, isTaken: (key: string) => boolean): string {
+  let place = 0;
+  while (isTaken(keyAt(group, place))) place++;
+  return keyAt(group, place);
 }
 
 function recordOf(key: string, sighting: Sighting, last: StoredRecord | undefined, terms: DiffTerms): StoredRecord {
   const stale = [...new Set([...terms.stale, ...(sighting.stale ?? [])])];
   const data = withFieldsOf(sighting.data, last?.data ?? {}, stale);
   const { run, wrapper } = terms;
-  return { key, data, url: sighting.url, at: sighting.at, run, wrapper, ...(stale.length > 0 && { stale }) };
+  const { url, at, conflict } = sighting;
+  return { key, data, url, at, run, wrapper, ...(stale.length > 0 && { stale }), ...(conflict && { conflict }) };
 }
 
 /** Compares one key's sightings with what is stored. It removes nothing: `gone` names what the run did not show. */
@@ -56,6 +87,8 @@ export function diffGroup(
   stored: StoredRecord[],
   sightings: Sighting[],
   terms: DiffTerms,
+  /** Keys that renamed records took along to other groups. */
+  movedKeys: Set<string>,
 ): GroupChange & { touched: boolean; gone: string[] } {
   const { site, amendments, ignored } = terms;
   const unread = [...ignored, ...terms.stale];
@@ -66,17 +99,26 @@ export function diffGroup(
   for (const [old, sighting] of pairs) {
     // With namesakes unseen, a changed record could be any of them. It waits for a run that shows them all.
     if (!terms.complete && gone.length > 0 && !sharesLink(old, sighting, terms)) continue;
-    const record = recordOf(old.key, sighting, old, terms);
+    const record = recordOf(old.key, keepingSides(sighting, old, terms), old, terms);
     let before = old.data;
-    if (String(old.stale) !== String(record.stale)) records.set(old.key, { ...old, stale: record.stale });
-    for (const { cause, data } of stepsOfChange(amendments, old, record.data, ignored)) {
+    const { stale, conflict } = record;
+    if (String(old.stale) !== String(stale) || String(old.conflict) !== String(conflict)) {
+      records.set(old.key, { ...old, stale, conflict, url: conflict ? record.url : old.url });
+    }
+    const quiet = quietFields(old.data, record.data, ignored);
+    for (const { cause, data } of stepsOfChange(amendments, old, record.data, quiet)) {
       changes.push({ ...record, op: 'changed', cause, site, data, before });
       records.set(old.key, record);
       before = data;
     }
   }
   for (const sighting of fresh) {
-    const record = recordOf(freeKey(group, records), sighting, undefined, terms);
+    const record = recordOf(
+      freeKey(group, (key) => records.has(key) || movedKeys.has(key)),
+      sighting,
+      undefined,
+      terms,
+    );
     changes.push({ ...record, op: 'added', cause: causeOfPresence(amendments), site });
     records.set(record.key, record);
   }

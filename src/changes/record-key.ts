@@ -1,3 +1,4 @@
+import { identityOf } from '../engine/profile/lexicon.js';
 import type { RecordData } from '../engine/values/fields.js';
 import { digestOfText } from './digest.js';
 
@@ -41,4 +42,16 @@ export function keyReader(parts: KeyPart[], generation = 0): (data: RecordData) 
     if (texts.every((text) => text === '')) return undefined;
     return digestOfText(`${generation}\0${texts.join('\0')}`.normalize('NFKC').toLowerCase());
   };
+}
+
+/**
+ * Gives the function that tells what else a record goes by, the surest first: its key in any spacing or choice of
+ * dashes and quotes, which is how the engine knows records, and the address in `link`.
+ */
+export function aliasReader(parts: KeyPart[], link?: string): (data: RecordData) => string[] {
+  const readers = parts.map(readerOf);
+  return (data) => [
+    `key ${readers.map((read) => identityOf({ part: read(data) }, ['part'])).join('\0')}`,
+    ...(link !== undefined && data[link] !== undefined ? [`link ${textOf(data[link])}`] : []),
+  ];
 }

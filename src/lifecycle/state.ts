@@ -1,6 +1,7 @@
 import type { NewAlert, NoticeKind } from '../alerts/alert.js';
 import type { Amendment } from '../changes/amendment.js';
 import type { Status } from '../engine/trust/verdict.js';
+import type { RemovalDoubt, ValueDoubt } from './doubt.js';
 import { noChanges, type ChangeCounts, type Run } from './run.js';
 
 export type Activity = 'harvesting' | 'learning' | 'repairing' | 'adapting' | 'publishing';
@@ -49,6 +50,9 @@ export interface SiteState {
   massLoss?: boolean;
   /** How many records the last published harvest left out for having no key. */
   keyless?: number;
+  /** What waits for a person's answer. */
+  valueDoubts?: ValueDoubt[];
+  removalDoubts?: RemovalDoubt[];
   amendments: Amendment[];
   /** Oldest first. */
   held: HeldRun[];

@@ -10,6 +10,8 @@ export interface DetailValues {
   version: number;
   /** Fields that were broken then, and whose values are not to be used. */
   stale?: string[];
+  /** Some of those wait for an answer. */
+  isInDoubt?: boolean;
 }
 
 /** What is known of one detail page. */
@@ -22,6 +24,8 @@ export interface StoredDetail {
   /** The record's list values and the wrapper at the last try. */
   digest: string;
   tag: string;
+  /** Where the link led when the page was last read well. */
+  landed?: string;
   /** Headers that make the next request conditional. */
   conditions?: Record<string, string>;
 }

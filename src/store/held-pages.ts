@@ -1,4 +1,5 @@
 import type { Page } from '../engine/page/page.js';
+import type { Place } from '../changes/listing.js';
 import type { RedisClient } from './connect.js';
 import { siteKey, stagingKeys, type SiteId } from './keys.js';
 import type { Lease, Write } from './lease.js';
@@ -7,7 +8,10 @@ import { pack, unpack } from './packed.js';
 export interface KeptPage {
   page: Page;
   fetchedAt: string;
+  /** It may rightly have no records. */
   mayBeHub: boolean;
+  /** Pages that were kept in format 1 have none. */
+  place?: Place;
 }
 
 const heldKey = (site: SiteId, run: string): string => siteKey(site, `held:${run}`);

@@ -1,3 +1,4 @@
+import type { StoredRecord } from '../changes/change.js';
 import type { RecordData } from '../engine/values/fields.js';
 import type { RedisClient } from './connect.js';
 import type { Lease, Write } from './lease.js';
@@ -39,4 +40,18 @@ export async function regroup(
         ['RENAME', nextKey, recordsKey],
       ]
     : [];
+}
+
+/** Files renamed records under their new names. Each takes its key along, which no new record may then be given. */
+export function refile(set: RecordSet, moves: { from: string; to: string; record: StoredRecord }[]): Write[] {
+  return moves.flatMap(({ from, to, record }): Write[] => [
+    ['HDEL', setKey(set, 'records'), from],
+    ['HSET', setKey(set, 'records'), to, JSON.stringify([record])],
+    ['HSET', setKey(set, 'moved'), record.key, 1],
+  ]);
+}
+
+export async function movedAmong(redis: RedisClient, set: RecordSet, keys: string[]): Promise<Set<string>> {
+  const found = keys.length > 0 ? await redis.hmget(setKey(set, 'moved'), ...keys) : [];
+  return new Set(keys.filter((_, at) => found[at] !== null));
 }

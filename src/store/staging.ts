@@ -50,10 +50,15 @@ export async function stage(redis: RedisClient, site: SiteId, lease: Lease, reco
   return refused;
 }
 
-/** The staged records in batches, in the order in which they were first seen. */
-export async function* readStaged(redis: RedisClient, site: SiteId): AsyncGenerator<Map<string, Sighting[]>> {
+/** The staged records, or those of the groups in `only`, in batches and in the order in which they were first seen. */
+export async function* readStaged(
+  redis: RedisClient,
+  site: SiteId,
+  only?: string[],
+): AsyncGenerator<Map<string, Sighting[]>> {
   for (let start = 0; ; start += BATCH_SIZE) {
-    const groups = await redis.lrange(stagingKeys(site).order, start, start + BATCH_SIZE - 1);
+    const end = start + BATCH_SIZE;
+    const groups = only?.slice(start, end) ?? (await redis.lrange(stagingKeys(site).order, start, end - 1));
     if (groups.length === 0) return;
     const values = await redis.hmget(stagingKeys(site).records, ...groups);
     if (values.includes(null)) throw new LeaseLost(site.name);

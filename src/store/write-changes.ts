@@ -23,6 +23,7 @@ export async function writeChanges(
   });
   const changes = batch.flatMap((group) => group.changes).map((change) => ({ ...change, site: publishedName(set) }));
   const growth = changes.reduce((sum, { op }) => sum + GROWTH[op], 0);
+  const freed = changes.filter(({ op }) => op === 'removed').map(({ key }) => key);
   const stream = recordsStream(set.topic);
   const entries = set.shadow ? [] : changes.map((change): Write => ['XADD', stream, '*', ...entryOfChange(change)]);
   // Redis does not undo a script that fails half way. A stream key that someone has given another type is the one
@@ -30,6 +31,7 @@ export async function writeChanges(
   await lease.write([
     ...entries,
     ...writes,
+    ...(freed.length > 0 ? [['HDEL', setKey(set, 'moved'), ...freed] satisfies Write] : []),
     ...(changes.length > 0 ? await extendHistories(redis, set, changes, maxHistory) : []),
     ['HINCRBY', siteKey(set, 'status'), setName(set, 'records'), growth],
     // Tells what is derived from the records that they have moved on.

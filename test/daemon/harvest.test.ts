@@ -82,6 +82,9 @@ test('one page that is a robot check, is empty or repeats another removes nothin
     expect(prices(await site.harvest())).toEqual([`changed site ${41 + at}`]);
     expect(await lastRun(site)).toMatchObject({ complete: false, warnings: [{ code }] });
   }
+  expect(await site.harvest()).toEqual([]);
+  expect(await lastRun(site)).toMatchObject({ complete: false, warnings: [{ code: 'records-kept' }] });
+  shop.products = shop.products.slice(0, 24);
   expect((await site.harvest()).map(({ op }) => op)).toEqual(Array(24).fill('removed'));
 });
 

@@ -4,7 +4,7 @@ import { openContext, type Context } from '../../jobs/context.js';
 import { reconcile } from '../../jobs/reconcile.js';
 import { requireSite } from '../../jobs/site.js';
 import { publishStaged } from '../../jobs/publish/publish.js';
-import { recordRun } from '../../jobs/harvest/record-run.js';
+import { recordRun } from '../../jobs/harvest/run.js';
 import { withTurn, type Turn } from '../../jobs/turn.js';
 import { digestOf } from '../../src/changes/digest.js';
 import { keyReader } from '../../src/changes/record-key.js';
