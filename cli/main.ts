@@ -3,6 +3,7 @@ import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../src/engine/page/input-error.js';
 import { registerAdapt } from './adapt.js';
+import { registerAdd } from './add.js';
 import { registerAlerts } from './alerts.js';
 import { registerBackup } from './backup.js';
 import { registerCheck } from './check.js';
@@ -32,12 +33,14 @@ import { registerVersions } from './versions.js';
 const { version } = createRequire(import.meta.url)('rewrap/package.json') as { version: string };
 
 const program = new Command('rewrap')
-  .description(
-    'Learns a catalog site from three examples, publishes what changes, and repairs itself after a redesign.',
-  )
+  .description("Finds a shop's products from its address, publishes what changes, and repairs itself after a redesign.")
   .version(version)
   .showHelpAfterError('Add --help to see the usage.')
   .exitOverride();
+
+program.commandsGroup('From an address:');
+registerTry(program);
+registerAdd(program);
 
 program.commandsGroup('On files and URLs, with no daemon:');
 registerLearn(program);
@@ -51,7 +54,6 @@ registerEvaluate(program);
 program.commandsGroup('Configuration:');
 registerInit(program);
 registerValidate(program);
-registerTry(program);
 registerAlerts(program);
 
 program.commandsGroup('The daemon:');

@@ -1,5 +1,6 @@
 import type { Verdict } from '../src/engine/trust/verdict.js';
 import { type Fields, isGroup, type RecordText } from '../src/engine/values/fields.js';
+import { productPartsOf } from '../src/engine/values/product-topic.js';
 import type { Extracted } from '../src/engine/wrapper/extract.js';
 import { counted, table } from './terminal.js';
 
@@ -15,6 +16,19 @@ export function recordsTable(fields: Fields, records: Extracted[], limit = PREVI
   const names = Object.keys(fields);
   const rows = records.slice(0, limit).map(({ text }) => names.map((name) => cellText(text[name])));
   return table(names, rows) + (records.length > limit ? `\n… and ${records.length - limit} more` : '');
+}
+
+/** The same for a shop's products, without the fields that none has and the pictures. Only a terminal has a width to fit. */
+export function productsTable(fields: Fields, records: Extracted[], limit: number): string {
+  const { image } = productPartsOf(fields);
+  const names = Object.keys(fields).filter((name) => name !== image && records.some(({ data }) => name in data));
+  const shown = (name: string, { data, text }: Extracted): string =>
+    typeof data[name] === 'string' ? data[name] : name in data ? cellText(text[name]) : '';
+  const rows = records.slice(0, limit).map((record) => names.map((name) => shown(name, record)));
+  return (
+    table(names, rows, process.stdout.columns ?? Infinity) +
+    (records.length > limit ? `\n… and ${records.length - limit} more` : '')
+  );
 }
 
 /** For each field, the share of records that have a usable value. */

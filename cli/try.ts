@@ -15,12 +15,13 @@ async function run(names: string[], options: TryOptions): Promise<void> {
 
 export function registerTry(program: Command): void {
   withConfigOption(program.command('try'))
-    .summary('crawl a sample of each site, and publish nothing')
+    .summary("show a shop's products, or a sample of each site, and publish nothing")
     .description(
-      'Learn each site, crawl a sample, and print its verdict and fill rates. It needs no Redis, and publishes nothing.',
+      'Show the products at an address, or learn each site of the configuration, crawl a sample, and print its verdict and fill rates. It needs no Redis, and publishes nothing.',
     )
-    .argument('[site...]', 'the sites to try (default: all)')
+    .argument('[site...]', 'addresses, or the sites to try (default: all)')
     .option('--max-pages <count>', 'list pages a site', wholeNumber, 20)
     .option('--against <file>', 'your own records, in CSV, JSON or YAML; a "site" column says whose they are')
+    .option('--json', 'print the records, one to a line, and all else on standard error')
     .action(run);
 }

@@ -102,7 +102,8 @@ export async function reconcile(context: Context): Promise<void> {
     if (entry.given) sites.set(name, { ...entry, settings: completeApiSite(config, entry.given) });
     else sites.set(name, entry.partOf ? entry : { ...entry, removed: true });
   }
-  for (const [name, settings] of Object.entries(config.sites)) sites.set(name, { source: 'file', settings });
+  for (const [name, settings] of Object.entries(config.sites))
+    sites.set(name, { source: 'file', settings, found: storedSites.get(name)?.found });
 
   const inUse = new Set(
     [...sites.values()].flatMap(({ removed, partOf, settings }) => (removed || partOf ? [] : settings.topic)),

@@ -15,7 +15,8 @@ export function withShops(entries: Map<string, SiteEntry>): Map<string, SiteEntr
   }
   for (const [partOf, { source, settings: whole, removed }] of entries) {
     if (!whole.urls || removed) continue;
-    for (const [name, settings] of shopsOf(partOf, whole)) all.set(name, { source, settings, partOf });
+    for (const [name, settings] of shopsOf(partOf, whole))
+      all.set(name, { source, settings, partOf, found: entries.get(name)?.found });
   }
   return all;
 }

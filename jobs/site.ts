@@ -18,6 +18,7 @@ import {
 } from '../src/engine/values/fields.js';
 import type { Settings } from '../src/engine/wrapper/settings.js';
 import type { Wrapper } from '../src/engine/profile/wrapper.js';
+import { settingsOf } from './wrappers/found-settings.js';
 
 export { publishedName } from '../src/store/keys.js';
 
@@ -49,11 +50,9 @@ const withinShop = (part: KeyPart, shop: string): KeyPart => ({
   shop,
 });
 
-export function siteOf(
-  name: string,
-  { settings: config, source, removed, partOf }: SiteEntry,
-  { settings: topic }: TopicEntry,
-): Site {
+export function siteOf(name: string, entry: SiteEntry, { settings: topic }: TopicEntry): Site {
+  const { source, removed, partOf } = entry;
+  const config = settingsOf(entry);
   const { locale, currency, overrides, choices, limits: { maxPageBytes, maxNesting, maxPageRecords } = {} } = config;
   const settings = {
     locale,

@@ -1,4 +1,4 @@
-import { keyFields, pickFields, type Site } from '../../jobs/site.js';
+import { keyFields, pickFields, publishedName, type Site } from '../../jobs/site.js';
 import { readExamples } from '../../src/config/examples.js';
 import { InputError } from '../../src/engine/page/input-error.js';
 import type { RecordText } from '../../src/engine/values/fields.js';
@@ -13,7 +13,7 @@ const SHOWN_DIFFERENCES = 10;
 export function ownRecords(file: string, site: Site): RecordText[] {
   const hasSiteField = Object.hasOwn(site.recordFields, 'site');
   const rows = readExamples(file, { site: { type: 'text' }, ...site.recordFields }).map(({ record }) => record);
-  const own = rows.filter((row) => hasSiteField || row.site === undefined || row.site === site.name);
+  const own = rows.filter((row) => hasSiteField || row.site === undefined || row.site === publishedName(site));
   const missing = keyFields(site).find((name) => own.length > 0 && own.every((row) => row[name] === undefined));
   if (missing)
     throw new InputError('bad-examples', `${file} needs a column "${missing}": records are matched by their key.`);

@@ -30,8 +30,9 @@ export interface TrialContext extends CrawlContext {
 
 const DETAIL_PAGES = 5;
 
-export async function tryLists(site: Site, context: TrialContext): Promise<Trial> {
-  const taught = await context.teach(site);
+export async function tryLists(given: Site, context: TrialContext): Promise<Trial> {
+  const taught = await context.teach(given);
+  const site = { ...given, config: { ...given.config, ...taught.found }, key: taught.found.key ?? given.key };
   const records = new Map<string, Trial['records'][number]>();
   const lists: Page[] = [];
   const hubs: Page[] = [];

@@ -1,13 +1,18 @@
 import { setMaxListeners } from 'node:events';
-import { detailOf, siteOf, type Site } from '../../jobs/site.js';
+import { openEnginePool } from '../../jobs/engine-pool.js';
+import { requireAddress } from '../../jobs/operations/look-at.js';
+import { withShops } from '../../jobs/shops.js';
+import { detailOf, publishedName, siteOf, type Site } from '../../jobs/site.js';
+import { PRODUCTS } from '../../src/config/built-in-topic.js';
 import { loadConfig } from '../../src/config/load.js';
-import { redactor } from '../../src/config/redact.js';
+import { redactedJson, redactor } from '../../src/config/redact.js';
 import type { Config } from '../../src/config/schema.js';
+import { siteSchema } from '../../src/config/site-schema.js';
 import { openNetwork } from '../../src/crawl/network.js';
 import { InputError } from '../../src/engine/page/input-error.js';
 import type { RecordText } from '../../src/engine/values/fields.js';
-import { createProblemCount, fillTable, recordsTable } from '../preview.js';
-import { counted, print, tell } from '../terminal.js';
+import { createProblemCount, fillTable, productsTable, recordsTable } from '../preview.js';
+import { counted, emit, print, tell } from '../terminal.js';
 import { compareWithOwn, ownRecords } from './against.js';
 import { tryDetails, tryLists, type Trial, type TrialContext } from './trial.js';
 import { isSiteProblem, teacherOf } from './wrappers.js';
@@ -16,28 +21,49 @@ export interface TryOptions {
   config: string;
   maxPages: number;
   against?: string;
+  json?: boolean;
 }
 
 const SITES_AT_A_TIME = 8;
 const SHOWN_RECORDS = 3;
+const SHOWN_PRODUCTS = 20;
 const BAR_WIDTH = 24;
+const ORIGINS = {
+  examples: 'learned from its examples',
+  adapt: "adapted from the topic's other sites",
+  discover: 'found with no examples',
+};
 
 function sitesOf({ sites, topics }: Config): Site[] {
-  return Object.entries(sites).map(([name, settings]) =>
-    siteOf(name, { settings, source: 'file' }, { settings: topics[settings.topic], source: 'file' }),
+  const entries = withShops(
+    new Map(Object.entries(sites).map(([name, settings]) => [name, { settings, source: 'file' }])),
+  );
+  return [...entries].flatMap(([name, entry]) =>
+    entry.settings.start.length > 0
+      ? siteOf(name, entry, { settings: topics[entry.settings.topic], source: 'file' })
+      : [],
   );
 }
 
+/** A site's name holds neither of these. */
+const isAddress = (text: string): boolean => /[./]/.test(text);
+
+/** Each is a site of the built-in topic. Whoever types an address may reach it, wherever it is. */
+function sitesAt(addresses: string[]): Site[] {
+  return addresses.map(requireAddress).map((url) => {
+    const settings = siteSchema.parse({ start: url, allowPrivateNetwork: true });
+    return siteOf(url, { settings, source: 'file' }, { settings: PRODUCTS, source: 'file' });
+  });
+}
+
 function choose(sites: Site[], names: string[], file: string): Site[] {
-  const unknown = names.find((name) => !sites.some((site) => site.name === name));
+  const known = [...new Set(sites.map(publishedName))];
+  const unknown = names.find((name) => !known.includes(name));
   if (unknown !== undefined) {
-    throw new InputError(
-      'site-not-found',
-      `${file} has no site "${unknown}". It has: ${sites.map(({ name }) => name).join(', ')}.`,
-    );
+    throw new InputError('site-not-found', `${file} has no site "${unknown}". It has: ${known.join(', ')}.`);
   }
   if (sites.length === 0) throw new InputError('site-not-found', `${file} has no sites to try.`);
-  return sites.filter(({ name }) => names.length === 0 || names.includes(name));
+  return sites.filter((site) => names.length === 0 || names.includes(publishedName(site)));
 }
 
 const passes = ({ verdict: { status }, site, doubts, failures }: Trial): boolean =>
@@ -45,23 +71,30 @@ const passes = ({ verdict: { status }, site, doubts, failures }: Trial): boolean
   doubts.length === 0 &&
   (failures.length === 0 || site.list !== undefined);
 
-function trialText({ site, verdict, pages, isWhole, records, origin, wrapper, doubts, failures }: Trial): string {
+function trialText(trial: Trial): string {
+  const { site, verdict, pages, isWhole, records, origin, wrapper, doubts, failures } = trial;
   const problems = createProblemCount();
   problems.add(records);
-  const how = origin === 'examples' ? 'learned from its examples' : "adapted from the topic's other sites";
   const extent = `${counted(records.length, 'record')} on ${isWhole ? '' : 'a sample of '}${counted(pages, 'page')}`;
   const messages = [...verdict.reasons, ...wrapper.notes].map(({ message }) => message);
-  const remarks = [...messages, ...doubts, ...failures, ...problems.lines()].map((remark) => `  ${remark}`);
+  const remarks = [...trial.remarks, ...messages, ...doubts, ...failures, ...problems.lines()].map(
+    (remark) => `  ${remark}`,
+  );
   const tables =
-    records.length > 0 ? [recordsTable(site.fields, records, SHOWN_RECORDS), fillTable(site.fields, records)] : [];
-  return [[`${site.name}: ${verdict.status}. ${extent}, ${how}.`, ...remarks].join('\n'), ...tables].join('\n\n');
+    origin === 'discover'
+      ? [productsTable(site.fields, records, process.stdout.isTTY ? SHOWN_PRODUCTS : Infinity)]
+      : [recordsTable(site.fields, records, SHOWN_RECORDS), fillTable(site.fields, records)];
+  return [
+    [`${site.name}: ${verdict.status}. ${extent}, ${ORIGINS[origin]}.`, ...remarks].join('\n'),
+    ...(records.length > 0 ? tables : []),
+  ].join('\n\n');
 }
 
 async function trySite(
   site: Site,
   context: TrialContext,
   own?: RecordText[],
-): Promise<{ isFine: boolean; text: string }> {
+): Promise<{ isFine: boolean; text: string; records?: Trial['records'] }> {
   const parts: string[] = [];
   try {
     const lists = await tryLists(site, context);
@@ -73,6 +106,7 @@ async function trySite(
     return {
       isFine: passes(lists) && (!details || passes(details)) && (comparison?.agrees ?? true),
       text: parts.join('\n\n'),
+      records: lists.records,
     };
   } catch (error) {
     if (!isSiteProblem(error)) throw error;
@@ -97,15 +131,19 @@ function progressBar(sites: number, pagesEach: number): { draw(pages: number[], 
 
 /** Returns whether every site passed. Nothing is stored, and no Redis is used. */
 export async function trySites(names: string[], options: TryOptions, signal: AbortSignal): Promise<boolean> {
-  const config = loadConfig(options.config);
-  const all = sitesOf(config);
-  const sites = choose(all, names, options.config);
+  const addresses = names.filter(isAddress);
+  const configured = names.filter((name) => !isAddress(name));
+  const config = addresses.length === 0 || configured.length > 0 ? loadConfig(options.config) : undefined;
+  config?.warnings.forEach((warning) => tell(warning));
+  const all = config ? sitesOf(config) : [];
+  const sites = [...(config ? choose(all, configured, options.config) : []), ...sitesAt(addresses)];
+  const redact = redactor(config?.secrets ?? {});
   const owns = sites.map((site) => (options.against ? ownRecords(options.against, site) : undefined));
-  const network = openNetwork();
+  const [network, engine] = [openNetwork(), openEnginePool(signal)];
   setMaxListeners(0, signal);
   const teach = teacherOf(
     all.flatMap((site) => [site, detailOf(site) ?? []].flat()),
-    { network, signal },
+    { network, engine, stop: signal },
   );
   const bar = progressBar(sites.length, options.maxPages);
   const pages = sites.map(() => 0);
@@ -117,15 +155,20 @@ export async function trySites(names: string[], options: TryOptions, signal: Abo
     for (const [at, site] of waiting) {
       bar.draw(pages, done);
       const onPage = (): void => bar.draw(pages.fill(pages[at] + 1, at, at + 1), done);
-      const { isFine, text } = await trySite(
-        site,
-        { network, signal, teach, maxPages: options.maxPages, onPage },
-        owns[at],
-      );
+      const {
+        isFine,
+        text,
+        records = [],
+      } = await trySite(site, { network, signal, teach, maxPages: options.maxPages, onPage }, owns[at]);
       [pages[at], done] = [options.maxPages, done + 1];
       if (!isFine) failing.push(site.name);
       bar.clear();
-      print(`${redactor(config.secrets)(text)}\n`);
+      if (!options.json) print(`${redact(text)}\n`);
+      else {
+        tell(redact(text.split('\n\n')[0]));
+        for (const { url, data } of records)
+          await emit(`${redactedJson({ site: publishedName(site), url, data }, redact)}\n`);
+      }
     }
   }
 
@@ -133,7 +176,7 @@ export async function trySites(names: string[], options: TryOptions, signal: Abo
     await Promise.all(Array.from({ length: SITES_AT_A_TIME }, work));
   } finally {
     bar.clear();
-    await network.close();
+    await Promise.all([network.close(), engine.close()]);
   }
   const attention = failing.length > 0 ? ` Look at: ${failing.join(', ')}.` : '';
   tell(

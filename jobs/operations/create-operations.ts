@@ -2,6 +2,7 @@ import { lessonPageStore } from '../../src/store/lesson-pages.js';
 import { sessionStore } from '../../src/store/sessions.js';
 import type { Operations } from './operations.js';
 import type { Context } from '../context.js';
+import { lookAt } from './look-at.js';
 import { overview } from './overview.js';
 import { recordOperations } from './records.js';
 import { rehearse } from './rehearse.js';
@@ -17,6 +18,7 @@ export function createOperations(context: Context): Operations {
     sessions: sessionStore(context.redis),
     lessonPages: lessonPageStore(context.redis),
     rehearse: (name, decision, stop) => rehearse(context, createOperations, { name, decision, stop }),
+    look: (input, stop) => lookAt(context, input, stop),
     ...overview(context),
     ...topicOperations(context),
     ...siteEditing(context),

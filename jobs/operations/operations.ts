@@ -8,6 +8,7 @@ import type { Fields } from '../../src/engine/values/fields.js';
 import type { Wrapper } from '../../src/engine/profile/wrapper.js';
 import type { LessonPages } from '../../src/store/lesson-pages.js';
 import type { Sessions } from '../../src/store/sessions.js';
+import type { Look, LookInput } from './look-at.js';
 import type {
   AlertView,
   FixResult,
@@ -110,6 +111,8 @@ export interface Operations {
   /** Every site, by name. */
   sites(): Promise<SiteSummary[]>;
   site(name: string): Promise<SiteView>;
+  /** Finds the products at an address, and the settings that a site needs to watch them. Nothing is stored. */
+  look(input: LookInput, stop?: AbortSignal): Promise<Look>;
   createSite(site: NewSite): Promise<void>;
   /** What the API was told of one of its own sites, secrets included. */
   givenSettings(name: string): Promise<SiteInput>;

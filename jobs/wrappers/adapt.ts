@@ -5,8 +5,10 @@ import { awaitSource } from '../../src/store/waiting-sites.js';
 import { lackedFields } from '../../src/engine/wrapper/wrapper.js';
 import type { Wrapper } from '../../src/engine/profile/wrapper.js';
 import type { JobContext } from '../context.js';
-import { changedExamples } from './learn.js';
-import { keyFields, knowsField, newFields, obsoleteFields, pickFields, readSiteWrapper, type Site } from '../site.js';
+import { isOfProducts, proposeFirst } from './first-version.js';
+import { saveFound } from './found-settings.js';
+import { awaitsLearning } from './learn.js';
+import { knowsField, newFields, obsoleteFields, pickFields, readSiteWrapper, requireSite, type Site } from '../site.js';
 import { attempt, isDue } from './attempt.js';
 import { reportingProblems } from '../harvest/problem.js';
 import { settleProposal } from './settle-proposal.js';
@@ -17,31 +19,42 @@ import { siblingsOf, topicSources, type Source } from './topic-sources.js';
 const namesOf = (sources: Source[]): string[] => sources.map(({ site, version }) => `${site} ${version}`);
 const wrappersOf = (sources: Source[]): Wrapper[] => sources.map(({ wrapper }) => wrapper);
 
-/** Gives a site without examples its first wrapper, from those of its topic's other sites. */
+/** Whether one of the sites is about to be learned from its examples, and so will soon have something to teach. */
+async function isLessonDue({ redis }: JobContext, sites: Site[]): Promise<boolean> {
+  for (const site of sites.filter(({ examples }) => examples)) {
+    const { state, problem, paused } = await readStatus(redis, site);
+    if (awaitsLearning(site, state) && !problem && !paused) return true;
+  }
+  return false;
+}
+
+/** Gives a site without examples its first wrapper, from what is known of products and from its topic's other sites. */
 async function adaptSite(context: JobContext, site: Site): Promise<void> {
-  const { redis, engine } = context;
+  const { redis } = context;
   const siblings = await siblingsOf(redis, site);
   const sources = await topicSources(redis, siblings);
-  if (sources.length === 0) {
+  if (sources.length === 0 && !isOfProducts(site)) {
     const message = `It has no examples, and no other site of "${site.topic}" has a wrapper to adapt. Give one of them examples.`;
     if (!siblings.some(({ examples }) => examples)) await setProblem(redis, site, { kind: 'broken', message });
     return;
   }
+  if (sources.length === 0 && (await isLessonDue(context, siblings))) return;
   if (!(await isDue(context, site, 'adapt'))) return;
   const pages = await teachingPages(context, site);
   const input = digestOf([namesOf(sources), site.fields, site.settings, pages.map(({ html }) => html).sort()]);
   if (!(await isDue(context, site, 'adapt', input))) return;
 
   const result = await attempt(context, site, { kind: 'adapt', input }, async () => {
-    const wrappers = wrappersOf(sources);
-    const options = { fields: site.fields, key: keyFields(site), ...site.settings };
-    const proposal = await engine.run(
-      'adapt',
-      wrappers,
-      await withAuxiliaryPages(context, site, pages, wrappers),
-      options,
-    );
-    return settleProposal(context, site, proposal, { origin: 'adapt', from: undefined, pages });
+    const known = site.list ? await withAuxiliaryPages(context, site, pages, []) : pages;
+    const sight = await proposeFirst(context, site, wrappersOf(sources), known);
+    const { proposal, remarks } = sight;
+    if (proposal.wrapper) await saveFound(redis, site.name, sight.found);
+    const evidence = [
+      ...proposal.evidence,
+      ...remarks.map((message) => ({ code: 'look', supports: proposal.wrapper !== null, message })),
+    ];
+    const task = { origin: 'adapt' as const, from: undefined, pages: site.list ? pages : sight.pages };
+    return settleProposal(context, await requireSite(redis, site.name), { ...proposal, evidence }, task);
   });
   const { state, review } = await readStatus(redis, site);
   const isSettled = state.current !== undefined || review !== undefined;
@@ -82,7 +95,7 @@ export async function adapt(context: JobContext, site: Site): Promise<void> {
   const { state } = await readStatus(redis, site);
   const wrapper = await readSiteWrapper(redis, site, state.current);
   // Examples come first, and a broken site is repaired before it is asked for more.
-  if (site.examples && (!wrapper || changedExamples(site, state).length > 0)) return;
+  if (awaitsLearning(site, state)) return;
   if (wrapper && state.lastRun?.verdict.status === 'broken' && obsoleteFields(wrapper, site).length === 0) return;
   // Before the sources are read, so that one that arrives in between is not missed.
   if (!wrapper || newFields(wrapper, site).length > 0) await awaitSource(redis, site);

@@ -1,23 +1,22 @@
 import { digestOf } from '../../src/changes/digest.js';
-import { toExamples } from '../../src/config/examples.js';
 import type { SiteState } from '../../src/lifecycle/state.js';
-import { POSITIONS } from '../../src/engine/match/examples/example.js';
 import { InputError } from '../../src/engine/page/input-error.js';
-import type { Page } from '../../src/engine/page/page.js';
+import { POSITIONS } from '../../src/engine/match/examples/example.js';
+import type { Wrapper } from '../../src/engine/profile/wrapper.js';
+import type { Lesson } from '../../src/engine/teach.js';
 import { readPages, savePages } from '../../src/store/saved-pages.js';
 import { readStatus } from '../../src/store/site-status.js';
 import { isGroup, type RecordText } from '../../src/engine/values/fields.js';
 import { extract } from '../../src/engine/extract.js';
 import { lackedFields } from '../../src/engine/wrapper/wrapper.js';
-import type { Wrapper } from '../../src/engine/profile/wrapper.js';
 import type { JobContext } from '../context.js';
-import { keyFields, newFields, readSiteWrapper, type Site } from '../site.js';
-import { installVersion } from './install-version.js';
+import { newFields, readSiteWrapper, type Site } from '../site.js';
+import { examplesOf, isOthersExample, lessonOf, otherKey } from './first-version.js';
+import { saveFound } from './found-settings.js';
+import { installVersion, wakeWaitingSites } from './install-version.js';
 import { reportingProblems } from '../harvest/problem.js';
 import { teachingPages } from './teaching.js';
 import { withTurn } from '../turn.js';
-
-type Lesson = { wrapper: Wrapper; pages: Page[] };
 
 const positionOf = (example: RecordText, name: string): string | string[] | undefined =>
   (example[POSITIONS] as Record<string, string | string[]> | undefined)?.[name];
@@ -37,6 +36,11 @@ export function changedExamples(site: Site, { examples = {} }: SiteState): strin
   return Object.entries(exampleDigests(site)).flatMap(([name, digest]) => (examples[name] === digest ? [] : name));
 }
 
+/** A shop that shows none of its site's examples has noted them as seen, and does without. */
+export const awaitsLearning = (site: Site, state: SiteState): boolean =>
+  site.examples !== undefined &&
+  (changedExamples(site, state).length > 0 || (state.current === undefined && !site.partOf));
+
 /** The first that succeeds, or else the first one's refusal. */
 async function firstOf<Result>(ways: (() => Promise<Result>)[]): Promise<Result> {
   let refusal: InputError | undefined;
@@ -49,20 +53,6 @@ async function firstOf<Result>(ways: (() => Promise<Result>)[]): Promise<Result>
     }
   }
   throw refusal;
-}
-
-async function learnWhole({ engine }: JobContext, site: Site, records: RecordText[], on: Page[]): Promise<Lesson> {
-  const placed = await engine.run('placeExamples', site.fields, records, on);
-  const wrapper = await engine.run('learn', {
-    fields: site.fields,
-    key: keyFields(site),
-    ...site.settings,
-    pages: placed,
-  });
-  return {
-    wrapper,
-    pages: placed.filter(({ examples }) => examples.length > 0).map(({ examples: _, ...page }) => page),
-  };
 }
 
 /** Learns rules for `names` and leaves the others as they are, with all that repairs and healthy runs have added. */
@@ -100,27 +90,29 @@ async function learnSite(context: JobContext, site: Site): Promise<void> {
   const { state } = await readStatus(redis, site);
   const current = await readSiteWrapper(redis, site, state.current);
   const changed = changedExamples(site, state);
-  if (!site.examples || (current && changed.length === 0)) return;
+  if (!awaitsLearning(site, state)) return;
 
-  const examples = toExamples(site.examples, site.recordFields);
-  const records = examples.map(({ record }) =>
-    Object.fromEntries(Object.entries(record).filter(([name]) => name in site.fields || name === POSITIONS)),
-  );
-  const named = examples.flatMap(({ page }) => page ?? []);
+  const { records, named } = examplesOf(site);
   const stored = await readPages(redis, site, 'examples');
   const fresh = await teachingPages(context, site, named);
   const unruled = current ? [...newFields(current, site), ...lackedFields(current)] : [];
   const onlyAdds = current && changed.every((name) => unruled.includes(name) && !isGroup(site.fields[name]));
 
   // The site has moved on since the examples were typed, but the pages that showed them were kept.
-  const { wrapper, pages } = await firstOf([
+  const lesson = await firstOf([
     ...(onlyAdds ? [() => learnFields(context, site, changed, records, { wrapper: current, pages: fresh })] : []),
-    () => learnWhole(context, site, records, fresh),
-    ...(stored.length > 0 ? [() => learnWhole(context, site, records, [...stored, ...fresh])] : []),
-  ]);
+    () => lessonOf(context, site, fresh, 'teach'),
+    ...(stored.length > 0 ? [() => lessonOf(context, site, [...stored, ...fresh], 'teach')] : []),
+    () => lessonOf(context, site, fresh, 'teachFromStale'),
+  ]).catch((error: unknown) => {
+    if (!isOthersExample(site, error)) throw error;
+  });
+  if (lesson) await saveFound(redis, site.name, otherKey(site, lesson.wrapper));
   await withTurn(context, site, 'learning', async (turn) => {
     if (turn.state.current !== state.current) return;
     turn.state.examples = exampleDigests(site);
+    if (!lesson) return turn.commit().then(() => context.queues.add('adapt', site.name));
+    const { wrapper, pages } = lesson;
     if (current) turn.state.amendments.push({ cause: 'correction', fields: onlyAdds ? changed : undefined, runs: 0 });
     const evidence = wrapper.notes.map((note) => ({ ...note, supports: false }));
     const candidate = { wrapper, origin: 'examples' as const, evidence, pages, approved: true };
@@ -129,6 +121,8 @@ async function learnSite(context: JobContext, site: Site): Promise<void> {
 }
 
 /** Makes a version from a site's examples, if it has none or they have changed. */
-export function learn(context: JobContext, site: Site): Promise<void> {
-  return reportingProblems(context, site, () => learnSite(context, site));
+export async function learn(context: JobContext, site: Site): Promise<void> {
+  await reportingProblems(context, site, () => learnSite(context, site));
+  // Sites that waited for this one to be learned need wait no longer, even if it could not be.
+  await wakeWaitingSites(context, site);
 }

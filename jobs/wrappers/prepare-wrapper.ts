@@ -1,6 +1,6 @@
 import { setProblem } from '../../src/store/site-status.js';
 import type { Wrapper } from '../../src/engine/profile/wrapper.js';
-import { changedExamples } from './learn.js';
+import { awaitsLearning } from './learn.js';
 import { keyFields, newFields, obsoleteFields, readSiteWrapper } from '../site.js';
 import type { Turn } from '../turn.js';
 import { followShape } from '../publish/follow-shape.js';
@@ -10,7 +10,7 @@ export async function prepareWrapper(turn: Turn): Promise<Wrapper | undefined> {
   const { context, site, state } = turn;
   const wrapper = await readSiteWrapper(context.redis, site, state.current);
   const awaited = wrapper ? newFields(wrapper, site) : [];
-  const needsLearning = site.examples && (!wrapper || changedExamples(site, state).length > 0);
+  const needsLearning = awaitsLearning(site, state);
   if (needsLearning) await context.queues.add('learn', site.name);
   else if (!wrapper || awaited.length > 0 || obsoleteFields(wrapper, site).length > 0) {
     await context.queues.add('adapt', site.name);

@@ -1,19 +1,17 @@
-import { searchKeywords } from '../../src/engine/match/keywords.js';
-import { stateOfPage } from '../../src/engine/trust/inspect.js';
 import { resolveLink } from '../../src/crawl/links.js';
 import { forDetailPages } from '../../src/crawl/settings.js';
 import { InputError } from '../../src/engine/page/input-error.js';
 import type { Page } from '../../src/engine/page/page.js';
-import { parsePage } from '../../src/engine/page/parse.js';
 import { readPages } from '../../src/store/saved-pages.js';
 import { readStatus } from '../../src/store/site-status.js';
 import type { Wrapper } from '../../src/engine/profile/wrapper.js';
 import type { JobContext } from '../context.js';
-import { auxiliaryPages, fetchPages, samplePages } from './crawl-sample.js';
+import { fetchPages } from './crawl-sample.js';
+import { firstPages, furtherPages } from './first-version.js';
+import { openPages } from './sight.js';
 import { readSiteWrapper, type Site } from '../site.js';
 import { recordsOn } from './install-version.js';
 
-const KEYWORDS = 3;
 const DETAIL_PAGES = 8;
 
 export function fetchDetailPages(
@@ -40,15 +38,10 @@ async function sampleDetailPages(context: JobContext, site: Site, list: Site, al
   );
 }
 
-/** Fresh pages of a site to learn from or adapt to: the start pages, those in `also`, and a few that they lead to. */
+/** Fresh pages of a site to learn from or adapt to, with those in `also`. */
 export async function teachingPages(context: JobContext, site: Site, also: string[] = []): Promise<Page[]> {
-  const pages = site.list
-    ? await sampleDetailPages(context, site, site.list, also)
-    : await samplePages(site.config, { network: context.network, signal: context.stop, also });
-  const states = pages.map((page) => stateOfPage(parsePage(page, site.settings.limits)));
-  const open = pages.filter((_, at) => states[at]?.state !== 'unavailable');
-  if (open.length === 0) throw new InputError('page-unavailable', states[0]!.reason.message);
-  return open;
+  if (!site.list) return firstPages(context, site, also);
+  return openPages(await sampleDetailPages(context, site, site.list, also), site.config);
 }
 
 /** `known`, and after them pages of the same layout with other records, which tell the layout from the data. */
@@ -58,13 +51,9 @@ export async function withAuxiliaryPages(
   known: Page[],
   wrappers: Wrapper[],
 ): Promise<Page[]> {
-  if (site.list) {
+  if (site.list || site.partOf) {
     const others = known.length < DETAIL_PAGES ? await teachingPages(context, site) : [];
     return [...known, ...others.filter(({ url }) => !known.some((page) => page.url === url))];
   }
-  const keywords = site.keywords ?? searchKeywords(wrappers, KEYWORDS);
-  return [
-    ...known,
-    ...(await auxiliaryPages(site.config, { network: context.network, signal: context.stop, keywords, known })),
-  ];
+  return [...known, ...(await furtherPages(context, site, known, wrappers))];
 }

@@ -29,6 +29,8 @@ export const takesCursor = (pagination: string): boolean => placeholdersIn(pagin
 /** The next address needs only a page number. */
 export const isTemplate = (pagination: string): boolean => pagination.includes('{page}') && !takesCursor(pagination);
 
+export const saysNext = (text: string): boolean => SAYS_NEXT.test(text) || SINGLE_ARROW.test(text);
+
 export function pageNumberIn(url: string): number | undefined {
   const found = PAGE_NUMBER.exec(url);
   return found ? Number(found[1]) : undefined;

@@ -1,0 +1,24 @@
+import { digestOf } from '../../src/changes/digest.js';
+import type { Site as SiteConfig } from '../../src/config/site-schema.js';
+import type { RedisClient } from '../../src/store/connect.js';
+import { siteRegister, type SiteEntry } from '../../src/store/registry.js';
+import type { FoundSettings } from './sight.js';
+
+const whereOf = ({ start, follow, sitemaps, searchFor }: SiteConfig): string =>
+  digestOf([start, follow, sitemaps, searchFor]);
+
+/** A site's settings, with what Rewrap has found out where they leave it open. A home page gives way to its listings. */
+export function settingsOf({ settings, found }: SiteEntry): SiteConfig {
+  if (!found) return settings;
+  const { start = settings.start, follow, sitemaps, ...anywhere } = found.settings;
+  if (found.where !== whereOf(settings)) return { ...anywhere, ...settings };
+  return { ...found.settings, ...settings, start };
+}
+
+export async function saveFound(redis: RedisClient, name: string, settings: FoundSettings): Promise<void> {
+  const entry = Object.keys(settings).length > 0 && (await siteRegister.read(redis, name));
+  if (!entry) return;
+  const where = whereOf(entry.settings);
+  const earlier = entry.found?.where === where ? entry.found.settings : {};
+  await siteRegister.save(redis, name, { ...entry, found: { where, settings: { ...earlier, ...settings } } });
+}
