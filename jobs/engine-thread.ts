@@ -1,13 +1,14 @@
 import { discover } from '../src/engine/discover.js';
 import { firstWrapper } from '../src/engine/first-wrapper.js';
 import { teach, teachFromStale } from '../src/engine/teach.js';
+import { learn } from '../src/engine/learn.js';
 import { extend } from '../src/engine/extend.js';
 import { repair } from '../src/engine/repair.js';
 import { judge } from '../src/engine/check.js';
 import { relearnField } from '../src/engine/induce/relearn-field.js';
 import { serveTasks } from '../src/threads/serve-tasks.js';
 
-const tasks = { discover, extend, firstWrapper, teach, teachFromStale, judge, relearnField, repair };
+const tasks = { discover, extend, firstWrapper, teach, teachFromStale, judge, learn, relearnField, repair };
 
 export type Tasks = typeof tasks;
 

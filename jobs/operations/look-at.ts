@@ -85,7 +85,8 @@ export async function lookAt(context: Context, input: LookInput, stop = new Abor
     const kind = found.start && isHomePage(first[0].url) ? 'home' : shown;
     const where = kind === 'product' ? { urls: [url] } : { start: [url] };
     const last = pages.at(-1)!;
-    const goesOn = findOnward({ start: [] }, firstPage(last, 'start'), parseOnce(last, settings)).next !== undefined;
+    const goesOn =
+      findOnward({ start: [] }, firstPage(last, 'start'), last, parseOnce(last, settings)).next !== undefined;
     const hasMore =
       kind !== 'product' && (goesOn || Boolean(found.follow ?? found.pagination) || typeof found.render === 'object');
     return { kind, name, settings: { ...where, ...found }, pages, proposal, remarks, hasMore };

@@ -43,7 +43,7 @@ export async function samplePages(site: CrawlSettings, options: SampleOptions): 
     async visit(target, tools) {
       const { page } = await tools.open(await tools.request(target));
       pages.set(target.id, page);
-      const onward = findOnward(site, target, parseOnce(page, site));
+      const onward = findOnward(site, target, page, parseOnce(page, site));
       const next = nextPage(site, target, onward);
       return { page, found: [...(next ? [next] : []), ...followedPages(site, target, onward)] };
     },

@@ -33,7 +33,7 @@ export async function findRest(given: CrawlSettings, context: LookContext, sight
   const [page] = sight.pages;
   const tree = parsePage(page, site.limits);
   const isStated = site.pagination !== undefined || typeof site.render === 'object';
-  if (isStated || findOnward(site, firstPage(page, 'start'), () => tree).next) return sight;
+  if (isStated || findOnward(site, firstPage(page, 'start'), page, () => tree).next) return sight;
 
   const shown = recordsIn(proposal, [page]);
   const { total } = inspectTree(proposal.wrapper!, tree).summary;

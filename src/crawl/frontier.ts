@@ -1,3 +1,4 @@
+import type { Page } from '../engine/page/page.js';
 import type { Tree } from '../engine/page/tree.js';
 import { withoutTracking } from '../engine/values/url.js';
 import type { PageRequest } from './client.js';
@@ -53,11 +54,15 @@ export function laterPage({ listing, index }: Target, url: string, via: 'next' |
   return { url, via, id: idOf({ url }), listing, index: index + 1 };
 }
 
-export function findOnward({ pagination = 'auto', follow }: CrawlSettings, target: Target, parse: () => Tree): Onward {
+export function findOnward(
+  { pagination = 'auto', follow }: CrawlSettings,
+  target: Target,
+  page: Page,
+  parse: () => Tree,
+): Onward {
   const seeksNext = pagination !== 'none' && !isTemplate(pagination);
   if (!seeksNext && !follow) return {};
   const links = readLinks(parse());
-  const { page } = links.tree;
   const onward: Onward = follow ? { follow: linksToFollow(follow, links) } : {};
   if (!seeksNext) return onward;
   const number = Math.max(pageNumberIn(target.listing.url) ?? 1, 1) + target.index;

@@ -68,7 +68,7 @@ export async function fetchListPage(
     digest,
     conditions,
     reading: read(page, parse),
-    onward: findOnward(site, target, parse),
+    onward: findOnward(site, target, page, parse),
   };
   return { copy, page, unchanged: false, cutShort };
 }

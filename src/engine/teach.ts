@@ -24,6 +24,7 @@ export interface Lesson {
 /** An example on the page that shows most of it. */
 interface Sought {
   record: RecordText;
+  page: Page;
   tree: Tree;
   missing: MissingValue[];
 }
@@ -45,10 +46,10 @@ const namesOf = (fields: Fields, record: RecordText): string[] =>
   Object.keys(fields).filter((name) => name in record && !isGroup(fields[name]) && fields[name].type === 'text');
 
 /** The example with the values that its record has now. */
-function refreshed({ record, tree, missing }: Sought, wrapper: Wrapper): RecordText[] {
+function refreshed({ record, page, missing }: Sought, wrapper: Wrapper): RecordText[] {
   const isSame = (text: RecordText, name: string): boolean =>
     sameValues({ type: 'text' }, textsOf(text, name), textsOf(record, name));
-  const shown = extract(wrapper, tree.page).filter(({ text }) =>
+  const shown = extract(wrapper, page).filter(({ text }) =>
     namesOf(wrapper.fields, record).every((name) => !text[name] || isSame(text, name)),
   );
   if (shown.length !== 1 || missing.some(({ name }) => !shown[0].text[name])) return [];
@@ -62,7 +63,12 @@ export function teachFromStale(options: Options, examples: RecordText[], pages: 
   const missingNames = ({ record, missing }: Sought): number =>
     missing.filter(({ name }) => namesOf(fields, record).includes(name)).length;
   const sought = examples.map((record) => {
-    const onEach = trees.map((tree) => ({ record, tree, missing: missingFrom(tree, fields, record) }));
+    const onEach = trees.map((tree, at) => ({
+      record,
+      page: pages[at],
+      tree,
+      missing: missingFrom(tree, fields, record),
+    }));
     return best(onEach, (each) => -missingNames(each) - each.missing.length / 100)!;
   });
   const stale = sought.filter(({ missing }) => missing.length > 0);
