@@ -1,15 +1,16 @@
+import { induceProducts } from './induce/from-products.js';
 import { checkedKey, checkedSettings, checkFields } from './match/examples/validate.js';
+import { matchProducts } from './match/products/match-products.js';
 import type { Page } from './page/page.js';
+import type { Tree } from './page/tree.js';
 import { newWrapper } from './trust/new-wrapper.js';
-import { finding, noProposal, propose, type Proposal } from './trust/proposal.js';
+import { productEvidence } from './trust/product-evidence.js';
+import { noProposal, propose, type Proposal } from './trust/proposal.js';
 import { NO_USABLE_PAGE, usablePages } from './trust/sample.js';
 import type { Fields } from './values/fields.js';
 import { PRODUCT_FIELDS, productPartsOf } from './values/product-topic.js';
-import { statedOfPage } from './values/stated-products.js';
-import type { ProductPart } from './vocabulary/product-names.js';
-import type { BuiltInRule } from './wrapper/built-in.js';
 import type { Settings } from './wrapper/settings.js';
-import type { RecordRules } from './wrapper/wrapper.js';
+import { lackedFields, type Note, type Rules } from './wrapper/wrapper.js';
 
 /** Left out, the fields are those of the built-in topic `products`, and the key is the product's address. */
 export interface DiscoverOptions extends Settings {
@@ -17,38 +18,41 @@ export interface DiscoverOptions extends Settings {
   key?: string[];
 }
 
+/** Products that have no address of their own, as in many JSON replies, are known by their SKU or else their title. */
+function withUsableKey(rules: Rules): { key: string[]; notes: Note[] } {
+  const { url, sku, title } = productPartsOf(rules.fields);
+  const lacked = lackedFields(rules);
+  const other = [sku, title].find((name) => name && !lacked.includes(name));
+  if (!url || !other || !rules.key.includes(url) || !lacked.includes(url)) return { key: rules.key, notes: [] };
+  return {
+    key: [other],
+    notes: [{ code: 'key-replaced', field: url, message: `The products have no ${url}, so ${other} identifies them.` }],
+  };
+}
+
+/** Discovery on pages that are parsed already. */
+export function discoverTrees(trees: Tree[], topic: Omit<Rules, 'layouts'>): Proposal {
+  const { title, price } = productPartsOf(topic.fields);
+  if (!title && !price)
+    return noProposal(
+      'not-products',
+      'No field is named as the title or the price of a product. Name them so, or give examples.',
+    );
+  const match = matchProducts(trees);
+  const layout = match && induceProducts(match, topic);
+  if (!match || !layout) return noProposal('no-records', 'Nothing on these pages looks like a product with a price.');
+  const { key, notes } = withUsableKey({ ...topic, layouts: [layout] });
+  const wrapper = newWrapper({ ...topic, key, layouts: [layout] }, notes, trees);
+  return propose(wrapper, productEvidence(match, wrapper));
+}
+
 /** A wrapper for a shop's list pages or product pages, with no example and no other site. */
 export function discover(pages: Iterable<Page>, options: DiscoverOptions = {}): Proposal {
   const fields: Fields = structuredClone(options.fields ?? PRODUCT_FIELDS);
   checkFields(fields);
-  const names = productPartsOf(fields);
-  const key = checkedKey(fields, options.key ?? (names.url ? [names.url] : undefined));
+  const { url } = productPartsOf(fields);
+  const key = checkedKey(fields, options.key ?? (url ? [url] : undefined));
   const settings = checkedSettings(fields, options);
   const trees = usablePages(pages, settings.limits);
-  if (!trees.length) return NO_USABLE_PAGE;
-  if (!names.title || !trees.every((tree) => statedOfPage(tree).some(({ price }) => price)))
-    return noProposal('no-records', 'Nothing on these pages looks like a product.');
-  const records: RecordRules = { lead: names.title, fields: {} };
-  for (const [part, name] of Object.entries(names) as [ProductPart, string][]) {
-    const builtIn: BuiltInRule =
-      part === 'url'
-        ? { from: 'address', part }
-        : part === 'availability'
-          ? { from: 'signs', part }
-          : { from: 'structured-data', part };
-    records.fields[name] = { scope: 'inside', ways: [], format: {}, builtIn };
-  }
-  const wrapper = newWrapper(
-    { fields, key, settings, layouts: [{ records, structure: { label: 'record' } }] },
-    [],
-    trees,
-  );
-  return propose(wrapper, [
-    finding('product-page', true, 'Each page is that of one product.'),
-    finding(
-      'price-agrees',
-      false,
-      'The price is that of the structured data, and was not compared with what the page shows.',
-    ),
-  ]);
+  return trees.length ? discoverTrees(trees, { fields, key, settings }) : NO_USABLE_PAGE;
 }

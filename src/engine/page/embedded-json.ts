@@ -1,6 +1,6 @@
 import { jsonInScript } from './script-json.js';
 import { CODE_MEMBER, JSON_MEMBER, TEXT, type Tag } from './tags.js';
-import { fold } from './text.js';
+import { fold, nodeText } from './text.js';
 import type { Tree } from './tree.js';
 
 const MAX_JSON_DEPTH = 40;
@@ -17,11 +17,10 @@ export const linkedData = (tree: Tree): unknown[] => embeddedDocuments(tree, tru
 /** The JSON that a node of embedded JSON stands for, with every number and flag as text. */
 export function valueAt(tree: Tree, node: number): unknown {
   const members = tree.children(node);
-  if (members.length && tree.isText(members[0])) return tree.rawText(members[0]);
-  const entries = members.map((member) => [tree.literals.get(member), valueAt(tree, member)]);
-  return entries[0]?.[0] === `${tree.literals.get(node)}-item`
-    ? entries.map(([, item]) => item)
-    : Object.fromEntries(entries);
+  const isMember = (child: number): boolean => tree.tag[child] === JSON_MEMBER || tree.tag[child] === CODE_MEMBER;
+  if (!members.every(isMember)) return nodeText(tree, node);
+  const entries = members.map((member) => [tree.attribute(member, 'class'), valueAt(tree, member)] as const);
+  return entries[0]?.[0]?.endsWith('-item') ? entries.map(([, item]) => item) : Object.fromEntries(entries);
 }
 
 function appendJson(tree: Tree): void {

@@ -82,6 +82,6 @@ export function structuredData(tree: Tree): DataDocument[] {
   ];
 }
 
-/** The JSON that the page's scripts start from, or the page itself if it is JSON. */
+/** The JSON that the page's scripts start from. */
 export const embeddedState = (tree: Tree): DataDocument[] =>
   embeddedDocuments(tree, false).map((value) => ({ source: 'state', value }));

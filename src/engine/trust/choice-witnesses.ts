@@ -6,7 +6,7 @@ import type { RecordText, ValueField } from '../values/fields.js';
 import { availabilityIn } from '../values/offer.js';
 import { productPartsOf } from '../values/product-topic.js';
 import type { FoundRecord } from '../wrapper/apply.js';
-import { signsOf, stockOf } from '../wrapper/built-in.js';
+import { signsOf, stockOf } from '../wrapper/product-record.js';
 import type { Extracted, PageReading } from '../wrapper/extract.js';
 import type { Testimony, Witnesses } from './testimony.js';
 

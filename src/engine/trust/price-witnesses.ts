@@ -14,7 +14,7 @@ import { BADGE_TEXT } from '../vocabulary/markup.js';
 import * as words from '../vocabulary/prices.js';
 import { BUY, IN_STOCK, SOLD_OUT } from '../vocabulary/stock.js';
 import type { FoundRecord } from '../wrapper/apply.js';
-import { offersOf } from '../wrapper/built-in.js';
+import { offersOf } from '../wrapper/product-record.js';
 import type { Candidate } from '../wrapper/doubt.js';
 import type { Extracted, PageReading } from '../wrapper/extract.js';
 import type { Testimony, Witnesses } from './testimony.js';

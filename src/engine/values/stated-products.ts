@@ -32,6 +32,9 @@ export function productOf(tree: Tree, object: DataObject, source: DataSource, li
   for (const offer of [own, ...offers]) {
     for (const part of ['url', 'image'] as const) if (offer[part]) offer[part] = resolveUrl(tree, offer[part]);
   }
+  // A feed of products at `products.json` names each by the last part of its address.
+  if (!own.url && typeof object.handle === 'string' && /\/products(?:\/[^/]+)?\.js(?:on)?$/.test(pathOf(tree.page.url)))
+    own.url = resolveUrl(tree, `/products/${object.handle}`);
   const cheapest = offers.reduce((best, offer) =>
     (offer.price ?? Infinity) < (best.price ?? Infinity) ? offer : best,
   );
@@ -102,7 +105,7 @@ export function statedOfPage(tree: Tree, title: string = ''): StatedProduct[] {
   return (['json-ld', 'microdata', 'open-graph', 'state'] as const).flatMap((source) => {
     const products = all.filter((product) => product.source === source);
     const named = products.filter((product) => product.title && isNamed(product));
-    if (source === 'state') return named;
+    if (source === 'state' && title) return named;
     const alone = products.filter(({ listed }) => !listed);
     const names = new Set(alone.flatMap((product) => product.title ?? []));
     return names.size > 1 ? named : alone;

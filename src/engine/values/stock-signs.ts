@@ -27,7 +27,8 @@ const wordIn = remembering((text): StockWord | '' => {
   if (NOTIFY_ME.in(text)) return SOLD_OUT.in(text) ? 'sold-out' : 'notify';
   if (ON_ORDER.in(text)) return 'on-order';
   if (SOLD_OUT.in(text)) return PARTIAL_STOCK.in(text) ? '' : 'sold-out';
-  return IN_STOCK.in(text) && !PARTIAL_STOCK.in(text) ? 'in-stock' : '';
+  if (!IN_STOCK.in(text) || PARTIAL_STOCK.in(text)) return '';
+  return /^0 |: ?0$/.test(text) ? 'sold-out' : 'in-stock';
 });
 
 const wordOfName = remembering((names): StockWord | '' => {
@@ -92,6 +93,9 @@ export function stockSignsIn(tree: Tree, { from, to }: Range, own: number[]): St
       add(node, wordOfName(tree.attribute(node, 'class') ?? ''), 'state');
     } else if (hides(tree, node)) {
       node = tree.end[node] - 1;
+    } else if (tree.end[node] === node + 1 && SOLD_OUT.is(tree.attribute(node, 'class')?.split(' ').at(-1) ?? '')) {
+      // A style sheet writes the badge.
+      add(node, 'sold-out', 'text');
     } else if (tree.tag[node].name === 'img') {
       if (SOLD_OUT.is(tree.attribute(node, 'alt') ?? '')) add(node, 'sold-out', 'text');
     } else if (isButton(tree, node) && (tree.tag[node].name !== 'div' || tree.end[node] - node <= 3)) {

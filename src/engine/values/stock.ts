@@ -50,7 +50,7 @@ export function stockOfPage(signs: StockSign[], stated?: Availability): Stock | 
   const marked = find('sold-out', 'state');
   if (buy && find('on-order')) return stock('in', buy);
   if (stated === 'out')
-    return buy && inStock && !soldOut ? stock('in', inStock, true) : stock('out', soldOut, Boolean(buy && !soldOut));
+    return (buy ?? inStock) && !soldOut ? stock('in', buy ?? inStock, !(buy && inStock)) : stock('out', soldOut);
   if (marked && !(buy && stated)) return stock('out', marked);
   if (buy) return stock('in', buy, Boolean(soldOut && !stated && !inStock));
   if (soldOut && !(inStock && stated)) return stock('out', soldOut, Boolean(inStock));

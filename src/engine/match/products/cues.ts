@@ -1,0 +1,61 @@
+import { isUnder } from '../../page/cues.js';
+import { fold } from '../../page/text.js';
+import type { Tree } from '../../page/tree.js';
+import type { Meaning } from '../../vocabulary/meaning.js';
+import { ASIDE } from '../../vocabulary/products.js';
+
+const MAX_COMPARED_LENGTH = 300;
+
+function pairsOf(text: string): Set<string> {
+  const letters = fold(text.slice(0, MAX_COMPARED_LENGTH)).replace(/[^\p{L}\p{N}]/gu, '');
+  return new Set(Array.from({ length: Math.max(0, letters.length - 2) }, (_, at) => letters.slice(at, at + 3)));
+}
+
+/** How much of a text another holds, and how alike the two are. Runs of letters are compared, so any script will do. */
+export function likenessTo(other: string): (text: string) => { within: number; alike: number } {
+  const theirs = pairsOf(other);
+  return (text) => {
+    const own = pairsOf(text);
+    const common = [...own].filter((pair) => theirs.has(pair)).length;
+    return { within: common / (own.size || 1), alike: (2 * common) / (own.size + theirs.size || 1) };
+  };
+}
+
+/** The words in the path of an address. */
+export function slugOf(url: string): string {
+  const path = (URL.parse(url)?.pathname ?? '').replace(/\.\w{2,5}$/, '');
+  const decoded = new URLSearchParams(`path=${path.replaceAll('&', '')}`).get('path') ?? '';
+  return decoded.split('/').reduce((longest, part) => (part.length >= longest.length ? part : longest), '');
+}
+
+const NAMING_ATTRIBUTES = ['class', 'id', 'itemprop', 'data-testid', 'data-test', 'data-qa'];
+
+/** Whether the markup of a node, or of one of its nearest ancestors, names a meaning. */
+export const isNamed = (tree: Tree, node: number, meaning: Meaning, reach: number = 1): boolean =>
+  isUnder(tree, node, (_, at) => NAMING_ATTRIBUTES.some((name) => meaning.names(tree.attribute(at, name))), reach);
+
+const MAX_ASIDE_SHARE = 0.5;
+
+/** Whether a node lies in a menu, a basket, a dialog or a row of suggestions. What is most of the page is none of those. */
+export function isAside(tree: Tree, node: number, unlessHolding: number = -1): boolean {
+  for (; node > 0 && tree.end[node] - node < MAX_ASIDE_SHARE * tree.markupSize; node = tree.parent[node]) {
+    if (tree.holds(node, unlessHolding)) break;
+    if (/^(?:nav|footer|aside|dialog)$/.test(tree.tag[node].name) || isNamed(tree, node, ASIDE)) return true;
+  }
+  return false;
+}
+
+function countTexts(tree: Tree): Uint32Array {
+  const before = new Uint32Array(tree.markupSize + 1);
+  for (let node = 0; node < tree.markupSize; node++) before[node + 1] = before[node] + Number(tree.isText(node));
+  return before;
+}
+
+/** How far apart two nodes are for a reader: by the texts between them, on a scale where 1 is about 20 and 2 is 400. */
+export function distance(tree: Tree, one: number, other: number | undefined): number {
+  const before = tree.memo(countTexts);
+  return other === undefined ? 2 : Math.min(2, Math.log1p(Math.abs(before[one] - before[other])) / 3);
+}
+
+export const nearest = (tree: Tree, node: number, others: number[]): number =>
+  others.reduce((least, other) => Math.min(least, distance(tree, node, other)), 2);

@@ -1,0 +1,142 @@
+import { listOfOne } from '../../columns/records.js';
+import { best, mean } from '../../page/statistics.js';
+import { isInTeaser } from '../../page/teasers.js';
+import { fold, nodeText } from '../../page/text.js';
+import type { Tree } from '../../page/tree.js';
+import type { Amount } from '../../values/amounts.js';
+import { formatOfPage } from '../../values/page-format.js';
+import { pricesIn } from '../../values/price-in-force.js';
+import { statedOfPage } from '../../values/stated-products.js';
+import type { ProductPart } from '../../vocabulary/product-names.js';
+import { chanceOf, rank } from './contest.js';
+import { distance, isAside, likenessTo } from './cues.js';
+import { identifiersIn, labelledIn, LABELLED_PARTS, type LabelledPart } from './labelled.js';
+import { boxesAround, isSameAmount, priceCandidates, type PriceCandidate } from './page-price.js';
+import { titleCandidates, type TitleCandidate } from './page-title.js';
+import { shownAt, statedRules, type ProductMatch, type Shown } from './product-match.js';
+
+/** What one page shows of its own product. */
+export interface OwnProduct {
+  tree: Tree;
+  shown: Partial<Record<ProductPart, Shown>>;
+  chances: { title: number; price: number };
+  winners: { title?: TitleCandidate; price?: PriceCandidate };
+}
+
+const MIN_CHANCE = 0.3;
+const MIN_TITLE_LIKENESS = 0.7;
+const MAX_SUMMARY_NODES = 120;
+
+/**
+ * The widest box in which an amount is plainly the price in force. On another page a sale puts a second amount
+ * somewhere in that box, so a lone amount is read from the element around it, even one that holds the title too.
+ */
+function priceBox(tree: Tree, { node, price }: Amount, title: number): number {
+  const boxes = boxesAround(tree, node, title);
+  const around = tree.parent[boxes[boxes.length - 1]];
+  const isSummary = around > 0 && tree.end[around] - around <= MAX_SUMMARY_NODES;
+  const fitting = [...boxes, ...(isSummary ? [around] : [])]
+    .map((box) => ({ box, ...pricesIn(tree, tree.rangeOf(box), formatOfPage(tree)) }))
+    .filter((prices) => isSameAmount(price.amount, prices.price?.price.amount))
+    .filter(({ box, understood, oldPrice }) => box !== around || (understood && (boxes.length === 1 || oldPrice)));
+  const worth = ({ box, understood, oldPrice }: (typeof fitting)[number]): number =>
+    2 * Number(Boolean(oldPrice)) + Number(understood) - box / tree.size;
+  return best(fitting, worth)?.box ?? node;
+}
+
+function shownPrices(tree: Tree, amount: Amount, title: number): OwnProduct['shown'] {
+  const node = priceBox(tree, amount, title);
+  const { oldPrice } = pricesIn(tree, tree.rangeOf(node));
+  return {
+    price: { tree, node, reading: { source: 'text', amount: 'price' }, text: amount.text },
+    oldPrice: { tree, node, reading: { source: 'text', amount: 'oldPrice' }, text: oldPrice?.text ?? '' },
+  };
+}
+
+/** A code that structured data has too is read from there, where each variant has its own. */
+function shownCode(tree: Tree, title: Shown, part: LabelledPart): Shown | undefined {
+  const stated = statedOfPage(tree, title.text).flatMap((product) =>
+    [product, ...product.offers].flatMap((offer) => offer[part] ?? []),
+  );
+  const nearest = (places: Shown[]): Shown | undefined =>
+    best(
+      places.filter(({ node }) => !isInTeaser(tree, node, title.node) && !isAside(tree, node, title.node)),
+      ({ node }) => -distance(tree, node, title.node),
+    );
+  const labelled = nearest(labelledIn(tree, tree.rangeOf(0), part));
+  if (stated.length) return part !== 'sku' || stated.includes(labelled?.text ?? '') ? undefined : labelled;
+  return labelled ?? (part === 'sku' ? nearest(identifiersIn(tree, tree.rangeOf(0))) : undefined);
+}
+
+/** The picture that bears the product's name, or else the first of those that lie closest to its title. */
+function shownImage(tree: Tree, title: Shown): Shown | undefined {
+  if (statedOfPage(tree, title.text).some(({ image }) => image)) return undefined;
+  const like = likenessTo(title.text);
+  const images = [...tree.tag.keys()]
+    .filter((node) => tree.tag[node].name === 'img')
+    .flatMap((node) => shownAt(tree, node, { source: '@src' }, 'url') ?? [])
+    .filter(
+      ({ node, text }) =>
+        Math.max(like(tree.attribute(node, 'alt') ?? '').alike, like(text.replace(/.*\/|\.\w+(?:\?.*)?$/g, '')).alike) >
+        MIN_TITLE_LIKENESS,
+    );
+  return images.find(({ node }) => !isInTeaser(tree, node, title.node));
+}
+
+function findOwnProduct(tree: Tree): OwnProduct {
+  const titles = rank('pageTitle', titleCandidates(tree));
+  const [heading] = titles;
+  const title = heading && shownAt(tree, heading.node, { source: 'text', noBadges: true }, 'text');
+  if (!title) return { tree, shown: {}, chances: { title: 0, price: 0 }, winners: {} };
+  const prices = rank('pagePrice', priceCandidates(tree, title));
+  const chanceOfAmount = ({ price }: Amount): number =>
+    chanceOf(prices, ({ amount }) => amount.price.amount === price.amount);
+  const winner = best(prices, ({ amount }) => chanceOfAmount(amount));
+  const isSameTitle = (text: string): boolean =>
+    fold(text).includes(fold(title.text)) || likenessTo(title.text)(text).within > MIN_TITLE_LIKENESS;
+  const chances = {
+    title: chanceOf(titles, ({ node }) => isSameTitle(nodeText(tree, node))),
+    price: winner ? chanceOfAmount(winner.amount) : 0,
+  };
+  const shown = {
+    title,
+    ...(winner && chances.price >= MIN_CHANCE && shownPrices(tree, winner.amount, title.node)),
+    ...Object.fromEntries(LABELLED_PARTS.map((part) => [part, shownCode(tree, title, part)])),
+    image: shownImage(tree, title),
+  };
+  return { tree, shown, chances, winners: { title: heading, price: winner } };
+}
+
+/** The product that a page is about, supposing that it is about one. */
+export const ownProductOf = (tree: Tree): OwnProduct => tree.memo(findOwnProduct);
+
+/** Product pages as a list of one record each. */
+export function matchProductPages(trees: Tree[]): ProductMatch {
+  const products = trees.map(ownProductOf);
+  const shown: ProductMatch['shown'] = {};
+  for (const part of new Set(products.flatMap((product) => Object.keys(product.shown) as ProductPart[]))) {
+    const column = products.map((product) => product.shown[part]);
+    if (column.some(Boolean)) shown[part] = column;
+  }
+  const list = listOfOne(trees.map((tree) => ({ tree, range: { from: 0, to: tree.markupSize } })));
+  const priced = products.filter((product) => product.shown.price);
+  return {
+    list,
+    sample: list.records,
+    shown,
+    builtIn: {
+      ...statedRules(['brand', 'sku', 'gtin', 'mpn', 'image']),
+      ...(!shown.title && statedRules(['title'])),
+      ...(shown.price
+        ? { price: { from: 'variant', part: 'price' }, oldPrice: { from: 'variant', part: 'oldPrice' } }
+        : statedRules(['price', 'oldPrice'])),
+      availability: { from: 'signs', part: 'availability' },
+      url: { from: 'address', part: 'url' },
+    },
+    format: formatOfPage(trees[0]),
+    chances: {
+      ...(shown.title && { title: mean(products.map(({ chances }) => chances.title)) }),
+      ...(shown.price && { price: mean(priced.map(({ chances }) => chances.price)) }),
+    },
+  };
+}
