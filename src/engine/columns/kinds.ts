@@ -1,5 +1,5 @@
 import { classesOf, maskNumbers, signatureOf } from '../page/marks.js';
-import { groupBy, overlap, tallyOf } from '../page/statistics.js';
+import { groupBy, overlap, share, tallyOf } from '../page/statistics.js';
 import type { Place, Range, Tree } from '../page/tree.js';
 
 /*
@@ -42,6 +42,11 @@ function buildOf({ tree, node }: Place): Set<string> {
 export function buildLikeness(one: Place, other: Place): number {
   const [mine, theirs] = [buildOf(one), buildOf(other)];
   return mine.size || theirs.size ? overlap(mine, theirs) : 1;
+}
+
+/** The share of a node's elements that none of some models has. */
+export function foreignPart(place: Place, models: Place[]): number {
+  return share([...buildOf(place)], (element) => models.every((model) => !buildOf(model).has(element)));
 }
 
 function areAlike(one: Place, other: Place): boolean {

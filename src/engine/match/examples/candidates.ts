@@ -197,9 +197,8 @@ function candidateOf(
     const values = seeds.flatMap(({ tree, node }) => read(tree, node));
     const [own, foreign] = [values, placeholders].map((texts) => texts.map(skeletonOf));
     const isPlaceholder = (text: string): boolean =>
-      placeholders.includes(text)
-        ? nearestShape(shapeOf(text), values.map(shapeOf)) < LIKE_SHAPE
-        : field.type !== 'text' && foreign.includes(skeletonOf(text)) && !own.includes(skeletonOf(text));
+      (placeholders.includes(text) && nearestShape(shapeOf(text), values.map(shapeOf)) < LIKE_SHAPE) ||
+      (field.type !== 'text' && foreign.includes(skeletonOf(text)) && !own.includes(skeletonOf(text)));
     traced = table.trace({
       many,
       seeds: new Map([...tracing.seeds, ...filled.map((record): [number, number[]] => [record, []])]),

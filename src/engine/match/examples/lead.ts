@@ -92,7 +92,7 @@ function optionsFor(example: Example, fields: Fields, lead: string): Option[] {
     };
     const nearest = others.flatMap((occurrences) => best(occurrences, (other) => -remoteness(other)) ?? []);
     const node = hostOf(tree, occurrence);
-    const cost = oddness(tree, occurrence, node, value) + 0.4 * mean(nearest.map(remoteness));
+    const cost = oddness(tree, occurrence, node, value) + 0.6 * mean(nearest.map(remoteness));
     return { tree, node, example, neighbours: nearest.map(({ first }) => first), cost };
   });
   // A lead stands once in its record. What repeats it there, as the swatches of its colours do, is not the lead.
@@ -116,7 +116,7 @@ function pathLikeness(one: Place, other: Place): number {
     const sameTag = one.tree.tag[mine].name === other.tree.tag[theirs].name;
     return (Number(sameTag) + Number(signatureOf(one.tree, mine) === signatureOf(other.tree, theirs))) / 2;
   });
-  return (steps[0] + mean(steps)) / 2;
+  return (steps[0] + 3 * mean(steps)) / 4;
 }
 
 /** Among the places where each example's lead occurs, takes those that are alike and close to the other fields. */

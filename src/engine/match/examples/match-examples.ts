@@ -1,4 +1,4 @@
-import { buildLikeness, type Region } from '../../columns/kinds.js';
+import { foreignPart, type Region } from '../../columns/kinds.js';
 import { listOfOne, recordsAround, sampleOf, type List } from '../../columns/records.js';
 import { nodesMarked } from '../../page/marks.js';
 import type { Classes } from '../../page/semantic-classes.js';
@@ -55,7 +55,7 @@ interface Attempt {
 
 /** A record that is less like the examples must make up for it with its fields. */
 const MIN_SUPPORT = 0.45;
-const MIN_LIKE_BUILD = 0.35;
+const MAX_FOREIGN_PART = 0.35;
 /** Fewer records under a heading may be the related items of a page about one thing. */
 const LONG_LIST = 20;
 
@@ -90,10 +90,8 @@ function misfitsIn(
   const names = ground.sample.map((_, record) => textIn(columns.get(lead), record));
   const uses = tallyOf(names);
   const elementOf = ({ tree, element }: Territory): Place => ({ tree, node: element.from });
-  const isBuiltOtherwise = (record: Territory): boolean =>
-    [...ground.examples.keys()].every(
-      (example) => buildLikeness(elementOf(ground.sample[example]), elementOf(record)) < MIN_LIKE_BUILD,
-    );
+  const models = [...ground.examples.keys()].map((record) => elementOf(ground.sample[record]));
+  const isBuiltOtherwise = (record: Territory): boolean => foreignPart(elementOf(record), models) > MAX_FOREIGN_PART;
   return ground.sample.filter((territory, record) => {
     if (ground.examples.has(record)) return false;
     const supports = usual.map(([, column]) => supportIn(column, record));
