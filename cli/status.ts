@@ -14,6 +14,9 @@ function notesOf(site: SiteSummary): string[] {
     site.activity,
     site.probation && 'probation',
     site.heldRuns > 0 && `${site.heldRuns} held`,
+    site.doubts > 0 && counted(site.doubts, 'doubt'),
+    site.lastRun?.warnings.some(({ code }) => code === 'conflict') && 'conflict',
+    site.lastRun?.warnings.some(({ code }) => code === 'short-of-total') && 'short of its total',
     site.lastRun?.warnings.some(({ code }) => code === 'weak-key') && 'weak key',
     site.lacks.length > 0 && `lacks ${site.lacks.join(', ')}`,
   ];

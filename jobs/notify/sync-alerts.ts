@@ -1,4 +1,5 @@
 import type { AlertDetails, ConditionKind, NewAlert } from '../../src/alerts/alert.js';
+import { questionsOf } from '../../src/lifecycle/doubt.js';
 import type { Run } from '../../src/lifecycle/run.js';
 import { readAttempts } from '../../src/store/attempts.js';
 import { readLastRefusal } from '../../src/store/refusals.js';
@@ -56,7 +57,7 @@ async function conditionsOfRun(context: Context, site: Site, status: SiteStatus,
   }
   const reasons = run.warnings.filter(({ code }) => code === 'page-unavailable');
   if (reasons.length > 0) {
-    const action = 'No record is removed until a run is complete.';
+    const action = 'The records that it hides are kept, unless their own pages are gone.';
     conditions.push(condition('unavailable', 'is partly unavailable', action, { reasons }));
   }
   return conditions;
@@ -77,6 +78,16 @@ function conditionsOfLearning({ name }: Site, { problem, review, state }: SiteSt
   return conditions;
 }
 
+function conditionsOfDoubts({ name }: Site, { state }: SiteStatus): Condition[] {
+  const doubts = questionsOf(state);
+  if (doubts.length === 0) return [];
+  const reasons = doubts.map(({ field, message, card }) => ({ field, message, samples: card ? [card] : [] }));
+  const records = doubts.reduce((sum, doubt) => sum + doubt.records, 0);
+  const action = `Records that stay as they were meanwhile: ${records}. All else is published. Answer with: rewrap review ${name}`;
+  const summary = `${name} has ${doubts.length === 1 ? 'a doubt' : `${doubts.length} doubts`}: ${doubts[0].message}`;
+  return [{ kind: 'doubt', summary, details: { doubts: doubts.map(({ id }) => id), reasons, action } }];
+}
+
 /**
  * Makes a site's alerts agree with its stored state. They follow the state, not the events that led to it, so one
  * that a crash kept from being raised is raised at the next look.
@@ -87,12 +98,17 @@ export async function syncAlerts(context: Context, site: Site): Promise<void> {
   // What an earlier version made of the site is neither confirmed nor over until the current one has run.
   const isUntried = lastRun !== undefined && lastRun.wrapper !== current;
   const ofRun = lastRun && !isUntried ? await conditionsOfRun(context, site, status, lastRun) : [];
-  const conditions = new Map([...conditionsOfLearning(site, status), ...ofRun].map((each) => [each.kind, each]));
+  const conditions = new Map(
+    [...conditionsOfLearning(site, status), ...conditionsOfDoubts(site, status), ...ofRun].map((each) => [
+      each.kind,
+      each,
+    ]),
+  );
   for (const condition of conditions.values()) await context.alerts.raise({ site: site.name, ...condition });
 
   const isUnknown = isUntried || lastRun?.verdict.status === 'unavailable';
   const known: ConditionKind[] = [...(isUnknown ? [] : OF_CONTENT), ...(isUntried ? [] : ['unavailable' as const])];
-  const over = [...known, 'review' as const].filter((kind) => !conditions.has(kind));
+  const over = [...known, 'review' as const, 'doubt' as const].filter((kind) => !conditions.has(kind));
   await context.alerts.resolve(site.name, over);
 }
 

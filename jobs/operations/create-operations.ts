@@ -3,6 +3,7 @@ import { sessionStore } from '../../src/store/sessions.js';
 import type { Operations } from './operations.js';
 import type { Context } from '../context.js';
 import { lookAt } from './look-at.js';
+import { doubtOperations } from './doubts.js';
 import { overview } from './overview.js';
 import { recordOperations } from './records.js';
 import { rehearse } from './rehearse.js';
@@ -26,5 +27,6 @@ export function createOperations(context: Context): Operations {
     ...recordOperations(context),
     ...versionOperations(context),
     ...reviewOperations(context),
+    ...doubtOperations(context),
   };
 }

@@ -9,6 +9,7 @@ import type { Wrapper } from '../../src/engine/profile/wrapper.js';
 import type { LessonPages } from '../../src/store/lesson-pages.js';
 import type { Sessions } from '../../src/store/sessions.js';
 import type { Look, LookInput } from './look-at.js';
+import type { DoubtOperations } from './doubts.js';
 import type {
   AlertView,
   FixResult,
@@ -78,7 +79,10 @@ export interface NewSite extends SiteInput {
 }
 
 /** A setting that is left out stays as it is, and one that is null goes back to its default. */
-export type SiteChanges = { [Key in keyof Omit<SiteInput, 'topic'>]?: SiteInput[Key] | null } & Pick<NewSite, 'newFields'>;
+export type SiteChanges = { [Key in keyof Omit<SiteInput, 'topic'>]?: SiteInput[Key] | null } & Pick<
+  NewSite,
+  'newFields'
+>;
 
 export type { Correction };
 
@@ -98,7 +102,7 @@ export type Decision =
  * review that does not exist, and is `read-only`, `site-exists`, `topic-exists` or `conflict` where the present state
  * forbids the request.
  */
-export interface Operations {
+export interface Operations extends DoubtOperations {
   topics(): Promise<TopicView[]>;
   /** Makes or changes a topic. */
   saveTopic(name: string, topic: TopicInput): Promise<void>;

@@ -1,6 +1,7 @@
 import type { Alert } from '../../src/alerts/alert.js';
 import type { Operations } from './operations.js';
 import type { QueueView, SiteSummary } from './views.js';
+import { questionsOf } from '../../src/lifecycle/doubt.js';
 import { readActivity } from '../../src/store/lease.js';
 import { JOB_KINDS, type JobKind } from '../../src/store/queues.js';
 import { checkReady } from '../../src/store/connect.js';
@@ -27,6 +28,7 @@ async function summaryOf(context: Context, site: Site, firing: Alert[], nextRun?
   ]);
   const { state, paused, problem, review } = status;
   const { name, topic, source, config } = site;
+  const questions = [...questionsOf(state), ...questionsOf(ofDetail?.state ?? {})];
   const { shadow } = site.list ?? site;
   const alerts = firing.filter((alert) => alert.site === name || alert.site === detail?.name);
   return {
@@ -45,6 +47,8 @@ async function summaryOf(context: Context, site: Site, firing: Alert[], nextRun?
     probation: state.probation !== undefined,
     heldRuns: state.held.length,
     reviewPending: review !== undefined,
+    doubts: questions.length,
+    recordsInDoubt: questions.reduce((sum, { records }) => sum + records, 0),
     detail: detail?.name,
     lacks: [...state.lacks, ...(ofDetail?.state.lacks ?? [])],
     alerts: [...new Set(alerts.map(({ kind }) => kind))],

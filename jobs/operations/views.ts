@@ -54,6 +54,9 @@ export interface SiteSummary {
   probation: boolean;
   heldRuns: number;
   reviewPending: boolean;
+  /** The questions that wait for a person, with those of its detail pages, and the records that wait for them. */
+  doubts: number;
+  recordsInDoubt: number;
   /** The name that the wrapper of its detail pages goes by. */
   detail?: string;
   /** The topic's fields that the site has no rule for. */

@@ -1,5 +1,5 @@
 /** Conditions that fire, and later resolve. */
-export const CONDITION_KINDS = ['broken', 'drifting', 'unavailable', 'empty', 'review', 'overdue'] as const;
+export const CONDITION_KINDS = ['broken', 'drifting', 'unavailable', 'empty', 'review', 'doubt', 'overdue'] as const;
 /** Things that happened once. They are always `firing`. */
 export const NOTICE_KINDS = ['repaired', 'adapted'] as const;
 

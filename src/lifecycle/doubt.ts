@@ -20,3 +20,30 @@ export interface ValueDoubt extends OpenDoubt, Pick<Doubt, 'field' | 'shape' | '
 
 /** Records that the listing at `url` lacks, though it does not add up without them. */
 export type RemovalDoubt = OpenDoubt;
+
+/** A doubt as it is put to a person. */
+export interface Question extends OpenDoubt, Partial<Pick<ValueDoubt, 'field' | 'card' | 'last'>> {
+  question: string;
+  choices: { answer: string; text: string }[];
+}
+
+function questionOfValue({ shape: _shape, cause, candidates, ...doubt }: ValueDoubt): Question {
+  const isOfOneValue = cause === 'setting';
+  const none = isOfOneValue
+    ? `None: such a record has no ${doubt.field}`
+    : `None: it is someone else's ${doubt.field}, so keep the last one`;
+  return {
+    ...doubt,
+    question: isOfOneValue ? `Which is the ${doubt.field}?` : `Is this the ${doubt.field} that you want to follow?`,
+    choices: [...candidates.map(({ id, text }) => ({ answer: id, text })), { answer: 'none', text: none }],
+  };
+}
+
+function questionOfRemoval(doubt: RemovalDoubt): Question {
+  const choices = [{ answer: 'gone', text: 'They are gone: remove them' }];
+  return { ...doubt, question: 'Are the records that this listing lacks gone for good?', choices };
+}
+
+export function questionsOf(open: { valueDoubts?: ValueDoubt[]; removalDoubts?: RemovalDoubt[] }): Question[] {
+  return [...(open.valueDoubts ?? []).map(questionOfValue), ...(open.removalDoubts ?? []).map(questionOfRemoval)];
+}

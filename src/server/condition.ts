@@ -8,6 +8,7 @@ export const CONDITIONS = [
   'unavailable',
   'overdue',
   'empty',
+  'doubt',
   'drifting',
   'new',
   'paused',

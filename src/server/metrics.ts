@@ -30,6 +30,12 @@ const SITE_METRICS: Metric<SiteSummary>[] = [
   },
   { name: 'rewrap_site_records', help: 'Records stored.', samples: (site) => one(site.records) },
   { name: 'rewrap_site_held_runs', help: 'Runs held back.', samples: (site) => one(site.heldRuns) },
+  { name: 'rewrap_site_doubts', help: 'Questions that wait for a person.', samples: (site) => one(site.doubts) },
+  {
+    name: 'rewrap_site_records_in_doubt',
+    help: 'Records that wait for their answers.',
+    samples: (site) => one(site.recordsInDoubt),
+  },
   {
     name: 'rewrap_site_last_run_timestamp_seconds',
     help: 'When the last run began.',

@@ -15,6 +15,7 @@ import { DEFAULT_HEADERS } from './policies.js';
 import { requireReady } from './readiness.js';
 import { daemonRoutes } from './routes/daemon.js';
 import { dashboardRoutes } from './routes/dashboard.js';
+import { doubtRoutes } from './routes/doubts.js';
 import { eventRoutes } from './routes/events.js';
 import { pageViewRoutes } from './routes/page-view.js';
 import { previewRoutes } from './routes/previews.js';
@@ -44,6 +45,7 @@ const ROUTES = [
   recordRoutes,
   versionRoutes,
   reviewRoutes,
+  doubtRoutes,
   previewRoutes,
   teachRoutes,
   pageViewRoutes,

@@ -6,10 +6,15 @@ const TONES = {
   good: ['healthy', 'current', 'resolved', 'repaired', 'adapted', 'added'],
   warn: ['drifting', 'empty', 'overdue', 'held', 'probation', 'changed'],
   bad: ['broken', 'unavailable', 'unlearned', 'withdrawn', 'removed'],
-  info: ['review', 'new', 'released', 'correction'],
+  info: ['review', 'doubt', 'new', 'released', 'correction'],
 };
 
-const LABELS: Record<string, string> = { review: 'Needs review', unlearned: 'Not learned', probation: 'On probation' };
+const LABELS: Record<string, string> = {
+  review: 'Needs review',
+  doubt: 'In doubt',
+  unlearned: 'Not learned',
+  probation: 'On probation',
+};
 
 /** A condition, verdict, outcome, alert kind or version status. A word has the same colour wherever it stands. */
 export function Badge({ word }: { word: string }): VNode {

@@ -11,7 +11,9 @@ import { Time } from '../components/time.js';
 import { href } from '../route.js';
 
 const viewOf = ({ kind, state, site }: AlertView): string =>
-  href(kind === 'review' && state === 'firing' ? 'reviews' : 'sites', site);
+  kind === 'doubt' && state === 'firing'
+    ? href('reviews')
+    : href(kind === 'review' && state === 'firing' ? 'reviews' : 'sites', site);
 
 /** The advice of a past alert may no longer hold, as that of a repair does not after a rollback. */
 const columnsFor = (isPast: boolean): Column<AlertView>[] => [
@@ -27,9 +29,7 @@ const columnsFor = (isPast: boolean): Column<AlertView>[] => [
           </a>
           {alert.summary.startsWith(alert.site) ? alert.summary.slice(alert.site.length) : `: ${alert.summary}`}
         </span>
-        {!isPast && typeof alert.details.action === 'string' && (
-          <span class="muted">{alert.details.action}</span>
-        )}
+        {!isPast && typeof alert.details.action === 'string' && <span class="muted">{alert.details.action}</span>}
       </div>
     ),
   },

@@ -23,6 +23,7 @@ const FILTERS: [string, string][] = [
 
 function Latest({ site }: { site: SiteSummary }): VNode {
   if (site.condition === 'review') return <a href={hrefOfReview(site)}>A new wrapper waits for you</a>;
+  if (site.condition === 'doubt') return <a href={href('reviews')}>A question waits for you</a>;
   const reason = site.problem ?? (site.condition === 'healthy' ? undefined : site.lastRun?.verdict.reasons[0]?.message);
   if (reason) return <span class="two-lines">{reason}</span>;
   return site.lastRun ? <Changes site={site.name} run={site.lastRun} /> : <span class="faint">No run yet</span>;
@@ -34,9 +35,7 @@ const COLUMNS: Column<SiteSummary>[] = [
     cell: (site) => (
       <a class="titled" href={href('sites', site.name)}>
         <strong class="clip">{site.name}</strong>
-        <span class="muted clip">
-          {[site.topic, ...site.start.slice(0, 1).map(hostOf)].join(' · ')}
-        </span>
+        <span class="muted clip">{[site.topic, ...site.start.slice(0, 1).map(hostOf)].join(' · ')}</span>
       </a>
     ),
   },
@@ -107,7 +106,11 @@ export function Sites(): VNode {
                     paging={sites.paging}
                   />
                 ) : (
-                  <Empty icon={SearchX} title="No site matches" action={<Button href={href()}>Show all sites</Button>} />
+                  <Empty
+                    icon={SearchX}
+                    title="No site matches"
+                    action={<Button href={href()}>Show all sites</Button>}
+                  />
                 )}
               </Card>
             </>

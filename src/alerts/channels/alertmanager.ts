@@ -11,6 +11,7 @@ const SEVERITIES: Record<Notification['kind'], string> = {
   unavailable: 'warning',
   empty: 'warning',
   drifting: 'warning',
+  doubt: 'warning',
   review: 'warning',
   repaired: 'info',
   adapted: 'info',

@@ -48,7 +48,7 @@ async function listSites(operations: Operations, query: z.infer<typeof listQuery
     sites: all.length,
     attention: having('attention').length,
     healthy: having('healthy').length,
-    reviews: having('review').length,
+    reviews: all.reduce((sum, { doubts }) => sum + doubts, having('review').length),
     records: all.reduce((sum, each) => sum + each.records, 0),
   };
   return { ...pageOf(matching, query), matching: matching.length, totals };

@@ -28,6 +28,7 @@ export const storedRecord = z
     run: z.string(),
     wrapper: z.number(),
     stale: z.array(z.string()).optional().describe('Fields that could not be read, and hold their last values.'),
+    conflict: z.array(z.string()).optional().describe('Fields that another listing shows with other values.'),
   })
   .meta({ id: 'Record' });
 

@@ -32,6 +32,7 @@ export const siteSummary = z
     probation: z.boolean(),
     heldRuns: z.number(),
     reviewPending: z.boolean(),
+    doubts: z.number().describe('The questions that wait for a person.'),
     detail: z
       .string()
       .optional()

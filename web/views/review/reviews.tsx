@@ -1,14 +1,18 @@
 import { CheckCheck } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { Paged } from '../../../jobs/operations/operations.js';
+import type { Doubt } from '../../../src/server/schemas/doubts.js';
 import type { ReviewSummary } from '../../../src/server/schemas/reviews.js';
+import { apiUrl } from '../../api/client.js';
 import { usePaged } from '../../api/use-paged.js';
+import { useResource } from '../../api/use-resource.js';
 import { Card, Header } from '../../components/layout.js';
 import { Empty, Loaded } from '../../components/states.js';
 import { Table, type Column } from '../../components/table.js';
 import { Time } from '../../components/time.js';
 import { href } from '../../route.js';
 import { originOf } from '../site/versions.js';
+import { DoubtCard } from './doubts.js';
 
 const COLUMNS: Column<ReviewSummary>[] = [
   {
@@ -35,28 +39,35 @@ const COLUMNS: Column<ReviewSummary>[] = [
 
 export function Reviews(): VNode {
   const reviews = usePaged<Paged<ReviewSummary>>(['reviews']);
+  // Each answer makes room for a further question, so the first page of them is enough.
+  const doubts = useResource<Paged<Doubt>>(apiUrl(['doubts'])).data?.items ?? [];
   return (
     <>
-      <Header title="Review" about="New wrappers that publish nothing until you have looked." />
-      <Card>
-        <Loaded from={reviews}>
-          {({ items }) =>
-            items.length > 0 ? (
-              <Table
-                label="Proposals"
-                columns={COLUMNS}
-                rows={items}
-                keyOf={({ site }) => site}
-                paging={reviews.paging}
-              />
-            ) : (
-              <Empty icon={CheckCheck} title="Nothing to review">
-                When Rewrap is unsure of a repair or of a new site, it holds the data back and asks here.
-              </Empty>
-            )
-          }
-        </Loaded>
-      </Card>
+      <Header title="Review" about="Changes in doubt and new wrappers. They are not published until you have looked." />
+      {doubts.map((doubt) => (
+        <DoubtCard key={`${doubt.site} ${doubt.id}`} doubt={doubt} />
+      ))}
+      {(doubts.length === 0 || Boolean(reviews.data?.items.length)) && (
+        <Card>
+          <Loaded from={reviews}>
+            {({ items }) =>
+              items.length > 0 ? (
+                <Table
+                  label="Proposals"
+                  columns={COLUMNS}
+                  rows={items}
+                  keyOf={({ site }) => site}
+                  paging={reviews.paging}
+                />
+              ) : (
+                <Empty icon={CheckCheck} title="Nothing to review">
+                  When Rewrap is unsure of a value, a repair or a new site, it holds the data back and asks here.
+                </Empty>
+              )
+            }
+          </Loaded>
+        </Card>
+      )}
     </>
   );
 }

@@ -127,6 +127,16 @@ function troubleOf(site: Site): Situation | undefined {
   if (lastRun?.wrapper !== site.version) return undefined;
   const broke = alertOf(site, 'broken');
   if (broke) return broken(site, broke.at);
+  if (site.doubts > 0) {
+    const why = 'no witness speaks for some of its changes, so those wait while the rest is published';
+    return {
+      tone: 'info',
+      state: `Rewrap has ${plural(site.doubts, 'question')}`,
+      why,
+      advice: 'one click answers each',
+      link: ['Answer', href('reviews')],
+    };
+  }
   if (alertOf(site, 'unavailable')) return unavailable(site);
   const usual = Object.keys(USUAL_TROUBLES).find((kind) => alertOf(site, kind));
   if (usual) return { tone: 'warn', ...USUAL_TROUBLES[usual], reasons };
