@@ -1,10 +1,11 @@
 import type { Page } from './page/page.js';
 import { parsePage } from './page/parse.js';
 import { checkFormat, type Wrapper } from './profile/wrapper.js';
-import { readTree, type Extracted } from './wrapper/extract.js';
+import { hearPage, withoutDoubted } from './trust/witnesses.js';
+import type { Extracted } from './wrapper/extract.js';
 
 /** The records of a page, in the page's order. */
 export function extract(wrapper: Wrapper, page: Page): Extracted[] {
   checkFormat(wrapper);
-  return readTree(wrapper, parsePage(page, wrapper.settings.limits)).records;
+  return withoutDoubted(hearPage(wrapper, parsePage(page, wrapper.settings.limits), false).records);
 }

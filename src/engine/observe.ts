@@ -2,7 +2,8 @@ import type { Page } from './page/page.js';
 import { migrated, type Wrapper } from './profile/wrapper.js';
 import { examine } from './check.js';
 import { withHarvest } from './profile/lexicon.js';
-import { emptyProfile, withRun } from './profile/profile.js';
+import { restartedFrom, withRun } from './profile/profile.js';
+import { inspect } from './trust/inspect.js';
 import type { Tally } from './trust/tally.js';
 
 /** Lets a healthy run move the profile and feed the lexicon. */
@@ -17,11 +18,12 @@ export function advance(wrapper: Wrapper, { records, totals, harvest }: Tally): 
 
 /** Makes a run the new normal: the profile starts again from it. */
 export function rebase(wrapper: Wrapper, tally: Tally): Wrapper {
-  return tally.records ? advance({ ...wrapper, profile: { ...wrapper.profile, ...emptyProfile() } }, tally) : wrapper;
+  const advanced = advance(wrapper, tally);
+  return tally.records ? { ...advanced, profile: restartedFrom(wrapper.profile, tally.totals) } : wrapper;
 }
 
 /** The same rules, with the profile and the lexicon advanced by these pages if they are healthy. */
 export function observe(wrapper: Wrapper, pages: Iterable<Page>): Wrapper {
-  const { tally, verdict } = examine(wrapper, pages);
+  const { tally, verdict } = examine(wrapper, pages, inspect);
   return verdict.status === 'healthy' ? advance(wrapper, tally) : wrapper;
 }

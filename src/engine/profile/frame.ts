@@ -23,15 +23,16 @@ const MAX_HEAD_LENGTH = 5000;
 const MAX_CURRENCY_MENTIONS = 30;
 const STATED_CURRENCY = /urrency(?:_?[cC]ode)?\\?["']?\s*(?:content=|[:=]\s*(?:\{"active":)?)\\?["']([A-Z]{3})\\?["']/y;
 
-/** The first currency that the page declares to programs. */
+/** The currency that the page declares to programs, if it names no other. */
 function statedCurrency(html: string): string | undefined {
+  const codes = new Set<string>();
   let at = 0;
   for (let left = MAX_CURRENCY_MENTIONS; left > 0 && (at = html.indexOf('urrency', at + 1)) > 0; left--) {
     STATED_CURRENCY.lastIndex = at;
     const code = STATED_CURRENCY.exec(html)?.[1];
-    if (code) return code;
+    if (code) codes.add(code);
   }
-  return undefined;
+  return codes.size === 1 ? [...codes][0] : undefined;
 }
 
 export function factOf({ page: { url, html } }: Tree, fact: Fact): string | undefined {
@@ -79,7 +80,7 @@ const atEdges = (nodes: number[]): number[] =>
   nodes.length > HEAD_PARTS + TAIL_PARTS ? [...nodes.slice(0, HEAD_PARTS), ...nodes.slice(-TAIL_PARTS)] : nodes;
 
 export function measureSetting(tree: Tree, found: FoundRecord[]): Counter {
-  const setting: Counter = { pages: 1 };
+  const setting: Counter = { pages: 1, cutOff: Number(tree.cutOff) };
   for (const fact of FACTS) {
     const value = factOf(tree, fact);
     if (value) count(setting, `${fact} ${value}`);

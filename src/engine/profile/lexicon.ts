@@ -16,6 +16,9 @@ export const MAX_OTHER_TEXTS = 120;
 
 export const emptyLexicon = (): Lexicon => ({ records: [], others: [] });
 
+/** The site may have records whose past only the daemon knows. */
+export const isFull = ({ records }: Lexicon): boolean => records.length >= MAX_LEXICON_RECORDS;
+
 /** Under this name a record that has a page to itself keeps that page's address. */
 export const OWN_PAGE = '$page';
 

@@ -1,7 +1,8 @@
 import { hoeffdingBound } from '../page/statistics.js';
 import type { Fields } from '../values/fields.js';
 import type { Answer } from './answers.js';
-import { countOf } from './counter.js';
+import { addCounter, commonest, countOf } from './counter.js';
+import { withLearnedTotals } from './stated-total.js';
 import { addTotals, emptyTotals, fillOf, ratio, type Totals } from './totals.js';
 
 /** What healthy output looks like. */
@@ -25,10 +26,41 @@ const MIN_FILL_SLACK = 0.1;
 
 export const emptyProfile = (): Profile => ({ ...emptyTotals(), runs: [] });
 
-export function withRun(profile: Profile, run: Totals): Profile {
+export function withoutShapes({ setting: _, answers: __, ...profile }: Profile): Profile {
+  const columns = Object.entries(profile.columns).map(([name, { shapes: _, ...column }]) => [name, column]);
+  return { ...profile, columns: Object.fromEntries(columns) };
+}
+
+/** A run's totals without what is in doubt. A field with doubts counts as it did before, and gains only the sure shapes. */
+function surePart(profile: Profile, run: Totals): Totals {
+  const weight = countOf(run.counts, 'records') / countOf(profile.counts, 'records');
+  const columns = { ...run.columns };
+  for (const [name, column] of Object.entries(run.columns)) {
+    if (!countOf(column.counts, 'doubted')) continue;
+    const before = profile.columns[name] && { ...emptyTotals(), columns: { [name]: profile.columns[name] } };
+    columns[name] = before
+      ? { ...addTotals(emptyTotals(), before, weight).columns[name], shapes: column.shapes }
+      : { ...column, currencies: Object.fromEntries(commonest(column.currencies, 1)) };
+  }
+  const { foreign = 0, ...setting } = run.setting ?? {};
+  const isOwn = countOf(setting, 'pages') > foreign;
+  return { ...run, columns, setting: isOwn ? withLearnedTotals(setting, countOf(run.counts, 'records')) : undefined };
+}
+
+export function withRun(profile: Profile, whole: Totals): Profile {
+  const run = surePart(profile, whole);
   const fill = Object.fromEntries(Object.keys(run.columns).map((name) => [name, fillOf(run, name)]));
   const runs = [...profile.runs, { recordsPerPage: ratio(run, 'records', 'pages'), fill }].slice(-MAX_RUNS);
   return { ...profile, ...addTotals(addTotals(emptyTotals(), profile, MEMORY), run), runs };
+}
+
+/** A profile that starts again from a run. The shapes that were right and the answers stay. */
+export function restartedFrom(profile: Profile, run: Totals): Profile {
+  const fresh = withRun(emptyProfile(), run);
+  for (const [name, column] of Object.entries(fresh.columns)) {
+    if (column.shapes) column.shapes = addCounter(column.shapes, profile.columns[name]?.shapes ?? {});
+  }
+  return { ...profile, ...fresh };
 }
 
 /** The fill rates that a healthy run of so many records may have: those seen so far, widened by chance. */

@@ -3,8 +3,9 @@ import { addCounter, countOf, type Counter } from './counter.js';
 
 /**
  * What is counted of one field.
- * Over all records: `filled` and `invalid` records; `values`, of which `distinct` on their page, `cutShort` and `disputed`.
- * Over known records: `known`, of which `changed`, `shortened`, `rescaled` and `traded` with another field.
+ * Over all records: `filled`, `invalid` and `doubted` records; `values`, of which `distinct` on their page, `disputed`, and
+ * `cutShort`, whose lengths add up to `cutLength`.
+ * Over known records: `known`, of which `changed`, `shortened`, `rescaled` and `traded` with another field, or `swapped` both ways.
  * Over a sample of each page: `sampled` values, the sums `shape0`... and `square0`... of their shapes, `magnitude`, `fractional`, and each cue.
  */
 export interface Column {

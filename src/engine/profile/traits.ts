@@ -4,6 +4,7 @@ import { collapse, nearestText, nodeText } from '../page/text.js';
 import { NONE, type Range, type Tree } from '../page/tree.js';
 import { remembering } from '../vocabulary/meaning.js';
 import type { FoundRecord, Hit } from '../wrapper/apply.js';
+import { rangesOf, type Scope } from '../wrapper/scopes.js';
 import type { Counter } from './counter.js';
 
 /*
@@ -14,8 +15,11 @@ import type { Counter } from './counter.js';
 export interface Trait {
   /** Such as `span.price is $#`, or `small says per month`. */
   name: string;
-  /** `own`: the value, or a repeat of it. `other`: another amount. `words`: a text next to it. `place`: where on its page it is. */
-  kind: 'own' | 'other' | 'words' | 'place';
+  /**
+   * `own`: the value, or a repeat of it. `other`: another amount. `words`: a text next to it in its line. `line`: the
+   * line above it. `place`: where on its page it is.
+   */
+  kind: 'own' | 'other' | 'words' | 'line' | 'place';
   node: number;
 }
 
@@ -26,13 +30,15 @@ const MAX_TEXT_LENGTH = 160;
 const MAX_SIGN_LENGTH = 10;
 const MAX_LABEL_DISTANCE = 8;
 const MAX_NAME_LENGTH = 60;
+const MAX_PHRASE_LENGTH = 30;
 /** An element that has said so many different things beside a value says something new in every record. */
 const VARIED = 3;
 const SAYS = ' says ';
 
 const NUMERAL = /\p{Nd}+(?:[.,' ]\p{Nd}+)*/gu;
 const MONEY = /\p{Sc}|\d[.,]\d\d(?![\d.,%])/u;
-const AROUND_FIRST_NUMERAL = /(?:\S+ ){0,2}\S{0,8}#\S{0,8}(?: \S+){0,2}/;
+const WORDS_BEFORE = /(?:\S+ ){0,2}\S*$/;
+const WORDS_AFTER = /^\S{0,20}(?: \S{1,20}){0,2}/;
 
 const maskedClasses = remembering((list) =>
   maskNumbers(list)
@@ -45,13 +51,19 @@ export function holderOf(tree: Tree, element: number): string {
   return classes ? `${tree.tag[element].name}.${maskedClasses(classes)}` : tree.tag[element].name;
 }
 
-export function masked(text: string): string {
-  const plain = collapse(text).replace(NUMERAL, '#').replaceAll('|', '/').toLowerCase();
-  if (plain.length <= MAX_NAME_LENGTH) return plain;
-  return (AROUND_FIRST_NUMERAL.exec(plain)?.[0] ?? plain).slice(0, MAX_NAME_LENGTH);
-}
+export const masked = (text: string): string =>
+  collapse(text).replace(NUMERAL, '#').replaceAll('|', '/').toLowerCase().slice(0, MAX_NAME_LENGTH);
 
-export const says = (tree: Tree, element: number, words: string): string => holderOf(tree, element) + SAYS + words;
+/** Of a text that says more than an amount: the amount and the words next to it, as far as another field's value. */
+export function phraseAround(text: string, amount: string | undefined, others: Hit[]): string {
+  if (text.length <= (amount?.length ?? MAX_SIGN_LENGTH) + 1) return text;
+  const whole = collapse(text);
+  const found = amount !== undefined && whole.includes(amount) ? amount : (MONEY.exec(whole)?.[0] ?? whole);
+  const at = whole.indexOf(found);
+  let [before, after] = [whole.slice(0, at), whole.slice(at + found.length)];
+  for (const { text: value } of others) [before, after] = [before.split(value).at(-1)!, after.split(value)[0]];
+  return WORDS_BEFORE.exec(before.slice(-MAX_PHRASE_LENGTH))![0] + found + WORDS_AFTER.exec(after)![0];
+}
 
 const digitsOf = (text: string): string => text.replace(/\D+/g, '');
 
@@ -70,9 +82,10 @@ function mayBeAmount(tree: Tree, node: number): boolean {
 }
 
 /** What a reader takes in with a value: its card, or on a page of its own the box around it. */
-export function settingOf({ territory: { tree, element, free } }: FoundRecord, node: number): Range {
-  const isInCard = element.from > 0 && node >= element.from && node < element.to;
-  if (isInCard && element.to - element.from <= MAX_CARD_NODES) return element;
+export function settingOf({ territory }: FoundRecord, node: number, scope: Scope = 'inside'): Range {
+  const { tree, element, free } = territory;
+  const card = element.from > 0 && rangesOf(territory, scope).find(({ from, to }) => node >= from && node < to);
+  if (card && card.to - card.from <= MAX_CARD_NODES) return card;
   let box = tree.isText(node) ? tree.parent[node] : node;
   while (tree.parent[box] > 0 && tree.end[tree.parent[box]] - tree.parent[box] <= MAX_BOX_NODES) box = tree.parent[box];
   if (tree.end[box] - box > MAX_BOX_NODES) box = node;
@@ -84,42 +97,49 @@ export function settingOf({ territory: { tree, element, free } }: FoundRecord, n
   };
 }
 
-/** Whether a text next to a value may qualify it. Buttons and links speak of something else. */
-function isLabel(tree: Tree, label: number, value: number): boolean {
-  if (Math.abs(label - value) > MAX_LABEL_DISTANCE) return false;
-  for (let above = tree.parent[label]; !tree.holds(above, value); above = tree.parent[above]) {
+/** How a text next to a value may qualify it. Buttons and links speak of something else, and so does a line below. */
+function kindOfLabel(tree: Tree, label: number, value: number): Trait['kind'] | undefined {
+  if (Math.abs(label - value) > MAX_LABEL_DISTANCE) return undefined;
+  const common = tree.commonAncestor(label, value);
+  let isApart = false;
+  for (let above = tree.parent[label]; above !== common; above = tree.parent[above]) {
     const { name, block, group } = tree.tag[above];
-    if (name === 'a' || name === 'button' || group === 'HTML_HEADING' || (block && label > value)) return false;
+    if (name === 'a' || name === 'button' || group === 'HTML_HEADING') return undefined;
+    isApart ||= block;
   }
-  return true;
+  for (let node = Math.min(label, value); node < Math.max(label, value); node++) isApart ||= tree.tag[node].block;
+  for (let above = tree.parent[value]; above !== common; above = tree.parent[above]) isApart ||= tree.tag[above].block;
+  return !isApart ? 'words' : label < value ? 'line' : undefined;
 }
 
-/** The traits of a price. Without `hit`, those of a record that has none. `taken` are the nodes of its other values. */
-export function priceTraits(tree: Tree, { from, to }: Range, hit: Hit | undefined, taken: number[]): Trait[] {
+/** The traits of a price. Without `hit`, those of a record that has none. `others` are its other values. */
+export function priceTraits(tree: Tree, { from, to }: Range, hit: Hit | undefined, others: Hit[]): Trait[] {
   const traits: Trait[] = [];
   const digits = hit ? digitsOf(hit.text) : '';
   const sign = hit?.text.replace(/[\d\s.,'’-]+/g, '');
-  const isTaken = (node: number): boolean => taken.some((other) => tree.holds(other, node));
+  const isTaken = (node: number): boolean =>
+    others.some((other) => tree.holds(other.node, node) && !(hit && tree.holds(other.node, hit.node)));
   let [first, last] = [NONE, NONE];
   for (let node = from; node < to; node++) {
     if (!tree.isText(node) || !mayBeAmount(tree, node)) continue;
     const text = tree.rawText(node);
     const isInside = hit !== undefined && tree.holds(hit.node, node) && tree.end[hit.node] - hit.node <= MAX_BOX_NODES;
-    if (!isInside && (!(MONEY.test(text) || (sign && text.includes(sign))) || isTaken(node))) continue;
+    if (!(isInside || MONEY.test(text) || (sign && text.includes(sign))) || isTaken(node)) continue;
     const own = digitsOf(text);
     const isOwn = hit !== undefined && (own ? digits.includes(own) || own.includes(digits) : isInside);
+    if (!isOwn && !MONEY.test(text) && others.some((other) => text.includes(other.text))) continue;
     const parent = tree.parent[node];
     const outer = isOwn && parent > from + 1 ? `${holderOf(tree, tree.parent[parent])} ` : '';
-    let name = `${outer}${holderOf(tree, parent)} ${isOwn ? 'is' : hit ? 'shows' : 'shows only'} ${masked(text)}`;
-    while (traits.some((trait) => trait.name === name) && !name.endsWith(' again again')) name += ' again';
+    const name = `${outer}${holderOf(tree, parent)} ${isOwn ? 'is' : hit ? 'shows' : 'shows only'} ${masked(phraseAround(text, isOwn ? hit.text : undefined, others))}`;
     traits.push({ name, kind: isOwn ? 'own' : 'other', node });
     if (isOwn && hit && tree.holds(hit.node, node)) [first, last] = [first === NONE ? node : first, node];
   }
   if (first === NONE) return traits;
   for (const node of [nearestText(tree, first - 1, -1), nearestText(tree, last + 1, 1)]) {
     if (node < from || node >= to || isTaken(node) || traits.some((trait) => trait.node === node)) continue;
-    if (isLabel(tree, node, node < first ? first : last))
-      traits.push({ name: says(tree, tree.parent[node], masked(nodeText(tree, node))), kind: 'words', node });
+    const kind = kindOfLabel(tree, node, node < first ? first : last);
+    if (kind)
+      traits.push({ name: holderOf(tree, tree.parent[node]) + SAYS + masked(nodeText(tree, node)), kind, node });
   }
   return traits;
 }
@@ -134,7 +154,10 @@ export function usualIn(shapes: Counter): (trait: Trait) => boolean {
     const speakers = groupBy(names, (name) => name.slice(0, Math.max(0, name.indexOf(SAYS))));
     const isVaried = (name: string): boolean =>
       (speakers.get(name.slice(0, name.indexOf(SAYS)))?.length ?? 0) >= VARIED;
-    tests.set(shapes, (test = ({ name, kind }) => names.has(name) || (kind === 'words' && isVaried(name))));
+    tests.set(
+      shapes,
+      (test = ({ name, kind }) => names.has(name) || ((kind === 'words' || kind === 'line') && isVaried(name))),
+    );
   }
   return test;
 }

@@ -82,7 +82,8 @@ export function asidesAmong(setting: Counter, tree: Tree, found: FoundRecord[]):
       );
     const isAside = usual.has(list)
       ? hadOneList && usual.size > 1 && isShowcase()
-      : (!countOf(setting, 'severalPlaces') && records.length > 1) || isShowcase();
+      : (!countOf(setting, 'severalPlaces') && records.length > 1 && 2 * records.length < listed.length) ||
+        isShowcase();
     if (isAside) for (const record of records) asides.add(record);
   }
   return asides.size < listed.length ? asides : new Set();

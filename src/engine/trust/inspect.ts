@@ -1,29 +1,27 @@
-import { spread } from '../page/statistics.js';
 import { InputError } from '../page/input-error.js';
 import type { Page } from '../page/page.js';
 import { parsePage } from '../page/parse.js';
-import { fold, nodeText, pageTitle, visibleText } from '../page/text.js';
+import { spread } from '../page/statistics.js';
 import type { Tree } from '../page/tree.js';
-import type { FoundRecord } from '../wrapper/apply.js';
-import { readTree, type Extracted } from '../wrapper/extract.js';
+import { contentOf, measureSetting } from '../profile/frame.js';
+import { emptyLexicon, OWN_PAGE, type Lexicon } from '../profile/lexicon.js';
+import { emptyTotals, fillOf, type Totals } from '../profile/totals.js';
 import type { Wrapper } from '../profile/wrapper.js';
-import { countOf } from '../profile/counter.js';
-import { findSuspicions } from './suspicions.js';
-import { namingFields } from '../profile/known-records.js';
-import { otherTexts } from './leftovers.js';
-import { emptyLexicon, recordsByValue, type Lexicon } from '../profile/lexicon.js';
+import type { RecordText } from '../values/fields.js';
+import { isDoubt } from '../wrapper/doubt.js';
+import type { Extracted } from '../wrapper/extract.js';
+import { measureLists } from './asides.js';
+import { damageOf } from './damage.js';
+import { otherTexts, skippedAmong, type Skipped } from './leftovers.js';
 import { measurePage } from './measure.js';
-import { classifyPage, refusedByServer, type PageState } from './page-state.js';
-import { emptyTotals, ratio, type Totals } from '../profile/totals.js';
+import { framing, withoutRecords, type WithoutRecords } from './no-records.js';
+import { refusedByServer, stateOfPage } from './page-state.js';
+import { statedTotal } from '../profile/stated-total.js';
+import { findSuspicions } from './suspicions.js';
 import type { Reason } from './verdict.js';
+import { hearPage, withoutDoubted, type Hearing } from './witnesses.js';
 
-/** An element that stands among the records, has their tag, and was not read as one. */
-export interface Skipped {
-  /** What it and each of its parts say, folded. */
-  texts: string[];
-  /** It has the class of a record and as many texts, which an advert or a box of other products hardly has. */
-  isTwin: boolean;
-}
+export { stateOfPage, type Skipped };
 
 /** All that the check keeps of a page. */
 export interface PageSummary {
@@ -39,6 +37,8 @@ export interface PageSummary {
   total?: number;
   /** The names of adverts and showcased products that stand among the records, and were left out. */
   asides?: string[];
+  /** A few of the records that have a value in doubt. */
+  doubted?: RecordText[];
   /** No verdict depends on these. */
   skipped?: Skipped[];
   totals: Totals;
@@ -54,145 +54,92 @@ const HARVESTED_RECORDS = 100;
 const OTHER_TEXTS = 12;
 /** A notice can pass for this many records at most. */
 const FEW_RECORDS = 3;
-const MAX_SKIPPED = 50;
-const MAX_NAME_LENGTH = 300;
 
-const classify = (tree: Tree): PageState | undefined =>
-  classifyPage(tree.page, { title: pageTitle(tree), text: visibleText(tree) });
+const without = (url: string, rest: WithoutRecords): Inspection => ({
+  records: [],
+  summary: { url, suspect: rest.state === 'missed', ...rest, totals: emptyTotals(), harvest: emptyLexicon() },
+});
 
-/** Says so if a page is a robot check, an error page or an empty listing. */
-export const stateOfPage = (tree: Tree): PageState | undefined => tree.memo(classify);
-
-function without(url: string, state: PageSummary['state'], reason: Reason, knownNames?: string[]): Inspection {
-  return {
-    records: [],
-    summary: {
-      url,
-      state,
-      suspect: state === 'missed',
-      reason,
-      knownNames,
-      totals: emptyTotals(),
-      harvest: emptyLexicon(),
-    },
-  };
+/** Any page has a heading. So a record's own page that gives little more, in markup of its own, may be none. */
+function isBare(wrapper: Wrapper, tree: Tree, hearing: Hearing, totals: Totals, suspicions: Reason[]): boolean {
+  const [record] = hearing.records;
+  const usual = Object.keys(wrapper.fields).filter((name) => fillOf(wrapper.profile, name) > 0.9);
+  if (hearing.layout.records.anchor || 2 * usual.filter((name) => name in record.text).length > usual.length)
+    return false;
+  if (!usual.length || hearing.knownAs(record)) return false;
+  return suspicions.some(({ code }) => code === 'template-changed') || !framing(wrapper, tree, totals).isFramed;
 }
 
-function knownNamesOn(tree: Tree, { fields, lexicon }: Wrapper): string[] {
-  const indexes = namingFields(fields, lexicon).map((name) => recordsByValue(lexicon, name));
-  const found = new Set<string>();
-  for (let node = 0; node < tree.markupSize; node++) {
-    const text = tree.isText(node) ? fold(nodeText(tree, node)) : '';
-    if (indexes.some((index) => index.has(text))) found.add(text);
-  }
-  return [...found];
-}
-
-/** Tells a page whose records the rules missed from a hub or an empty category, by what it holds beyond the usual frame. */
-function seemsToHoldRecords(tree: Tree, wrapper: Wrapper, { counts }: Totals): boolean {
-  const { profile, layouts } = wrapper;
-  if (layouts.every(({ records }) => !records.anchor)) return true;
-  const frameText = ratio(profile, 'frameText', 'pages');
-  const reframed = countOf(counts, 'frameText') < 0.5 * frameText;
-  if (ratio(profile, 'prices', 'records') >= 0.5) {
-    const strays = countOf(counts, 'strays');
-    const usual = ratio(profile, 'strays', 'pages');
-    if (strays >= usual + 2 || (strays > 0 && (reframed || Math.abs(strays - usual) > 0.3 * usual))) return true;
-  } else if (
-    Math.abs(countOf(counts, 'frameText') - frameText) >
-    Math.max(0.2 * frameText, 2 * ratio(profile, 'recordText', 'records'))
-  ) {
-    return true;
-  }
-  return knownNamesOn(tree, wrapper).length > Math.max(1, ratio(profile, 'strays', 'pages'));
-}
-
-function skippedAmong(tree: Tree, found: FoundRecord[]): Skipped[] {
-  const elements = found
-    .map(({ territory }) => territory.element)
-    .filter(({ from }) => from > 0 && from < tree.markupSize);
-  const taken = new Uint8Array(tree.size);
-  for (const { from, to } of elements) taken.fill(1, from, to);
-  const tags = new Set(elements.map(({ from }) => tree.tag[from].name));
-  const largest = elements.reduce((size, { from, to }) => Math.max(size, to - from), 0);
-  const isSkipped = (node: number): boolean =>
-    tags.has(tree.tag[node].name) &&
-    tree.end[node] - node <= 2 * largest &&
-    !taken.subarray(node, tree.end[node]).includes(1);
-  const skipped = [...new Set(elements.map(({ from }) => tree.parent[from]))].flatMap((parent) =>
-    tree.children(parent).filter(isSkipped),
+function harvestOf(tree: Tree, { layout, found, records }: Hearing, learns: boolean): Lexicon {
+  const address = !layout.records.anchor && { [OWN_PAGE]: tree.page.url };
+  const sure = spread(records, HARVESTED_RECORDS).filter(({ problems }) =>
+    problems.every(({ code }) => code === 'ambiguous-value'),
   );
-  if (skipped.length === 0) return [];
-
-  const partsOf = (node: number): number[] => Array.from({ length: tree.end[node] - node }, (_, at) => node + at);
-  const buildOf = (node: number): string =>
-    `${tree.attribute(node, 'class')} ${partsOf(node).filter((part) => tree.isText(part) && nodeText(tree, part)).length}`;
-  const builds = new Set(spread(elements, HARVESTED_RECORDS).map(({ from }) => buildOf(from)));
-  return skipped.slice(0, MAX_SKIPPED).map((node) => ({
-    texts: [...new Set(partsOf(node).map((part) => fold(nodeText(tree, part))))].filter(
-      (text) => text && text.length <= MAX_NAME_LENGTH,
-    ),
-    isTwin: builds.has(buildOf(node)),
-  }));
-}
-
-export function inspectTree(wrapper: Wrapper, tree: Tree): Inspection {
-  const { url } = tree.page;
-  const reading = readTree(wrapper, tree);
-  const { records, found } = reading;
-  const state = records.length <= FEW_RECORDS ? stateOfPage(tree) : undefined;
-  if (state?.state === 'unavailable') return without(url, state.state, state.reason);
-  const totals = measurePage(wrapper, tree, reading);
-  if (!records.length) {
-    const saysSo = state && countOf(totals.counts, 'strays') <= ratio(wrapper.profile, 'strays', 'pages') + 2;
-    if (saysSo) return without(url, 'empty', state.reason);
-    return seemsToHoldRecords(tree, wrapper, totals)
-      ? without(
-          url,
-          'missed',
-          {
-            code: 'no-records',
-            message: `${url} has content, but the rules find no record in it.`,
-          },
-          knownNamesOn(tree, wrapper),
-        )
-      : without(url, 'empty', { code: 'nothing-listed', message: `${url} lists nothing.` });
-  }
-  const harvest = {
-    records: spread(records, HARVESTED_RECORDS)
-      .filter(({ problems }) => problems.every(({ code }) => code === 'ambiguous-value'))
-      .map(({ text }) => text),
-    others: spread(found, 2).flatMap((record) => otherTexts(record, found.length > 1 ? OTHER_TEXTS : 3 * OTHER_TEXTS)),
-  };
+  const limit = found.length > 1 ? OTHER_TEXTS : 3 * OTHER_TEXTS;
+  const undoubted = found.filter((_, index) => learns && !records[index].problems.some(isDoubt));
   return {
-    records,
-    summary: {
-      url,
-      state: 'records',
-      suspect: findSuspicions(wrapper, totals).length > 0,
-      skipped: skippedAmong(tree, found),
-      totals,
-      harvest,
-    },
+    records: sure.map(({ text }) => ({ ...text, ...address })),
+    others: spread(undoubted, 2).flatMap((record) => otherTexts(record, limit)),
   };
 }
 
-/** Extracts a page's records and sums the page up for the check, in one parse. */
+/** What a page adds to the profile's setting, and what it tells of its listing. No verdict depends on either. */
+function surveyPage({ profile }: Wrapper, tree: Tree, hearing: Hearing, summary: PageSummary): void {
+  const { found, records, asides, layout } = hearing;
+  const all = [...found, ...asides].sort((one, other) => one.territory.anchor - other.territory.anchor);
+  const stated = layout.records.anchor && statedTotal(tree, contentOf(tree, all), found.length, profile.setting);
+  const isForeign = records.some(({ problems }) =>
+    problems.some((problem) => isDoubt(problem) && problem.cause === 'page'),
+  );
+  const listed = found.filter((record) => !hearing.strayed.has(record));
+  summary.totals.setting = isForeign
+    ? { foreign: 1 }
+    : { ...measureSetting(tree, all), ...measureLists(tree, listed), ...stated?.counted };
+  summary.total = stated?.total;
+  summary.skipped = skippedAmong(tree, all);
+}
+
+/** Without `learns`, the summary holds only what a verdict needs, and can teach a wrapper nothing. */
+export function inspectTree(wrapper: Wrapper, tree: Tree, learns: boolean = false): Inspection {
+  const { url } = tree.page;
+  const hearing = hearPage(wrapper, tree, learns);
+  const { records, asides, layout } = hearing;
+  const said = records.length <= FEW_RECORDS ? stateOfPage(tree) : undefined;
+  const damage = said?.state === 'unavailable' ? said.reason : damageOf(wrapper, tree, hearing);
+  if (damage) return without(url, { state: 'unavailable', reason: damage });
+  const totals = measurePage(wrapper, tree, hearing, learns);
+  if (!records.length) return without(url, withoutRecords(wrapper, tree, totals));
+  const suspicions = findSuspicions(wrapper, totals);
+  const instead = isBare(wrapper, tree, hearing, totals, suspicions) && withoutRecords(wrapper, tree, totals);
+  if (instead && instead.state === 'unavailable') return without(url, instead);
+  const harvest = harvestOf(tree, hearing, learns);
+  const summary: PageSummary = { url, state: 'records', suspect: suspicions.length > 0, totals, harvest };
+  const doubted = records.filter(({ problems }) => problems.some(isDoubt));
+  if (doubted.length) summary.doubted = spread(doubted, FEW_RECORDS).map(({ text }) => text);
+  if (asides.length) summary.asides = asides.map(({ values }) => values[layout.records.lead]?.[0].text ?? '');
+  if (learns) surveyPage(wrapper, tree, hearing, summary);
+  return { records: withoutDoubted(records), summary };
+}
+
+/** The same for a page as it was fetched, which may be refused or too large to read. */
+export function inspectPage(wrapper: Wrapper, page: Page, parse: () => Tree, learns: boolean): Inspection {
+  const refusal = refusedByServer(page);
+  if (refusal) return without(page.url, { state: 'unavailable', reason: refusal });
+  try {
+    return inspectTree(wrapper, parse(), learns);
+  } catch (error) {
+    if (!(error instanceof InputError) || !error.code.startsWith('page-too-')) throw error;
+    return without(page.url, { state: 'unavailable', reason: { code: error.code, message: error.message } });
+  }
+}
+
+/** Extracts a page's records and sums the page up for the check and the profile, in one parse. */
 export function inspect(
   wrapper: Wrapper,
   page: Page,
   parse = (): Tree => parsePage(page, wrapper.settings.limits),
 ): Inspection {
-  const refusal = refusedByServer(page);
-  if (refusal) return without(page.url, 'unavailable', refusal);
-  let inspection: Inspection;
-  try {
-    inspection = inspectTree(wrapper, parse());
-  } catch (error) {
-    if (!(error instanceof InputError) || !error.code.startsWith('page-too-')) throw error;
-    return without(page.url, 'unavailable', { code: error.code, message: error.message });
-  }
+  const { records, summary } = inspectPage(wrapper, page, parse, true);
   // A string cut out of a page keeps the whole page in memory; a copy does not.
-  inspection.summary = JSON.parse(JSON.stringify(inspection.summary)) as PageSummary;
-  return inspection;
+  return { records, summary: JSON.parse(JSON.stringify(summary)) as PageSummary };
 }

@@ -1,9 +1,10 @@
 import { textsOf } from '../values/fields.js';
-import { spread } from '../page/statistics.js';
+import { spread, uniqueBy } from '../page/statistics.js';
 import type { Wrapper } from '../profile/wrapper.js';
 import { countOf } from '../profile/counter.js';
-import { withSamples } from './reasons.js';
-import { findBreaks } from './regression.js';
+import { columnOf } from '../profile/totals.js';
+import { reasonFor, withSamples } from './reasons.js';
+import { findBreaks, findSwaps, judgedColumns } from './regression.js';
 import { findSuspicions, recordsMissed, unusualValues } from './suspicions.js';
 import type { Tally } from './tally.js';
 import type { Reason, Verdict } from './verdict.js';
@@ -12,9 +13,12 @@ import type { Reason, Verdict } from './verdict.js';
 const RUNS_TO_KNOW_DRIFT = 3;
 const SAMPLES = 3;
 
-function sampled(reasons: Reason[], { harvest }: Tally): Reason[] {
+function sampled(reasons: Reason[], { harvest, doubted = [], totals }: Tally): Reason[] {
   return reasons.map((reason) => {
-    const values = harvest.records.flatMap((record) => textsOf(record, reason.field ?? '').slice(0, 1));
+    const isDoubted = countOf(columnOf(totals, reason.field ?? '').counts, 'doubted') > 0;
+    const values = (isDoubted ? doubted : harvest.records).flatMap((record) =>
+      textsOf(record, reason.field ?? '').slice(0, 1),
+    );
     return withSamples(reason, spread([...new Set(values)], SAMPLES));
   });
 }
@@ -28,7 +32,9 @@ function broken({ fields, key, layouts }: Wrapper, reasons: Reason[], tally: Tal
     !key.includes(name) &&
     !layouts.some(({ records }) => records.lead === name) &&
     !('required' in fields[name] && fields[name].required);
-  const stale = names.length > 0 && names.every(optional) ? { stale: names } : {};
+  // Where two fields have traded places, the rules may have lost track of the others too.
+  const isSwap = faults.some(({ code }) => code === 'fields-swapped');
+  const stale = names.length > 0 && names.every(optional) && !isSwap ? { stale: names } : {};
   return { status: 'broken', reasons: sampled(reasons, tally), ...stale };
 }
 
@@ -52,6 +58,14 @@ function suspicionsOf(wrapper: Wrapper, { totals, suspects }: Tally): Reason[] {
   return overall.length || countOf(suspects.counts, 'records') < SAMPLES ? overall : findSuspicions(wrapper, suspects);
 }
 
+/** The fields of which more than some share of the records is in doubt. */
+function inDoubt({ totals, records }: Tally, least: number): Reason[] {
+  return Object.entries(totals.columns).flatMap(([name, { counts }]) => {
+    const doubted = countOf(counts, 'doubted');
+    return doubted > least * records ? reasonFor('values-in-doubt', name, 0, doubted) : [];
+  });
+}
+
 /** Whether the verdict must look at pages again, which is slow. */
 export function needsSample(wrapper: Wrapper, tally: Tally): boolean {
   return !verdictOnPages(tally) && suspicionsOf(wrapper, tally).length > 0;
@@ -62,15 +76,30 @@ export function verdictOn(wrapper: Wrapper, tally: Tally, secondOpinion: (suspic
   const onPages = verdictOnPages(tally);
   if (onPages) return onPages;
   const suspicions = suspicionsOf(wrapper, tally);
-  const breaks = [...recordsMissed(wrapper.profile, tally.totals), ...findBreaks(wrapper, tally.totals)];
+  const breaks = uniqueBy(
+    [
+      ...recordsMissed(wrapper.profile, tally.totals),
+      ...findBreaks(wrapper, tally.totals),
+      ...findSwaps(wrapper, tally.suspects),
+      // After a redesign, new rules are a better answer to many doubts than a person's.
+      ...(suspicions.some(({ code }) => code === 'template-changed') ? inDoubt(tally, 0.5) : []),
+    ],
+    ({ field }) => field,
+  );
   const certain = breaks.length > 0 && !broken(wrapper, breaks, tally).stale;
   const opinion = suspicions.length && !certain ? secondOpinion(suspicions) : [];
+  const judged = judgedColumns(wrapper, tally.totals);
   const faults = [
     ...breaks,
-    ...opinion.filter(({ field }) => !field || !breaks.some((reason) => reason.field === field)),
+    ...opinion.filter(
+      ({ field }) => !field || (judged.includes(field) && !breaks.some((reason) => reason.field === field)),
+    ),
   ];
   if (faults.length)
     return broken(wrapper, [...faults, ...suspicions.filter(({ code }) => code === 'template-changed')], tally);
   const drift = wrapper.profile.runs.length >= RUNS_TO_KNOW_DRIFT ? unusualValues(wrapper, tally.totals) : [];
-  return { status: drift.length ? 'drifting' : 'healthy', reasons: sampled(drift, tally) };
+  if (drift.length) return { status: 'drifting', reasons: sampled(drift, tally) };
+  const asides = countOf(tally.totals.counts, 'asides');
+  const leftOut = asides ? [reasonFor('asides-left-out', undefined, 0, asides)] : [];
+  return { status: 'healthy', reasons: [...sampled(inDoubt(tally, 0), tally), ...leftOut] };
 }

@@ -1,16 +1,15 @@
 import { mean, spread } from '../page/statistics.js';
-import { isUnder, OTHER_AMOUNT, strikesOut } from '../page/cues.js';
-import { nodeText } from '../page/text.js';
+import { fold, nodeText } from '../page/text.js';
 import type { Range, Tree } from '../page/tree.js';
-import { parsePrice } from '../values/price.js';
 import type { FoundRecord } from '../wrapper/apply.js';
-import { typedTexts } from '../wrapper/cut.js';
-import { labelBefore } from '../profile/surroundings.js';
 
 /* What a page holds beside the values that were extracted. */
 
 const PRICE_SIGN = /\p{Sc}|\d[.,]\d\d(?![\d.,])|\d ?(?:円|원|元|zł|kr|Kč|Ft|CHF|EUR|USD)/u;
-const MAX_PRICE_TEXT = 80;
+const MAX_PRICE_TEXT = 240;
+const MAX_SKIPPED = 50;
+const MAX_NAME_LENGTH = 300;
+const COMPARED_RECORDS = 100;
 const MAX_OTHER_LENGTH = 200;
 
 function extentOf({ territory: { tree, element, free }, values }: FoundRecord): Range {
@@ -32,6 +31,9 @@ export interface Leftovers {
 }
 
 const textLength = (tree: Tree, node: number): number => Math.min(400, Math.abs(tree.detail[node]) - tree.offset[node]);
+
+export const looksPriced = (tree: Tree, node: number): boolean =>
+  textLength(tree, node) < MAX_PRICE_TEXT && PRICE_SIGN.test(tree.rawText(node));
 
 function orphansAmong(tree: Tree, found: FoundRecord[], claimed: Uint8Array): number {
   const elements = found
@@ -61,25 +63,46 @@ export function leftoversOf(tree: Tree, found: FoundRecord[], priced: boolean): 
     if (!tree.isText(node)) continue;
     const length = textLength(tree, node);
     leftovers[claimed[node] ? 'recordText' : 'frameText'] += length;
-    if (priced && length < 3 * MAX_PRICE_TEXT && PRICE_SIGN.test(tree.rawText(node)))
-      leftovers[claimed[node] ? 'prices' : 'strays']++;
+    if (priced && looksPriced(tree, node)) leftovers[claimed[node] ? 'prices' : 'strays']++;
   }
   return leftovers;
 }
 
-/** Whether a record shows a somewhat lower price than `amount`, as it does when `amount` is only the list price. */
-export function isUndercut(record: FoundRecord, amount: number): boolean {
-  const { tree } = record.territory;
-  const { from, to } = extentOf(record);
-  for (let node = from; node < Math.min(to, from + 400); node++) {
-    const text = tree.isText(node) ? nodeText(tree, node) : '';
-    if (text.length > MAX_PRICE_TEXT || !PRICE_SIGN.test(text) || /\b(?:save|off|ship|mo|month|per)\b|\//i.test(text))
-      continue;
-    const other = parsePrice(typedTexts('price', text, { marked: true })[0] ?? '')?.amount ?? 0;
-    if (other < 0.4 * amount || other > amount - 1) continue;
-    if (!isUnder(tree, node, strikesOut) && !OTHER_AMOUNT.test(labelBefore(tree, node))) return true;
-  }
-  return false;
+/** An element that stands among the records, has their tag, and was not read as one. */
+export interface Skipped {
+  /** What it and each of its parts say, folded. */
+  texts: string[];
+  /** It has the class of a record and as many texts, which an advert or a box of other products hardly has. */
+  isTwin: boolean;
+}
+
+export function skippedAmong(tree: Tree, found: FoundRecord[]): Skipped[] {
+  const elements = found
+    .map(({ territory }) => territory.element)
+    .filter(({ from }) => from > 0 && from < tree.markupSize);
+  const taken = new Uint8Array(tree.size);
+  for (const { from, to } of elements) taken.fill(1, from, to);
+  const tags = new Set(elements.map(({ from }) => tree.tag[from].name));
+  const largest = elements.reduce((size, { from, to }) => Math.max(size, to - from), 0);
+  const isSkipped = (node: number): boolean =>
+    tags.has(tree.tag[node].name) &&
+    tree.end[node] - node <= 2 * largest &&
+    !taken.subarray(node, tree.end[node]).includes(1);
+  const skipped = [...new Set(elements.map(({ from }) => tree.parent[from]))].flatMap((parent) =>
+    tree.children(parent).filter(isSkipped),
+  );
+  if (skipped.length === 0) return [];
+
+  const partsOf = (node: number): number[] => Array.from({ length: tree.end[node] - node }, (_, at) => node + at);
+  const buildOf = (node: number): string =>
+    `${tree.attribute(node, 'class')} ${partsOf(node).filter((part) => tree.isText(part) && nodeText(tree, part)).length}`;
+  const builds = new Set(spread(elements, COMPARED_RECORDS).map(({ from }) => buildOf(from)));
+  return skipped.slice(0, MAX_SKIPPED).map((node) => ({
+    texts: [...new Set(partsOf(node).map((part) => fold(nodeText(tree, part))))].filter(
+      (text) => text && text.length <= MAX_NAME_LENGTH,
+    ),
+    isTwin: builds.has(buildOf(node)),
+  }));
 }
 
 /** Texts in and around a record that are none of its values. */

@@ -13,11 +13,14 @@ import { classesOf, maskNumbers } from '../page/marks.js';
 import { isCutShort, shapeOf, skeletonOf } from '../page/text-shape.js';
 import type { Tree } from '../page/tree.js';
 import type { FoundRecord } from '../wrapper/apply.js';
-import type { Extracted, PageReading } from '../wrapper/extract.js';
-import { count } from '../profile/counter.js';
-import { agreementOf, recognise } from '../profile/known-records.js';
-import { isUndercut, leftoversOf } from './leftovers.js';
+import { isDoubt } from '../wrapper/doubt.js';
+import { addCounter, count } from '../profile/counter.js';
+import { agreementOf } from '../profile/known-records.js';
+import { leftoversOf } from './leftovers.js';
+import { settingOf } from '../profile/traits.js';
 import type { Wrapper } from '../profile/wrapper.js';
+import { pricesIn, undercuts } from '../values/price-in-force.js';
+import type { Hearing } from './witnesses.js';
 import { cuesOf, labelNames, markupNames } from '../profile/surroundings.js';
 import { emptyColumn, emptyTotals, SHAPE_PARTS, type Column, type Totals } from '../profile/totals.js';
 
@@ -55,51 +58,69 @@ export function countShapes({ counts, skeletons }: Column, text: string): void {
   });
 }
 
-function countSample(column: Column, name: string, field: ValueField, found: FoundRecord, { data }: Extracted): void {
-  const { tree } = found.territory;
-  const [hit] = found.values[name] ?? [];
-  if (!hit) return;
-  for (const { text } of spread(found.values[name], 3)) {
-    countShapes(column, text);
+/** How the page presents a value. A repair goes by this, and the check does not. */
+function countPresentation(column: Column, name: string, { territory: { tree }, values }: FoundRecord): void {
+  const [hit] = values[name];
+  for (const { text } of spread(values[name], 3))
     for (const cue of cuesOf(tree, hit.node, text)) count(column.counts, cue);
-  }
-  count(column.counts, 'described');
   for (const word of new Set([...markupNames(tree, hit.node), ...labelNames(tree, hit.node, hit.text)]))
     count(column.names, word);
-  const earlier = Object.values(found.values).filter(([other]) => other.node < hit.node).length;
-  count(column.counts, 'order', earlier / Math.max(1, Object.keys(found.values).length - 1));
-  const [value] = [data[name] ?? []].flat();
+  const earlier = Object.values(values).filter(([other]) => other.node < hit.node).length;
+  count(column.counts, 'order', earlier / Math.max(1, Object.keys(values).length - 1));
+}
+
+/** Whether a card shows a somewhat lower price than `amount` that nothing accounts for, as when `amount` is the list price. */
+function isUndercut(record: FoundRecord, name: string, amount: number): boolean {
+  const { price, amounts, understood } = pricesIn(
+    record.territory.tree,
+    settingOf(record, record.values[name][0].node),
+  );
+  const read = amounts.find((each) => each.price.amount === amount);
+  const rivals = understood ? [price ?? []].flat() : amounts.filter(({ role, hidden }) => role === 'plain' && !hidden);
+  return rivals.some((rival) => read && undercuts(rival, read));
+}
+
+function countSample(column: Column, name: string, field: ValueField, hearing: Hearing, index: number): void {
+  const record = hearing.found[index];
+  for (const { text } of spread(record.values[name], 3)) countShapes(column, text);
+  count(column.counts, 'described');
+  const [value] = [hearing.records[index].data[name] ?? []].flat();
   const amount = field.type === 'price' ? (value as Price | undefined)?.amount : value;
   if (typeof amount !== 'number') return;
   count(column.counts, 'magnitude', Math.log1p(Math.abs(amount)));
   count(column.counts, 'fractional', Number(!Number.isInteger(amount)));
-  if (field.type === 'price' && found.territory.element.from > 0)
-    count(column.counts, 'undercut', Number(isUndercut(found, amount)));
+  if (field.type === 'price' && record.territory.element.from > 0 && !hearing.usual[name]?.has(record))
+    count(column.counts, 'undercut', Number(isUndercut(record, name, amount)));
 }
 
-function measureColumn(name: string, field: ValueField, { found, records }: PageReading): Column {
+function measureColumn(name: string, field: ValueField, hearing: Hearing, learns: boolean): Column {
+  const { found, records, lessons } = hearing;
   const column = emptyColumn();
   const distinct = new Set<string>();
-  const counts = { filled: 0, invalid: 0, values: 0, cutShort: 0, disputed: 0 };
+  const counts = { filled: 0, invalid: 0, values: 0, cutShort: 0, cutLength: 0, disputed: 0, doubted: 0 };
   found.forEach(({ values }, index) => {
     const hits = values[name];
+    const problem = records[index].problems.find((each) => each.field === name);
+    if (problem && isDoubt(problem)) counts.doubted++;
     if (!hits) return;
     counts.filled++;
-    if (records[index].problems.some((problem) => problem.field === name && problem.code === 'invalid-value'))
-      counts.invalid++;
+    if (problem?.code === 'invalid-value') counts.invalid++;
     for (const { text, share } of hits) {
       counts.values++;
       distinct.add(text);
-      if (isCutShort(text)) counts.cutShort++;
+      if (isCutShort(text)) [counts.cutShort, counts.cutLength] = [counts.cutShort + 1, counts.cutLength + text.length];
       if (share < 1) counts.disputed++;
     }
     const currency =
       field.type === 'price' && ([records[index].data[name] ?? []].flat()[0] as Price | undefined)?.currency;
     if (currency) count(column.currencies, currency);
   });
-  column.counts = { ...counts, distinct: distinct.size };
-  for (const index of spread([...found.keys()], SAMPLED_RECORDS))
-    countSample(column, name, field, found[index], records[index]);
+  column.counts = addCounter({ ...counts, distinct: distinct.size }, lessons[name]?.counts ?? {});
+  if (lessons[name]) column.shapes = lessons[name].shapes;
+  for (const index of spread([...found.keys()], SAMPLED_RECORDS).filter((each) => found[each].values[name])) {
+    countSample(column, name, field, hearing, index);
+    if (learns) countPresentation(column, name, found[index]);
+  }
   return column;
 }
 
@@ -112,16 +133,19 @@ function measureGroup(totals: Totals, name: string, fields: Fields, records: Rec
   }
 }
 
-function compareWithKnown(totals: Totals, wrapper: Wrapper, records: RecordText[]): void {
-  const { fields, lexicon } = wrapper;
+function compareWithKnown(totals: Totals, { fields, lexicon }: Wrapper, { records, knownAs }: Hearing): void {
+  const compared = valueFields(fields);
   for (const record of lexicon.records.length ? spread(records, MAX_RECOGNISED_RECORDS) : []) {
-    const known = recognise(wrapper, record);
+    const known = knownAs(record);
     if (!known) continue;
     count(totals.counts, 'known');
-    for (const [name, field] of valueFields(fields)) {
-      const agreement = agreementOf(name, field, record, known);
-      if (agreement) for (const what of ['known', agreement]) count(totals.columns[name].counts, what);
-    }
+    const agreements = compared.map(([name, field]) => agreementOf(name, field, record.text, known));
+    const isSwap = agreements.filter((agreement) => agreement === 'traded').length > 1;
+    agreements.forEach((agreement, index) => {
+      const { counts } = totals.columns[compared[index][0]];
+      if (agreement) for (const what of ['known', agreement]) count(counts, what);
+      if (agreement === 'traded' && isSwap && compared[index][1].type !== 'price') count(counts, 'swapped');
+    });
   }
 }
 
@@ -129,23 +153,29 @@ const hasPrices = (fields: Fields): boolean =>
   Object.values(fields).some((field) => (isGroup(field) ? hasPrices(field.fields) : field.type === 'price'));
 
 /** Counts what one page gave, and what it left. */
-export function measurePage(wrapper: Wrapper, tree: Tree, reading: PageReading): Totals {
+export function measurePage(wrapper: Wrapper, tree: Tree, hearing: Hearing, learns: boolean): Totals {
   const { fields } = wrapper;
-  const { found } = reading;
-  const texts = reading.records.map(({ text }) => text);
+  const { found, asides, records } = hearing;
   const totals = emptyTotals();
   const sampled = spread(found, SAMPLED_RECORDS);
   totals.counts = {
     pages: 1,
     records: found.length,
+    asides: asides.length,
     sampled: sampled.length,
-    ...leftoversOf(tree, found, hasPrices(fields)),
+    ...leftoversOf(tree, [...found, ...asides], hasPrices(fields)),
   };
   for (const record of sampled) for (const piece of templateOf(record)) count(totals.template, piece);
   for (const [name, field] of Object.entries(fields)) {
-    if (isGroup(field)) measureGroup(totals, name, field.fields, texts);
-    else totals.columns[name] = measureColumn(name, field, reading);
+    if (isGroup(field))
+      measureGroup(
+        totals,
+        name,
+        field.fields,
+        records.map(({ text }) => text),
+      );
+    else totals.columns[name] = measureColumn(name, field, hearing, learns);
   }
-  compareWithKnown(totals, wrapper, texts);
+  compareWithKnown(totals, wrapper, hearing);
   return totals;
 }

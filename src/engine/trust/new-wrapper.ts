@@ -3,11 +3,13 @@ import type { Note, Rules } from '../wrapper/wrapper.js';
 import { WRAPPER_FORMAT, type Wrapper } from '../profile/wrapper.js';
 import { inspectTree } from './inspect.js';
 import { emptyLexicon, withHarvest, type Lexicon } from '../profile/lexicon.js';
-import { emptyProfile, withRun } from '../profile/profile.js';
+import { emptyProfile, withoutShapes, withRun } from '../profile/profile.js';
 import { addSummary, emptyTally, type Tally } from './tally.js';
 
+/** What rules read from some pages, with nothing doubted: the shapes that other rules knew say nothing of these. */
 export function tallyTrees(wrapper: Wrapper, trees: Tree[]): Tally {
-  return trees.reduce((tally, tree) => addSummary(tally, inspectTree(wrapper, tree).summary), emptyTally());
+  const trusting = { ...wrapper, profile: withoutShapes(wrapper.profile) };
+  return trees.reduce((tally, tree) => addSummary(tally, inspectTree(trusting, tree, true).summary), emptyTally());
 }
 
 /** Gives rules their first profile, from what they extract from these pages. */

@@ -2,7 +2,7 @@ import { textOf } from '../page/text.js';
 import type { Tree } from '../page/tree.js';
 import { always, factOf, frameChange, type Fact } from '../profile/frame.js';
 import { sameValues } from '../profile/known-records.js';
-import { MAX_LEXICON_RECORDS } from '../profile/lexicon.js';
+import { isFull } from '../profile/lexicon.js';
 import { settingOf } from '../profile/traits.js';
 import type { Wrapper } from '../profile/wrapper.js';
 import { spread } from '../page/statistics.js';
@@ -46,7 +46,7 @@ function movesOf(
 }
 
 export function otherSetting(
-  { profile: { setting }, lexicon }: Wrapper,
+  { profile: { setting, runs }, lexicon }: Wrapper,
   tree: Tree,
   reading: PageReading,
   name: string,
@@ -66,9 +66,12 @@ export function otherSetting(
   const together = moved.length >= Math.max(Math.min(MANY, reading.records.length), MOVED_TOGETHER * moves.length);
   const isTooNew = moves.length < Math.min(MANY, reading.records.length);
   if (!together && !isTooNew) return undefined;
-  // A shop larger than the lexicon has records with a past that only the caller knows.
-  const mayHaveMoved = together || lexicon.records.length >= MAX_LEXICON_RECORDS;
-  const facts = [...changed('language'), ...(mayHaveMoved ? changed('host') : [])];
+  const mayHaveMoved = together || isFull(lexicon);
+  // In another language the records may have other names, and so no past.
+  const facts = [
+    ...(mayHaveMoved || runs.length > 1 ? changed('language') : []),
+    ...(mayHaveMoved ? changed('host') : []),
+  ];
   if (facts.length) return { changes: facts, certain: false };
   if (!mayHaveMoved) return undefined;
   const { lost, gained } = frameChange(setting, tree, reading.found);

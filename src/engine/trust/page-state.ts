@@ -1,4 +1,6 @@
 import type { Page } from '../page/page.js';
+import { pageTitle, visibleText } from '../page/text.js';
+import type { Tree } from '../page/tree.js';
 import { findTyped } from '../values/find.js';
 import { NOTICES, type Notice } from './page-notices.js';
 import type { Reason } from './verdict.js';
@@ -113,3 +115,9 @@ export function classifyPage(page: Page, view: PageView): PageState | undefined 
   if (text) return undefined;
   return { state: 'unavailable', reason: { code: 'blank-page', message: `${page.url} shows no text at all.` } };
 }
+
+const classify = (tree: Tree): PageState | undefined =>
+  classifyPage(tree.page, { title: pageTitle(tree), text: visibleText(tree) });
+
+/** Says so if a page is a robot check, an error page or an empty listing. */
+export const stateOfPage = (tree: Tree): PageState | undefined => tree.memo(classify);

@@ -1,4 +1,4 @@
-import { holderOf, priceTraits, settingOf, type Trait } from '../profile/traits.js';
+import { holderOf, phraseAround, priceTraits, settingOf, type Trait } from '../profile/traits.js';
 import { signatureOf } from '../page/marks.js';
 import { isInTeaser } from '../page/teasers.js';
 import { nodeText } from '../page/text.js';
@@ -13,7 +13,7 @@ import { productPartsOf } from '../values/product-topic.js';
 import { BADGE_TEXT } from '../vocabulary/markup.js';
 import * as words from '../vocabulary/prices.js';
 import { BUY, IN_STOCK, SOLD_OUT } from '../vocabulary/stock.js';
-import type { FoundRecord } from '../wrapper/apply.js';
+import type { FoundRecord, Hit } from '../wrapper/apply.js';
 import { offersOf } from '../wrapper/product-record.js';
 import type { Candidate } from '../wrapper/doubt.js';
 import type { Extracted, PageReading } from '../wrapper/extract.js';
@@ -34,11 +34,11 @@ const covers = ({ range }: Amount, node: number): boolean => node >= range.from 
 const isLabel = (text: string): boolean => !/\p{L}/u.test(text) || NAMES_A_PRICE.some((meaning) => meaning.is(text));
 
 /** The words that a price's own text has beside its amounts are a label, or nothing. */
-function isBare(tree: Tree, node: number, amounts: Amount[]): boolean {
+function isBare(phrase: string, amounts: Amount[]): boolean {
   const signs = amounts.flatMap(({ text, price }) =>
     [...(text.match(/[^\d\s.,]+/g) ?? []), price.currency ?? []].flat(),
   );
-  const rest = signs.reduce((text, sign) => text.replaceAll(sign, ' '), nodeText(tree, node));
+  const rest = signs.reduce((text, sign) => text.replaceAll(sign, ' '), phrase);
   return rest.split(/[\d.,%]*\d[\d.,%]*/).every(isLabel);
 }
 
@@ -79,24 +79,22 @@ export function priceWitnesses(wrapper: Wrapper, { layout }: PageReading, name: 
 
   const leadOf = ({ values, territory }: FoundRecord): number =>
     values[layout.records.lead]?.[0].node ?? territory.anchor;
-  const nodeOf = (record: FoundRecord): number => record.values[name]?.[0].node ?? leadOf(record);
-  const rangeOf = (record: FoundRecord): Range => settingOf(record, nodeOf(record));
+  const nodeOf = (record: FoundRecord): number =>
+    (record.values[name] ?? record.values[main ?? name])?.[0].node ?? leadOf(record);
+  const rangeOf = (record: FoundRecord): Range => settingOf(record, nodeOf(record), rules?.scope);
   const pricesOf = (record: FoundRecord): Prices => pricesIn(record.territory.tree, rangeOf(record), format);
   const statedOf = (record: FoundRecord): number | undefined =>
     part && offersOf(record, parts).find(({ price }) => price)?.[part];
 
+  const othersOf = ({ values }: FoundRecord): Hit[] => others.flatMap(([other]) => values[other]?.[0] ?? []);
+
   function traits(record: FoundRecord): Trait[] {
     const { tree, element } = record.territory;
     const [hit, node] = [record.values[name]?.[0], nodeOf(record)];
-    if (node >= tree.markupSize || (!hit && (part !== 'price' || !rules))) return [];
-    const taken: number[] = [];
-    for (const [other] of others) {
-      const host = record.values[other]?.[0].node;
-      if (host !== undefined && !(hit && tree.holds(host, node))) taken.push(host);
-    }
-    const found = priceTraits(tree, rangeOf(record), hit, taken);
+    if (node >= tree.markupSize || (!hit && !(part && rules))) return [];
+    const found = priceTraits(tree, rangeOf(record), hit, othersOf(record));
     if (hit && element.from === 0) found.push(placeOf(record, node, leadOf(record)));
-    return part === 'price' ? found : found.filter(({ kind }) => kind !== 'other');
+    return part === 'price' || !hit ? found : found.filter(({ kind }) => kind !== 'other');
   }
 
   function hear(record: FoundRecord, extracted: Extracted, fresh: Trait[]): Testimony {
@@ -121,11 +119,12 @@ export function priceWitnesses(wrapper: Wrapper, { layout }: PageReading, name: 
 
     const isExplained = ({ kind, node }: Trait): boolean => {
       if (kind === 'place') return !isAnothers;
+      if (!hit && part === 'oldPrice') return !meant || !covers(meant, node);
       if (kind === 'other') return isMeant || !rivals.some((rival) => covers(rival, node) && (hit || !rival.inProse));
       if (isSale) return true;
       if (kind === 'own' && hit && !tree.holds(hit.node, node)) return true;
       if (meansOther || isMisread) return false;
-      if (kind === 'own') return isBare(tree, node, amounts);
+      if (kind === 'own') return isBare(phraseAround(nodeText(tree, node), hit?.text, othersOf(record)), amounts);
       const text = nodeText(tree, node);
       return isLabel(text) || text.includes('%') || OTHER_MATTERS.some((meaning) => meaning.in(text));
     };
@@ -137,11 +136,18 @@ export function priceWitnesses(wrapper: Wrapper, { layout }: PageReading, name: 
     const candidates = [...new Set([...shown.values(), ...(own ? [own] : [])])];
     const alone = !meansOther && !isAnothers && !open.some(({ kind }) => kind === 'other');
     const isOutranked = understood && !isMeant && meant !== undefined && (meansOther || prices.oldPrice === read);
-    const testimony = { open, candidates, read: own?.id, alone, contradicted: isAnothers || (hit && isOutranked) };
+    const isLost = !hit && part === 'oldPrice' && understood && meant !== undefined;
+    const testimony = {
+      open,
+      candidates,
+      read: own?.id,
+      alone,
+      contradicted: isAnothers || isLost || (hit && isOutranked),
+    };
     if (!open.length || isAnothers) return testimony;
 
     const trusts = (what: string, asked: string, least: number): boolean => ratio(column, what, asked) >= least;
-    let choice = hit && isOutranked && trusts('meant', 'heard', AGREED.meaning) ? meant : undefined;
+    let choice = (isLost || (hit && isOutranked)) && trusts('meant', 'heard', AGREED.meaning) ? meant : undefined;
     if (!choice && trusts('statedAlike', 'stated', AGREED.structuredData)) {
       const stated = statedOf(record);
       choice = amounts.find(({ price, role }) => price.amount === stated && (role === 'plain' || part !== 'price'));

@@ -1,5 +1,6 @@
-import { valueFields, type ValueField } from '../values/fields.js';
+import { textsOf, valueFields, type ValueField } from '../values/fields.js';
 import { best } from '../page/statistics.js';
+import { productPartsOf } from '../values/product-topic.js';
 import { lackedFields } from '../wrapper/wrapper.js';
 import type { Wrapper } from '../profile/wrapper.js';
 import { commonest, countOf } from '../profile/counter.js';
@@ -24,6 +25,9 @@ type Signal = (comparison: Comparison) => Reason | false;
 /** Fewer values than this prove nothing. */
 const ENOUGH = 3;
 const WELL_KNOWN = 6;
+const ODD_SHAPE = 1.5;
+/** A value that is cut at the end of a word keeps at least this share of the length that a site allows. */
+const CUT_AT_A_WORD = 0.8;
 const has = ({ counts }: Column, what: string, least: number = ENOUGH): boolean => countOf(counts, what) >= least;
 
 const invalidValues: Signal = ({ name, now, usual }) => {
@@ -36,14 +40,15 @@ const invalidValues: Signal = ({ name, now, usual }) => {
 };
 
 const swapped: Signal = ({ name, now, usual, run, wrapper: { fields, profile } }) => {
-  const traded = has(now, 'traded', 2) && ratio(now, 'traded', 'known') > 0.3;
+  const traded = has(now, 'swapped', 2) || (has(now, 'traded', 2) && ratio(now, 'traded', 'known') > 0.3);
   if (!has(now, 'sampled') || !has(usual, 'sampled')) return false;
+  if (!traded && shapeDistance(meanShape(now), usual) <= ODD_SHAPE) return false;
   const distanceTo = (other: string): number => shapeDistance(meanShape(now), columnOf(profile, other));
   const rivals = valueFields(fields)
     .map(([other]) => other)
     .filter((other) => other !== name && has(columnOf(profile, other), 'sampled'));
   const rival = best(rivals, (other) => -distanceTo(other));
-  const fitsBetter = rival && distanceTo(name) > 1.5 && distanceTo(rival) < Math.min(1, distanceTo(name) / 2.5);
+  const fitsBetter = rival && distanceTo(name) > ODD_SHAPE && distanceTo(rival) < Math.min(1, distanceTo(name) / 2.5);
   // A few values say little of a field's shape. Then only two fields that have traded places count.
   const isMutual = (other: string): boolean => {
     const shape = meanShape(columnOf(run, other));
@@ -56,24 +61,24 @@ const swapped: Signal = ({ name, now, usual, run, wrapper: { fields, profile } }
 const turnedConstant: Signal = ({ name, field, now, usual, run }) => {
   const [expected, found] = [ratio(usual, 'distinct', 'values'), ratio(now, 'distinct', 'values')];
   const oneAPage = countOf(now.counts, 'distinct') <= countOf(run.counts, 'pages');
-  // A page of one author's books, or of one day's news, is no break.
-  const least = field.type === 'text' && countOf(run.counts, 'pages') < 2 ? 0.8 : 0.5;
+  // A page of one author's books, or of goods at one price, is no break.
+  const least = countOf(run.counts, 'pages') < 2 ? 0.8 : 0.5;
   const varied = field.type !== 'date' && field.type !== 'choice' && !field.many && expected > least;
   return (
     varied && oneAPage && found <= 0.25 && has(usual, 'values', 4) && reasonFor('field-constant', name, expected, found)
   );
 };
 
-const cutShort: Signal = ({ name, field, now, usual }) => {
+const cutShort: Signal = ({ name, field, now, usual, wrapper: { lexicon } }) => {
   const [expected, found] = [ratio(usual, 'cutShort', 'values'), ratio(now, 'cutShort', 'values')];
   if (has(now, 'shortened', 2) && ratio(now, 'shortened', 'known') > (field.type === 'price' ? 0.5 : 0.1)) {
     return reasonFor('values-cut-short', name, 0, ratio(now, 'shortened', 'known'));
   }
+  if (expected > 0 || !has(usual, 'values', WELL_KNOWN) || !has(now, 'cutShort') || found <= 0.25) return false;
+  // A site that has always cut its long values may have shown only short ones so far.
+  const longest = Math.max(...lexicon.records.flatMap((record) => textsOf(record, name).map(({ length }) => length)));
   return (
-    expected === 0 &&
-    has(usual, 'values', 6) &&
-    has(now, 'cutShort') &&
-    found > 0.25 &&
+    ratio(now, 'cutLength', 'cutShort') < CUT_AT_A_WORD * longest &&
     reasonFor('values-cut-short', name, expected, found)
   );
 };
@@ -129,16 +134,38 @@ function missing(wrapper: Wrapper, run: Totals, name: string): Reason | false {
   if (field && 'required' in field && field.required && found < 0.9)
     return reasonFor('required-missing', name, 1, found);
   const now = columnOf(run, name);
+  // An old price goes when its sale ends. Its witnesses tell of one that is still shown.
+  if (
+    name === productPartsOf(wrapper.fields).oldPrice &&
+    !has(now, 'doubted') &&
+    columnOf(wrapper.profile, name).shapes
+  )
+    return false;
   const vanished = found === 0 && expected * records >= ENOUGH && expected > 0.5;
   const lostByKnown = has(now, 'missing', 2) && ratio(now, 'missing', 'known') > 0.4;
   const thinned = found < fillBand(wrapper.profile, name, records).low && found < 0.6 * expected;
   return (vanished || lostByKnown || thinned) && reasonFor('field-missing', name, expected, found);
 }
 
+/** All columns but those of the fields that are set to be ignored, unless every record needs them. */
+export function judgedColumns({ settings: { ignore = [] }, key, fields }: Wrapper, run: Totals): string[] {
+  const ignored = ignore.filter((name) => !key.includes(name) && !(fields[name] as ValueField | undefined)?.required);
+  return Object.keys(run.columns).filter((name) => !ignored.includes(name.split('.')[0]));
+}
+
+/** The fields that have traded places in both directions, which on a single page is no chance. */
+export function findSwaps(wrapper: Wrapper, run: Totals): Reason[] {
+  const swaps = valueFields(wrapper.fields).flatMap(([name, field]) => {
+    const [now, usual] = [columnOf(run, name), columnOf(wrapper.profile, name)];
+    return (has(now, 'sampled', WELL_KNOWN) && swapped({ name, field, now, usual, run, wrapper })) || [];
+  });
+  return swaps.filter(({ field, found }) => swaps.some((other) => other.field === found && other.found === field));
+}
+
 /** The first break that each field shows. */
 export function findBreaks(wrapper: Wrapper, run: Totals): Reason[] {
   const lacked = lackedFields(wrapper);
-  return Object.keys(run.columns)
+  return judgedColumns(wrapper, run)
     .filter((name) => !lacked.includes(name))
     .flatMap((name) => {
       const field = wrapper.fields[name];

@@ -4,6 +4,7 @@ import type { Wrapper } from '../profile/wrapper.js';
 import { countOf } from '../profile/counter.js';
 import { fillBand, type Profile } from '../profile/profile.js';
 import { reasonFor } from './reasons.js';
+import { findSwaps, judgedColumns } from './regression.js';
 import { columnOf, fillOf, meanShape, ratio, shapeDistance, type Column, type Totals } from '../profile/totals.js';
 import type { Reason } from './verdict.js';
 
@@ -64,9 +65,12 @@ function describe(column: Column): string {
   return `${Math.round(Math.expm1(length * Math.log1p(400)))} characters, ${Math.round(digits * 100)}% digits`;
 }
 
-export function unusualValues({ fields, profile }: Wrapper, run: Totals): Reason[] {
+export function unusualValues(wrapper: Wrapper, run: Totals): Reason[] {
+  const { fields, profile } = wrapper;
+  const judged = judgedColumns(wrapper, run);
   return valueFields(fields).flatMap(([name, { type }]) => {
     const [now, usual] = [columnOf(run, name), columnOf(profile, name)];
+    if (!judged.includes(name)) return [];
     if (type === 'choice' || countOf(now.counts, 'sampled') < 1 || countOf(usual.counts, 'sampled') < 3) return [];
     return shapeDistance(meanShape(now), usual) > UNUSUAL_DISTANCE
       ? [reasonFor('values-unusual', name, describe(usual), describe(now))]
@@ -113,7 +117,7 @@ export function findSuspicions(wrapper: Wrapper, run: Totals): Reason[] {
     kept < SAME_TEMPLATE ||
     ratio(columnOf(run, field), 'disputed', 'values') > ratio(columnOf(profile, field), 'disputed', 'values') + 0.1;
   const reasons = unusualValues(wrapper, run).filter(isInDoubt);
-  const ofFields = Object.keys(run.columns).flatMap((name) => suspicionsOfField(wrapper, run, name));
+  const ofFields = judgedColumns(wrapper, run).flatMap((name) => suspicionsOfField(wrapper, run, name));
   // Healthy pages vary this much too, so it is taken for a redesign only if the rules falter as well.
   const varies = kept < MIN_TEMPLATE_KEPT.usual && countOf(profile.counts, 'sampled') > FEW_RECORDS;
   if (kept < MIN_TEMPLATE_KEPT.always || (varies && ofFields.length))
@@ -122,5 +126,5 @@ export function findSuspicions(wrapper: Wrapper, run: Totals): Reason[] {
   const leftOver = recordsLeftOver(profile, run);
   if (leftOver >= Math.max(2, 0.1 * records))
     reasons.push(reasonFor('records-left-over', undefined, Math.round(records + leftOver), records));
-  return [...reasons, ...ofFields];
+  return [...reasons, ...ofFields, ...findSwaps(wrapper, run)];
 }

@@ -3,6 +3,7 @@ import { countOf } from '../profile/counter.js';
 import type { PageSummary } from './inspect.js';
 import { emptyLexicon, MAX_LEXICON_RECORDS, MAX_OTHER_TEXTS, type Lexicon } from '../profile/lexicon.js';
 import { addTotals, emptyTotals, fillOf, type Totals } from '../profile/totals.js';
+import type { RecordText } from '../values/fields.js';
 import type { Reason } from './verdict.js';
 
 /** A run so far. Its size does not grow with the run's. */
@@ -16,6 +17,8 @@ export interface Tally {
   /** The totals of the suspect pages alone, in which a break of a few pages is not drowned by the others. */
   suspects: Totals;
   harvest: Lexicon;
+  /** The first few records with a value in doubt. */
+  doubted?: RecordText[];
 }
 
 const MAX_REASONS = 3;
@@ -34,11 +37,12 @@ export function emptyTally(): Tally {
 }
 
 /** Adds a page to the tally, and returns the same tally. */
-export function addSummary(tally: Tally, { state, suspect, reason, totals, harvest }: PageSummary): Tally {
+export function addSummary(tally: Tally, { state, suspect, reason, totals, harvest, doubted }: PageSummary): Tally {
   tally.pages++;
   tally.records += countOf(totals.counts, 'records');
   tally.states[state]++;
   if (reason) tally.reasons[state] = [...(tally.reasons[state] ?? []), reason].slice(0, MAX_REASONS);
+  if (doubted) tally.doubted = [...(tally.doubted ?? []), ...doubted].slice(0, MAX_REASONS);
   addTotals(tally.totals, totals);
   if (suspect) addTotals(tally.suspects, totals);
   // Later pages add ever fewer, so that the first pages, which a repair sees again, stay well known.

@@ -4,7 +4,7 @@ import type { Tree } from '../page/tree.js';
 import { answerFor, SHAPE_SEPARATOR } from '../profile/answers.js';
 import { count, countOf, type Counter } from '../profile/counter.js';
 import { recognise, sameValues } from '../profile/known-records.js';
-import { identityOf } from '../profile/lexicon.js';
+import { identityOf, isFull } from '../profile/lexicon.js';
 import { columnOf } from '../profile/totals.js';
 import { settingOf, usualIn, type Trait } from '../profile/traits.js';
 import type { Wrapper } from '../profile/wrapper.js';
@@ -25,8 +25,10 @@ import type { Testimony, Witnesses } from './testimony.js';
 export interface Hearing extends PageReading {
   asides: FoundRecord[];
   knownAs: (record: Extracted) => RecordText | undefined;
-  /** For each field, the values that stand in a shape of which the site's past knows nothing. */
-  unusual: Record<string, Set<FoundRecord>>;
+  /** Records that stay, though they stand among the asides. */
+  strayed: Set<FoundRecord>;
+  /** For each field, the records whose value stands in a shape that was right before, or was chosen by more than its meaning. */
+  usual: Record<string, Set<FoundRecord>>;
   /** For each field, what the values that had a witness add to its column. Only when asked for. */
   lessons: Record<string, { shapes: Counter; counts: Counter }>;
 }
@@ -85,12 +87,14 @@ function firstWitnessed(cases: Case[], { hear }: Witnesses): Case[] {
 /** Raises the doubts of one field's setting, and gives the values that stand as the rules read them. */
 function witnessed(wrapper: Wrapper, hearing: Hearing, name: string, cases: Case[], { hear }: Witnesses): Case[] {
   const isUsual = usualIn(columnOf(wrapper.profile, name).shapes ?? {});
+  const usual = (hearing.usual[name] = new Set());
   const standing: Case[] = [];
-  const doubts: { each: Case; doubt: Doubt }[] = [];
+  const doubts: { each: Case; doubt: Doubt; isSlight: boolean }[] = [];
   for (const each of cases) {
     const { record, extracted, traits } = each;
     const answer = wrapper.profile.answers && answerFor(wrapper, name, namesOf(traits));
     if (!answer && traits.every(isUsual)) {
+      usual.add(record);
       standing.push(each);
       continue;
     }
@@ -103,12 +107,14 @@ function witnessed(wrapper: Wrapper, hearing: Hearing, name: string, cases: Case
     const chosen = answered ?? testimony.chosen;
     if (answer?.candidate === null) settle(each, name);
     else if (chosen && chosen.id !== testimony.read) settle(each, name, chosen);
-    else if (chosen) standing.push(each);
-    else {
-      (hearing.unusual[name] ??= new Set()).add(record);
-      if (!testimony.open.length) standing.push(each);
-      else doubts.push({ each, doubt: doubtOf(each, name, 'setting', namesOf(testimony.open), testimony) });
-    }
+    else if (chosen || !testimony.open.length) standing.push(each);
+    else
+      doubts.push({
+        each,
+        doubt: doubtOf(each, name, 'setting', namesOf(testimony.open), testimony),
+        isSlight: testimony.open.every(({ kind }) => kind === 'line'),
+      });
+    if (chosen) usual.add(record);
   }
   for (const alike of groupBy(doubts, ({ doubt }) => doubt.shape).values()) {
     const pasts = alike.map(({ each, doubt }) => {
@@ -116,7 +122,9 @@ function witnessed(wrapper: Wrapper, hearing: Hearing, name: string, cases: Case
       const isSame = sameValues(wrapper.fields[name] as ValueField, last, [doubt.text]);
       return { doubt, last: isSame ? valueRead(doubt) : last[0] };
     });
-    if (pastVouchesFor(pasts)) standing.push(...alike.map(({ each }) => each));
+    // A new record often has a new line above its price. That is a sign only where a price changes with it.
+    const isNew = alike[0].isSlight && !isFull(wrapper.lexicon) && pasts.every(({ last }) => last === undefined);
+    if (isNew || pastVouchesFor(pasts)) standing.push(...alike.map(({ each }) => each));
     else for (const { each, doubt } of alike) each.extracted.problems.push(doubt);
   }
   return standing;
@@ -168,6 +176,7 @@ function withoutAsides(wrapper: Wrapper, tree: Tree, hearing: Hearing): void {
     (record, index) => !asides.has(found[index]) || (knownAs(record) && !listed.has(nameOf(record))),
   );
   hearing.asides = found.filter((_, index) => !stays[index]);
+  hearing.strayed = asides;
   hearing.found = found.filter((_, index) => stays[index]);
   hearing.records = records.filter((_, index) => stays[index]);
 }
@@ -181,7 +190,7 @@ export function hearPage(wrapper: Wrapper, tree: Tree, learns: boolean): Hearing
     if (!known.has(record)) known.set(record, recognise(wrapper, record.text, address));
     return known.get(record);
   };
-  const hearing: Hearing = { ...reading, asides: [], knownAs, unusual: {}, lessons: {} };
+  const hearing: Hearing = { ...reading, asides: [], knownAs, strayed: new Set(), usual: {}, lessons: {} };
   withoutAsides(wrapper, tree, hearing);
   for (const [name, { type, many }] of hearing.found.length ? valueFields(wrapper.fields) : []) {
     const { shapes } = columnOf(wrapper.profile, name);
