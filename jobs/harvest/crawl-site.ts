@@ -47,6 +47,8 @@ export interface CrawlReport {
   deadLinks: string[];
   /** The first few pages that had records in the last run, and now are empty or repeat an earlier page. */
   emptied: string[];
+  /** Of product pages: those that neither showed their product nor are known to have lost it. */
+  unsure?: Set<string>;
 }
 
 const MAX_REPORTED = 20;

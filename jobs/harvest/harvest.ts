@@ -10,14 +10,15 @@ import { retireOldRun } from '../../src/store/runs.js';
 import { readStatus } from '../../src/store/site-status.js';
 import { WRAPPER_FORMAT, type Wrapper } from '../../src/engine/profile/wrapper.js';
 import type { JobContext } from '../context.js';
-import { crawlSite, type CrawlReport } from './crawl-site.js';
+import { crawlProducts } from './crawl-products.js';
+import { crawlSite, type CrawlOptions, type CrawlReport } from './crawl-site.js';
 import { awaitNextSlot } from '../reconcile.js';
 import type { Site } from '../site.js';
 import { concludeRun } from './conclude.js';
 import { awaitsDetailRules, harvestDetails } from './harvest-details.js';
 import { dropHeld, holdRun, replayHeldRuns } from '../publish/held-runs.js';
 import { settleDoubts } from './doubts.js';
-import { readPage } from './gather.js';
+import { readPage, type Reading } from './gather.js';
 import { openIntake, type GatheredLists } from './intake.js';
 import { checkListings } from './listings.js';
 import { goneByOwnPage } from './own-page.js';
@@ -45,7 +46,7 @@ async function crawl(
   const intake = await openIntake(turn, wrapper, state.held.length > 0 ? 'all' : 'suspect');
   // After anything but a healthy run every page is read again: a repair, a new normal or a doubt needs them.
   const mayReuse = state.lastRun?.verdict.status === 'healthy' && !state.valueDoubts?.length;
-  const crawled = await crawlSite(site.config, {
+  const options: CrawlOptions<Reading> = {
     ...crawlContext(context, turn),
     memory: pageMemory(context.redis, site),
     reuse: mayReuse
@@ -54,7 +55,8 @@ async function crawl(
     read: (page, parse) => readPage(wrapper, page, parse),
     onPage: intake.add,
     onDeadLink: intake.addDeadLink,
-  });
+  };
+  const crawled = await (site.partOf ? crawlProducts(site, context.engine, options) : crawlSite(site.config, options));
   return { crawled, gathered: intake.finish(crawled.complete && crawled.emptied.length === 0) };
 }
 
@@ -79,6 +81,7 @@ async function publishWitnessed(
   wrapper: Wrapper,
   run: Run,
   gathered: GatheredLists,
+  { unsure }: CrawlReport,
 ): Promise<Write[]> {
   const { site, state } = turn;
   const listings = run.complete ? await checkListings(turn, gathered.listings) : undefined;
@@ -87,6 +90,8 @@ async function publishWitnessed(
   const kept = await publishStaged(turn, run, {
     answers: wrapper.profile.answers,
     shown: gathered.shown,
+    // A page whose record lacks its key still shows that record.
+    isGone: unsure && (({ url }) => !unsure.has(url) && !gathered.keyless),
     unaccounted: listings?.unaccounted,
     goneByOwnPage: looksAgain
       ? (records) => goneByOwnPage(site, crawlContext(context, turn), gathered.firstRecords, records)
@@ -108,7 +113,7 @@ async function harvestSite(context: JobContext, turn: Turn): Promise<void> {
   const { crawled, gathered } = await crawl(context, turn, wrapper);
   // Pages that list nothing prove a site empty only if the others were fetched too.
   const verdict: Verdict =
-    crawled.pages > 0 ? await verdictOf(turn, wrapper, gathered) : { status: 'empty', reasons: [] };
+    crawled.pages > 0 ? await verdictOf(turn, wrapper, gathered) : { status: crawled.unsure?.size === 0 ? 'healthy' : 'empty', reasons: [] };
   if (verdict.status === 'empty' && (crawled.pages === 0 || crawled.failures.length > 0)) {
     Object.assign(verdict, { status: 'unavailable', reasons: crawled.failures.slice(0, 5) });
   }
@@ -125,7 +130,7 @@ async function harvestSite(context: JobContext, turn: Turn): Promise<void> {
     await harvestDetails(context, turn);
     // A held run is older than this one, and so can never be published after this one's first entry.
     if (state.held.length > 0) await turn.commit(await dropHeld(turn, state.held, 'superseded'));
-    writes = await publishWitnessed(context, turn, wrapper, run, gathered);
+    writes = await publishWitnessed(context, turn, wrapper, run, gathered, crawled);
   } else if (verdict.status !== 'unavailable') writes = await holdRun(turn, run, gathered.keepPages, fetchedAll);
   run.durationMs = Date.now() - began.getTime();
   await concludeRun(turn, wrapper, run, gathered, writes);

@@ -9,7 +9,7 @@ import { readLastRefusal } from '../../src/store/refusals.js';
 import { readStatus } from '../../src/store/site-status.js';
 import { followUpdates } from '../../src/store/updates.js';
 import type { Context } from '../context.js';
-import { detailOf, keyFields, liveSites, readSiteWrapper, requireSite, type Site } from '../site.js';
+import { detailOf, keyFields, liveSites, partsOf, readSiteWrapper, requireSite, type Site } from '../site.js';
 import { versionViews } from './versions.js';
 
 const SHOWN_FAILURES = 10;
@@ -56,6 +56,19 @@ async function summaryOf(context: Context, site: Site, firing: Alert[], nextRun?
   };
 }
 
+/** A site with `urls` stands as its shops do. */
+function sumOf(shops: SiteSummary[]): Partial<SiteSummary> {
+  const failing = shops.find(({ problem }) => problem);
+  return {
+    start: shops.flatMap(({ start }) => start),
+    records: shops.reduce((sum, { records }) => sum + records, 0),
+    paused: shops.every(({ paused }) => paused),
+    alerts: [...new Set(shops.flatMap(({ alerts }) => alerts))],
+    problem: failing && `${failing.name}: ${failing.problem}`,
+    lastRun: shops.find(({ lastRun }) => lastRun)?.lastRun,
+  };
+}
+
 async function queueView({ queues }: Context, name: JobKind): Promise<QueueView> {
   const queue = queues.of[name];
   const { waiting, active, delayed, failed } = await queue.getJobCounts('waiting', 'active', 'delayed', 'failed');
@@ -83,8 +96,11 @@ export function overview(context: Context): Overview {
       const site = await requireSite(redis, name);
       const { state } = await readStatus(redis, site);
       const nextRun = await queues.nextSlot((site.list ?? site).name);
+      const firing = await alerts.firing();
+      const shops = site.config.urls ? await partsOf(redis, site) : [];
       return {
-        ...(await summaryOf(context, site, await alerts.firing(), nextRun)),
+        ...(await summaryOf(context, site, firing, nextRun)),
+        ...(shops.length > 0 && sumOf(await Promise.all(shops.map((shop) => summaryOf(context, shop, firing))))),
         fields: site.list ? site.fields : site.recordFields,
         detailFields: (!site.list && site.config.detail?.fields) || [],
         key: keyFields(site),

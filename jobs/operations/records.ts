@@ -7,7 +7,7 @@ import { parseGroup, scanGroups } from '../../src/store/records.js';
 import { writeSnapshot } from '../../src/store/snapshot.js';
 import type { Fields } from '../../src/engine/values/fields.js';
 import type { Context } from '../context.js';
-import { findSite, liveSites, siteNotFound, type Site } from '../site.js';
+import { findSite, liveSites, partsOf, publishedName, siteNotFound, type Site } from '../site.js';
 import { findRecords } from './find-records.js';
 import { requireTopic } from './topics.js';
 
@@ -32,13 +32,13 @@ async function* exportText(
         ? csv.rows(
             records.map(({ key, data, at, stale = [] }) => ({
               ...data,
-              _site: site.name,
+              _site: publishedName(site),
               _key: key,
               _at: at,
               _stale: stale,
             })),
           )
-        : records.map((record) => `${JSON.stringify({ site: site.name, ...record })}\n`).join('');
+        : records.map((record) => `${JSON.stringify({ site: publishedName(site), ...record })}\n`).join('');
     }
   }
 }
@@ -57,7 +57,7 @@ export function recordOperations(
   }
 
   async function chosenSites(topic: string, name: string | undefined): Promise<Site[]> {
-    if (name !== undefined) return [await siteWithRecords(name, topic)];
+    if (name !== undefined) return partsOf(redis, await siteWithRecords(name, topic));
     await requireTopic(context, topic);
     return (await liveSites(redis, topic)).filter(({ shadow }) => !shadow);
   }
@@ -66,7 +66,8 @@ export function recordOperations(
     records: async (name, query) => findRecords(redis, await siteWithRecords(name), query),
 
     async history(name, key) {
-      const changes = await readHistory(redis, await siteWithRecords(name), key);
+      const parts = await partsOf(redis, await siteWithRecords(name));
+      const changes = (await Promise.all(parts.map((part) => readHistory(redis, part, key)))).flat();
       if (changes.length === 0)
         throw new InputError('record-not-found', `${name} has no record with the key "${key}".`);
       return changes;
@@ -86,8 +87,10 @@ export function recordOperations(
       if (sites.some(({ shadow }) => shadow))
         throw new InputError('conflict', `${name} runs in shadow, and publishes nothing.`);
       let records = 0;
-      for (const site of sites) records += await writeSnapshot(redis, site);
-      return { sites: sites.length, records };
+      // A consumer replaces all that it has of a site, so the snapshot of one shop is that of them all.
+      const names = new Set(sites.map(publishedName));
+      for (const each of names) records += await writeSnapshot(redis, ...(await chosenSites(topic, each)));
+      return { sites: names.size, records };
     },
   };
 }

@@ -15,6 +15,8 @@ export interface RemovalWitnesses {
   shown?: StillShown;
   /** The groups that a listing held which did not add up in this run. */
   unaccounted?: Set<string>;
+  /** Where each record has a page of its own, that alone decides. */
+  isGone?(record: StoredRecord): boolean;
   /** Gives those of the records that their own pages show to be gone. */
   goneByOwnPage?(records: StoredRecord[]): Promise<StoredRecord[]>;
 }
@@ -75,15 +77,15 @@ export async function removeMissing(
   turn: Turn,
   run: Run,
   { terms, loss, write }: { terms: DiffTerms; loss: Loss; write: Writer },
-  { shown, unaccounted, goneByOwnPage }: RemovalWitnesses,
+  { shown, unaccounted, goneByOwnPage, isGone }: RemovalWitnesses,
 ): Promise<Set<string> | undefined> {
   const { context, site, state } = turn;
   // New rules for the key gave the same records other names. Those under the old names are no loss of the site's.
   const isRekeyed = causeOfPresence(terms.amendments) !== 'site' && run.added * 2 >= loss.lost;
-  if (awaitsSecondRun(turn, run, loss, isRekeyed)) return undefined;
+  if (!isGone && awaitsSecondRun(turn, run, loss, isRekeyed)) return undefined;
   const kept = new Set<string>();
   if (loss.lost === 0) return kept;
-  if (!run.complete && !goneByOwnPage) return undefined;
+  if (!run.complete && !goneByOwnPage && !isGone) return undefined;
 
   const removal = (group: string, stored: StoredRecord[], gone: StoredRecord[]): GroupChange =>
     removeFromGroup(
@@ -98,9 +100,9 @@ export async function removeMissing(
     const removals: GroupChange[] = [];
     const unwitnessed: Omit<Suspect, 'rank'>[] = [];
     for (const { group, stored, missing } of batch) {
-      const unlisted = isRekeyed ? missing : missing.filter(({ data }) => !shown?.spares(data));
+      const unlisted = missing.filter(isGone ?? (({ data }) => isRekeyed || !shown?.spares(data)));
       if (unlisted.length === 0) continue;
-      if (run.complete && (isRekeyed || !unaccounted?.has(group))) removals.push(removal(group, stored, unlisted));
+      if (isGone || (run.complete && (isRekeyed || !unaccounted?.has(group)))) removals.push(removal(group, stored, unlisted));
       else unwitnessed.push(...unlisted.map((record) => ({ group, record })));
     }
     await write(removals);

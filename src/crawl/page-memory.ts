@@ -15,6 +15,15 @@ export interface RememberedPage {
   next?: string;
   /** Enough to pass over the page while it stays the same. */
   copy?: PageCopy;
+  /** Of a product's page: what it last showed, and in how many runs since it has not. */
+  product?: ShownProduct;
+  missing?: number;
+}
+
+export interface ShownProduct {
+  name?: string;
+  /** Its SKU or GTIN. */
+  id?: string;
 }
 
 export interface PageCopy {
