@@ -23,7 +23,10 @@ test('a home page is all that a site needs, and a new category is found later', 
   const shop = await open(startShop({ pageSize: 4 }));
   await configure({ rival: { start: shop.origin } });
   expect(await published('rival')).toEqual(offers(shop.records()));
-  expect((await entriesOf('rival'))[0].data).toMatchObject({ availability: 'in', url: expect.stringContaining('/product/') });
+  expect((await entriesOf('rival'))[0].data).toMatchObject({
+    availability: 'in',
+    url: expect.stringContaining('/product/'),
+  });
   const notices = (await readStream(rig.redis.client, 'rewrap:alerts')).filter(({ site }) => site === 'rival');
   expect(notices.map(({ kind }) => kind)).toEqual(['adapted']);
 
@@ -35,7 +38,9 @@ test('a home page is all that a site needs, and a new category is found later', 
 
 test("a user's own topic is discovered by its names, and a field that examples leave out is filled", async () => {
   const fields = { name: 'text', price: 'price', link: 'url', stock: { type: 'choice', values: ['in', 'out'] } };
-  const examples = ({ examples }: Shop) => ({ examples: examples().map(({ title, price }) => ({ name: title, price })) });
+  const examples = ({ examples }: Shop) => ({
+    examples: examples().map(({ title, price }) => ({ name: title, price })),
+  });
   for (const settings of [{ examples: undefined }, examples]) {
     const { shop, first } = await rig.addSite(settings, { fields });
     const [{ title: name, price, url: link }] = shop.records();
@@ -46,7 +51,10 @@ test("a user's own topic is discovered by its names, and a field that examples l
 
 test("a shop on the theme of another is read with that one's rules", async () => {
   await rig.addSite({}, { topic: 'same-theme' });
-  const twin = await rig.addSite({ examples: undefined }, { topic: 'same-theme', shop: { products: makeProducts(24, 40) } });
+  const twin = await rig.addSite(
+    { examples: undefined },
+    { topic: 'same-theme', shop: { products: makeProducts(24, 40) } },
+  );
   expect(await twin.published()).toEqual(byTitle(twin.shop.records()));
   expect((await rig.operations.versions(twin.name))[0].evidence.map(({ code }) => code)).toEqual(['same-template']);
 });
@@ -56,12 +64,19 @@ test('JSON with no addresses is harvested to its empty last page', async () => {
   const api = await open(
     serve(({ url }) => {
       const from = Number(url.searchParams.get('from'));
-      const reply = { items: items.slice(from, from + 4), next: from < items.length ? `/items?from=${from + 4}` : null };
-      return url.pathname === '/items' ? { headers: { 'content-type': 'application/json' }, body: JSON.stringify(reply) } : 404;
+      const reply = {
+        items: items.slice(from, from + 4),
+        next: from < items.length ? `/items?from=${from + 4}` : null,
+      };
+      return url.pathname === '/items'
+        ? { headers: { 'content-type': 'application/json' }, body: JSON.stringify(reply) }
+        : 404;
     }),
   );
   await configure({ feed: { start: `${api.origin}/items` } });
-  expect(await published('feed')).toEqual(offers(items.map(({ name, price }) => ({ title: name, price: { amount: price } }))));
+  expect(await published('feed')).toEqual(
+    offers(items.map(({ name, price }) => ({ title: name, price: { amount: price } }))),
+  );
 
   const [{ name }] = items.splice(-1);
   await rig.daemon.cli('run', 'feed');
@@ -72,7 +87,8 @@ test('JSON with no addresses is harvested to its empty last page', async () => {
 test('a login lasts from run to run, its refusal is one alert, and its password is shown nowhere', async () => {
   const door = members({ guests: 'list prices' });
   const products = makeProducts(8);
-  const list = (isMember: boolean) => frame('Trade', THEMES.grid(products.map((each) => ({ ...each, price: each.price + (isMember ? 0 : 9) }))), 'none');
+  const list = (isMember: boolean) =>
+    frame('Trade', THEMES.grid(products.map((each) => ({ ...each, price: each.price + (isMember ? 0 : 9) }))), 'none');
   const { origin } = await open(serve((request) => door.answer(request, list)));
   await configure({ trade: { start: `${origin}/trade`, login: loginAt(origin) } });
   const harvest = () => rig.operations.run('trade').then(() => rig.settled('trade'));
@@ -83,13 +99,19 @@ test('a login lasts from run to run, its refusal is one alert, and its password 
   door.password = 'another 1';
   for (let run = 0; run < 3; run++) await harvest();
   expect(door.attempts).toBe(2);
-  expect(await published('trade')).toEqual(offers(products.map(({ title, price }) => ({ title, price: { amount: price } }))));
-  const alerts = (await readStream(rig.redis.client, 'rewrap:alerts')).filter(({ site, kind }) => site === 'trade' && kind !== 'adapted');
+  expect(await published('trade')).toEqual(
+    offers(products.map(({ title, price }) => ({ title, price: { amount: price } }))),
+  );
+  const alerts = (await readStream(rig.redis.client, 'rewrap:alerts')).filter(
+    ({ site, kind }) => site === 'trade' && kind !== 'adapted',
+  );
   expect(alerts).toMatchObject([{ kind: 'unavailable', summary: expect.stringContaining('refused the login') }]);
 
-  const answer = await (await fetch(`${rig.daemon.url}/api/sites/trade`)).text();
+  const answer = await (await fetch(`${rig.daemon.url}/api/v1/sites/trade`)).text();
   expect(answer).toContain('refused the login');
-  expect(JSON.stringify([answer, rig.daemon.logs, await rig.operations.savedPages('trade')])).not.toContain(ACCOUNT['user[secret]']);
+  expect(JSON.stringify([answer, rig.daemon.logs, await rig.operations.savedPages('trade')])).not.toContain(
+    ACCOUNT['user[secret]'],
+  );
 });
 
 test('`add` makes a site of a list and gathers product pages, once each, whatever else fails', async () => {
