@@ -2,7 +2,18 @@ import js from '@eslint/js';
 import { builtinModules } from 'node:module';
 import tseslint from 'typescript-eslint';
 
-const SERVICES = ['config', 'crawl', 'store', 'alerts', 'server', 'changes', 'lifecycle', 'programs', 'threads'];
+const SERVICES = [
+  'config',
+  'crawl',
+  'store',
+  'alerts',
+  'answers',
+  'server',
+  'changes',
+  'lifecycle',
+  'programs',
+  'threads',
+];
 const folders = (names, message) => ({ regex: `^\\.\\.?/(.*/)?(${names.join('|')})/`, message });
 const restrict = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
 const upward = folders(['jobs', 'cli'], 'Imports run one way: cli -> jobs -> src.');
