@@ -1,3 +1,4 @@
+import { readPriceList } from '../src/config/price-list.js';
 import { discover } from '../src/engine/discover.js';
 import { firstWrapper } from '../src/engine/first-wrapper.js';
 import { teach, teachFromStale } from '../src/engine/teach.js';
@@ -8,7 +9,18 @@ import { judge } from '../src/engine/check.js';
 import { relearnField } from '../src/engine/induce/relearn-field.js';
 import { serveTasks } from '../src/threads/serve-tasks.js';
 
-const tasks = { discover, extend, firstWrapper, teach, teachFromStale, judge, learn, relearnField, repair };
+const tasks = {
+  discover,
+  extend,
+  firstWrapper,
+  teach,
+  teachFromStale,
+  judge,
+  learn,
+  readPriceList,
+  relearnField,
+  repair,
+};
 
 export type Tasks = typeof tasks;
 

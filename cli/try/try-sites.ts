@@ -15,6 +15,7 @@ import { createProblemCount, fillTable, productsTable, recordsTable } from '../p
 import { counted, emit, print, tell } from '../terminal.js';
 import { compareWithOwn, ownRecords } from './against.js';
 import { tryDetails, tryLists, type Trial, type TrialContext } from './trial.js';
+import { tryFile } from './try-file.js';
 import { isSiteProblem, teacherOf } from './wrappers.js';
 
 export interface TryOptions {
@@ -97,6 +98,7 @@ async function trySite(
 ): Promise<{ isFine: boolean; text: string; records?: Trial['records'] }> {
   const parts: string[] = [];
   try {
+    if (site.config.file) return tryFile(site, site.config.file);
     const lists = await tryLists(site, context);
     parts.push(trialText(lists));
     const details = await tryDetails(lists, context);

@@ -16,6 +16,7 @@ import { awaitNextSlot } from '../reconcile.js';
 import type { Site } from '../site.js';
 import { concludeRun } from './conclude.js';
 import { awaitsDetailRules, harvestDetails } from './harvest-details.js';
+import { harvestFile } from './harvest-file.js';
 import { dropHeld, holdRun, replayHeldRuns } from '../publish/held-runs.js';
 import { settleDoubts } from './doubts.js';
 import { readPage, type Reading } from './gather.js';
@@ -103,6 +104,7 @@ async function publishWitnessed(
 
 async function harvestSite(context: JobContext, turn: Turn): Promise<void> {
   const { site, state } = turn;
+  if (site.config.file) return harvestFile(turn, site.config.file);
   let wrapper = await prepareWrapper(turn);
   if (!wrapper || (await awaitsDetailRules(turn))) return;
   wrapper = await replayHeldRuns(turn, wrapper);

@@ -96,7 +96,7 @@ export async function syncAlerts(context: Context, site: Site): Promise<void> {
   const status = await readStatus(context.redis, site);
   const { lastRun, current } = status.state;
   // What an earlier version made of the site is neither confirmed nor over until the current one has run.
-  const isUntried = lastRun !== undefined && lastRun.wrapper !== current;
+  const isUntried = lastRun !== undefined && !site.config.file && lastRun.wrapper !== current;
   const ofRun = lastRun && !isUntried ? await conditionsOfRun(context, site, status, lastRun) : [];
   const conditions = new Map(
     [...conditionsOfLearning(site, status), ...conditionsOfDoubts(site, status), ...ofRun].map((each) => [

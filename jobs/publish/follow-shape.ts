@@ -8,8 +8,7 @@ import type { Wrapper } from '../../src/engine/profile/wrapper.js';
 import { formOf, newFields, type Site } from '../site.js';
 import type { Turn } from '../turn.js';
 
-function shapeOf(site: Site, wrapper: Wrapper, keyGeneration: number): Shape {
-  const awaited = newFields(wrapper, site);
+function shapeOf(site: Site, awaited: string[], keyGeneration: number): Shape {
   const published = Object.entries(site.recordFields).filter(([name]) => !awaited.includes(name));
   const { limits: _limits, ...settings } = site.settings;
   return {
@@ -21,12 +20,13 @@ function shapeOf(site: Site, wrapper: Wrapper, keyGeneration: number): Shape {
 }
 
 /** Brings the stored records under the present configuration, and notes why the next run will differ from them. */
-export async function followShape(turn: Turn, wrapper: Wrapper): Promise<void> {
+export async function followShape(turn: Turn, wrapper?: Wrapper): Promise<void> {
   const { context, site, lease, state } = turn;
   const before = state.shape;
-  const shape = shapeOf(site, wrapper, before?.keyGeneration ?? 0);
+  const [awaited, lacked] = wrapper ? [newFields(wrapper, site), lackedFields(wrapper)] : [[], []];
+  const shape = shapeOf(site, awaited, before?.keyGeneration ?? 0);
   state.shape = shape;
-  state.lacks = [...newFields(wrapper, site), ...lackedFields(wrapper).filter((name) => name in shape.fields)];
+  state.lacks = [...awaited, ...lacked.filter((name) => name in shape.fields)];
   if (!before || digestOf(before) === digestOf(shape)) return;
 
   const writes: Write[] = [];

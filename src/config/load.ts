@@ -42,7 +42,14 @@ function build(source: Source, folder: string, environment: NodeJS.ProcessEnv): 
   const written = parsed.data!;
   const sites = Object.entries(written.sites);
   if (sites.some(([, { topic }]) => topic === BUILT_IN_TOPIC)) written.topics[BUILT_IN_TOPIC] ??= PRODUCTS;
-  const warnings: string[] = [];
+  // No error, since the site may be one that was added through the API.
+  const warnings = Object.entries(written.topics).flatMap(([topic, { watch = [] }]) =>
+    watch.flatMap(({ undercuts: site }, at) => {
+      const path = ['topics', topic, 'watch', at, 'undercuts'];
+      const isKnown = !site || written.sites[site]?.topic === topic;
+      return isKnown ? [] : joined.locate({ path, message: `"${site}" is none of this topic's sites in this file` });
+    }),
+  );
   refuseIfAny([
     ...configProblems(written),
     ...sites.flatMap(([name, site]) => under(['sites', name], crawlProblems(site))),

@@ -47,7 +47,7 @@ function Charts({ site, oldestFirst }: { site: Site; oldestFirst: Run[] }): VNod
   const perPage = healthyPerPage(site, runs);
   const base = (run: Run): Pick<Point, 'at' | 'mark'> => ({
     at: run.at,
-    mark: runs[runs.indexOf(run) - 1]?.wrapper !== run.wrapper ? `v${run.wrapper}` : undefined,
+    mark: run.wrapper > 0 && runs[runs.indexOf(run) - 1]?.wrapper !== run.wrapper ? `v${run.wrapper}` : undefined,
   });
   const counts = runs.map((run) => ({
     ...base(run),

@@ -154,6 +154,9 @@ function troubleOf(site: Site): Situation | undefined {
 
 function calmOf(site: Site): Situation {
   const { lastRun, inUse, version } = site;
+  const healthy = { tone: 'good', state: 'The site is healthy', advice: NOTHING_TO_DO } as const;
+  // Only a site that is a file runs with no wrapper.
+  if (lastRun?.wrapper === 0) return { ...healthy, why: `its file was read ${when(lastRun.at)}` };
   if (!lastRun || !inUse) {
     return { tone: 'info', state: 'The site is new', why: 'its first run has not ended', advice: NOTHING_TO_DO };
   }
@@ -162,7 +165,6 @@ function calmOf(site: Site): Situation {
     const why = `it was ${rolledBack ? 'brought back by a rollback' : 'put to use'} ${when(rolledBack ?? inUse.at)}`;
     return { tone: 'info', state: `Version ${version} has not run yet`, why, advice: 'its first run is under way' };
   }
-  const healthy = { tone: 'good', state: 'The site is healthy', advice: NOTHING_TO_DO } as const;
   if (site.probation && inUse.origin === 'repair' && !inUse.beforeFirstRun) {
     const why = `it was repaired after a redesign ${when(inUse.at)}, and version ${version} is on probation`;
     return {

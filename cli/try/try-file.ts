@@ -1,0 +1,19 @@
+import type { Site } from '../../jobs/site.js';
+import { readPriceList } from '../../src/config/price-list.js';
+import { createProblemCount, fillTable, recordsTable } from '../preview.js';
+import { counted } from '../terminal.js';
+
+const SHOWN_RECORDS = 3;
+
+/** Reads a site that is a CSV file, as a harvest would. */
+export function tryFile({ name, fields, settings, config }: Site, file: string): { isFine: boolean; text: string } {
+  const records = readPriceList(file, fields, settings);
+  const problems = createProblemCount();
+  problems.add(records);
+  const remarks = problems.lines().map((remark) => `\n  ${remark}`);
+  const tables = records.length > 0 ? [recordsTable(fields, records, SHOWN_RECORDS), fillTable(fields, records)] : [];
+  return {
+    isFine: remarks.length === 0 && (records.length > 0 || config.allowEmpty),
+    text: [`${name}: ${counted(records.length, 'record')} in ${file}.${remarks.join('')}`, ...tables].join('\n\n'),
+  };
+}
