@@ -1,4 +1,4 @@
-// Keeps a PostgreSQL table in step with a topic's record stream.
+// Keeps two PostgreSQL tables in step with a topic's record stream: `records` as they are now, and their `history`.
 //
 //     npm install ioredis pg
 //     REDIS_URL=redis://localhost:6379 DATABASE_URL=postgres://localhost/shop node sql-consumer.js books
@@ -25,11 +25,23 @@ await database.query(`
     topic text, site text, key text, data jsonb NOT NULL, changed_at timestamptz NOT NULL,
     PRIMARY KEY (topic, site, key)
   )`);
+await database.query(`
+  CREATE TABLE IF NOT EXISTS history (
+    topic text, entry text, site text NOT NULL, key text NOT NULL, op text NOT NULL, cause text NOT NULL,
+    before jsonb, data jsonb, changed_at timestamptz NOT NULL,
+    PRIMARY KEY (topic, entry)
+  );
+  CREATE INDEX IF NOT EXISTS history_of_record ON history (topic, site, key, changed_at)`);
 await redis.xgroup('CREATE', stream, GROUP, '0', 'MKSTREAM').catch((error) => {
   if (!error.message.startsWith('BUSYGROUP')) throw error;
 });
 
-async function apply({ op, site, key, data, at }) {
+async function apply(id, { op, cause, site, key, before, data, at }) {
+  // A snapshot repeats a record, and changes nothing.
+  if (['added', 'changed', 'removed'].includes(op)) {
+    const row = [topic, id, site, key, op, cause, before, data, at];
+    await database.query('INSERT INTO history VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) ON CONFLICT DO NOTHING', row);
+  }
   if (op === 'removed') {
     await database.query('DELETE FROM records WHERE (topic, site, key) = ($1, $2, $3)', [topic, site, key]);
   } else if (['added', 'changed', 'snapshot'].includes(op)) {
@@ -53,7 +65,7 @@ for (;;) {
   if (entries.length === 0) continue;
   await database.query('BEGIN');
   for (const [id, list] of entries) {
-    if (list) await apply(Object.fromEntries(list.flatMap((name, at) => (at % 2 ? [] : [[name, list[at + 1]]]))));
+    if (list) await apply(id, Object.fromEntries(list.flatMap((name, at) => (at % 2 ? [] : [[name, list[at + 1]]]))));
     else console.error(`Entry ${id} was trimmed before it was applied. Run \`rewrap snapshot ${topic}\`.`);
   }
   await database.query('COMMIT');

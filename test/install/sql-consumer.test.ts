@@ -67,5 +67,18 @@ test('the example keeps a table in step, also when it dies holding entries', asy
     'b 1 Kim',
     'b 2 Beloved',
   ]);
+
+  // Read again from the start, the entries leave the same history.
+  await redis.client.xgroup('SETID', STREAM, 'sql', '0');
+  await rowsOnceRead(await publish('snapshot', 'b', '2', { title: 'Beloved' }));
+  const history = await database.query(
+    "SELECT op, data->>'title' AS title FROM history WHERE site = 'a' ORDER BY key, op",
+  );
+  expect(history.rows).toEqual([
+    { op: 'added', title: "Dune'); DROP TABLE records; --" },
+    { op: 'changed', title: 'Dune' },
+    { op: 'added', title: 'Emma' },
+    { op: 'removed', title: null },
+  ]);
   await database.end();
 });
