@@ -6,7 +6,9 @@ import { registerAdapt } from './adapt.js';
 import { registerAdd } from './add.js';
 import { registerAlerts } from './alerts.js';
 import { registerBackup } from './backup.js';
+import { registerChanges } from './changes.js';
 import { registerCheck } from './check.js';
+import { registerCompare } from './compare.js';
 import { registerDemo } from './demo.js';
 import { registerEvaluate } from './evaluate.js';
 import { registerExplain } from './explain.js';
@@ -64,6 +66,8 @@ registerRun(program);
 registerBackup(program);
 
 program.commandsGroup('Its records:');
+registerChanges(program);
+registerCompare(program);
 registerTail(program);
 registerExport(program);
 registerHistory(program);

@@ -4,6 +4,7 @@ import { LeaseLost } from '../src/store/lease.js';
 import { JOB_KINDS, type JobKind, type SiteJob } from '../src/store/queues.js';
 import { explainRedisError } from '../src/store/redis-error.js';
 import { adapt } from './wrappers/adapt.js';
+import { prepareComparison } from './answers/market.js';
 import type { JobContext } from './context.js';
 import { harvest } from './harvest/harvest.js';
 import { learn } from './wrappers/learn.js';
@@ -12,7 +13,10 @@ import { dropRecords, hasNoPages } from './publish/remove-all.js';
 import { findLiveSite, type Site } from './site.js';
 
 const JOBS: Record<JobKind, (context: JobContext, site: Site, job: SiteJob) => Promise<void>> = {
-  harvest,
+  async harvest(context, site, job) {
+    await harvest(context, site, job);
+    await prepareComparison(context.redis, site);
+  },
   learn,
   repair,
   adapt,
@@ -23,7 +27,8 @@ const TEACHING_CONCURRENCY = 12;
 
 export async function work(context: JobContext, kind: JobKind, job: SiteJob): Promise<void> {
   const site = await findLiveSite(context.redis, job.site);
-  if (!site) return;
+  // A file has no wrapper to learn, adapt or repair.
+  if (!site || (site.config.file && kind !== 'harvest')) return;
   try {
     if (hasNoPages(site)) return await dropRecords(context, site);
     // Detail pages are fetched by their site's own harvest.

@@ -1,4 +1,5 @@
-import { addToDigest, describeDigest, watchMatches, type Digest } from '../../src/alerts/watch.js';
+import { addToDigest, describeDigest, type Digest } from '../../src/alerts/watch.js';
+import type { Rates } from '../../src/answers/offer.js';
 import { redactedJson } from '../../src/config/redact.js';
 import type { Topic } from '../../src/config/topic-schema.js';
 import { newestEntry, readWatch, type WatchState } from '../../src/store/alert-channels.js';
@@ -7,6 +8,7 @@ import type { RedisClient } from '../../src/store/connect.js';
 import { recordsStream, runsStream } from '../../src/store/keys.js';
 import { readChanges } from '../../src/store/read-changes.js';
 import { isEntryAfter } from '../../src/store/stream-entry.js';
+import { watcher, type Watcher } from '../answers/watcher.js';
 
 /**
  * Reads a topic's streams as any consumer would, and makes a digest of each finished run that a watch rule fits.
@@ -17,6 +19,7 @@ export async function digestRuns(
   name: string,
   topic: Topic,
   redact: (text: string) => string,
+  rates: Rates = {},
 ): Promise<void> {
   const { state, replace } = await readWatch(redis, name);
   if (!state) {
@@ -27,11 +30,12 @@ export async function digestRuns(
   const runs = await entriesAfter(redis, runsStream(name), state.lastRun);
   if (runs.length === 0) return;
 
+  const matchesOf = watcher(redis, name, topic, rates);
   const finished: Digest[] = [];
   for (const { id, site, lastEntry } of runs) {
     state.lastRun = id;
     if (!lastEntry) continue;
-    if (isEntryAfter(lastEntry, state.lastRecord)) await readUpTo(redis, name, topic, state, lastEntry);
+    if (isEntryAfter(lastEntry, state.lastRecord)) await readUpTo(redis, name, matchesOf, state, lastEntry);
     const own = state.open.filter((digest) => digest.site === site && !isEntryAfter(digest.firstEntry, lastEntry));
     state.open = state.open.filter((digest) => !own.includes(digest));
     finished.push(...own);
@@ -46,12 +50,12 @@ export async function digestRuns(
 async function readUpTo(
   redis: RedisClient,
   name: string,
-  topic: Topic,
+  matchesOf: Watcher,
   state: WatchState,
   lastEntry: string,
 ): Promise<void> {
   for await (const change of readChanges(redis, name, `(${state.lastRecord}`, lastEntry)) {
-    const matches = watchMatches(topic, change);
+    const matches = await matchesOf(change);
     if (matches.length === 0) continue;
     const { site, run, id: firstEntry } = change;
     let digest = state.open.find((open) => open.site === site && open.run === run);

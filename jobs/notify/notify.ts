@@ -79,7 +79,7 @@ export async function startNotifier(context: NotifyContext): Promise<{ close(): 
     const thorough = config !== lastThorough.config || now - lastThorough.at >= THOROUGH_EVERY_MS;
     if (channels.length === 0 && !thorough) return;
     for (const [name, { settings }] of await topicRegister.readAll(redis)) {
-      if (channels.length > 0 && settings.watch?.length) await digestRuns(redis, name, settings, redact);
+      if (channels.length > 0 && settings.watch?.length) await digestRuns(redis, name, settings, redact, config.rates);
       else if (thorough) await forgetWatch(redis, name);
     }
     for (const channel of channels) {

@@ -4,6 +4,8 @@ import type { Operations } from './operations.js';
 import type { Context } from '../context.js';
 import { lookAt } from './look-at.js';
 import { doubtOperations } from './doubts.js';
+import { changeOperations } from './changes.js';
+import { compareOperations } from './compare.js';
 import { overview } from './overview.js';
 import { recordOperations } from './records.js';
 import { rehearse } from './rehearse.js';
@@ -25,6 +27,8 @@ export function createOperations(context: Context): Operations {
     ...siteEditing(context),
     ...runOperations(context),
     ...recordOperations(context),
+    ...changeOperations(context),
+    ...compareOperations(context),
     ...versionOperations(context),
     ...reviewOperations(context),
     ...doubtOperations(context),

@@ -10,6 +10,7 @@ import type { LessonPages } from '../../src/store/lesson-pages.js';
 import type { Sessions } from '../../src/store/sessions.js';
 import type { Look, LookInput } from './look-at.js';
 import type { DoubtOperations } from './doubts.js';
+import type { ChangeOperations, CompareOperations } from './answer-contract.js';
 import type {
   AlertView,
   FixResult,
@@ -57,6 +58,8 @@ export interface ExportOptions {
   site?: string;
   /** The locale of the spreadsheet that is to open the CSV. */
   spreadsheet?: string;
+  /** Adds the time at which a record was last seen to CSV. JSON lines always have it. */
+  seen?: boolean;
 }
 
 export type TopicInput = Omit<Topic, 'key'> & { key?: string[] };
@@ -102,7 +105,7 @@ export type Decision =
  * review that does not exist, and is `read-only`, `site-exists`, `topic-exists` or `conflict` where the present state
  * forbids the request.
  */
-export interface Operations extends DoubtOperations {
+export interface Operations extends DoubtOperations, ChangeOperations, CompareOperations {
   topics(): Promise<TopicView[]>;
   /** Makes or changes a topic. */
   saveTopic(name: string, topic: TopicInput): Promise<void>;

@@ -3,6 +3,7 @@ import { recordsFormat } from './records-output.js';
 import { InputError } from '../../src/engine/page/input-error.js';
 import type { RedisClient } from '../../src/store/connect.js';
 import { readHistory, searchHistories } from '../../src/store/history.js';
+import { readLastSeen } from '../../src/store/last-seen.js';
 import { parseGroup, scanGroups } from '../../src/store/records.js';
 import { writeSnapshot } from '../../src/store/snapshot.js';
 import type { Fields } from '../../src/engine/values/fields.js';
@@ -15,30 +16,36 @@ async function* exportText(
   redis: RedisClient,
   sites: Site[],
   fields: Fields,
-  { format, spreadsheet }: ExportOptions,
+  { format, spreadsheet, seen }: ExportOptions,
 ): AsyncGenerator<string> {
   // No field's name can begin with `_`, so these columns clash with none.
   const text = { type: 'text' } as const;
   const csv = recordsFormat(
     'csv',
-    { _site: text, _key: text, ...fields, _at: text, _stale: { ...text, many: true } },
+    { _site: text, _key: text, ...fields, _at: text, _stale: { ...text, many: true }, ...(seen && { _seen: text }) },
     spreadsheet,
   );
   if (format === 'csv') yield csv.header;
   for (const site of sites) {
     for await (const groups of scanGroups(redis, site)) {
       const records = [...groups.values()].flatMap(parseGroup);
+      const times = await readLastSeen(redis, site, records);
       yield format === 'csv'
         ? csv.rows(
-            records.map(({ key, data, at, stale = [] }) => ({
+            records.map(({ key, data, at, stale = [] }, index) => ({
               ...data,
               _site: publishedName(site),
               _key: key,
               _at: at,
               _stale: stale,
+              _seen: times[index],
             })),
           )
-        : records.map((record) => `${JSON.stringify({ site: publishedName(site), ...record })}\n`).join('');
+        : records
+            .map(
+              (record, index) => `${JSON.stringify({ site: publishedName(site), ...record, seenAt: times[index] })}\n`,
+            )
+            .join('');
     }
   }
 }

@@ -1,6 +1,6 @@
 import type { Message, Notification } from './message.js';
 import { clip, valueText } from './value-text.js';
-import type { WatchMatch } from './watch.js';
+import { matchText, type WatchMatch } from './watch.js';
 
 /** A message in plain text. It holds strangers' words, so each channel must keep it text. */
 export interface Wording {
@@ -69,9 +69,6 @@ export function particulars({ details, at, reminder, kind }: Notification): stri
 }
 
 function digestLines(changes: WatchMatch[], total: number): string[] {
-  const lines = changes.flatMap(({ record, field, before, after, percent, url }) => {
-    const move = percent === undefined ? '' : ` (${percent > 0 ? '+' : ''}${percent}%)`;
-    return [`- ${record}: ${field} ${valueText(before)} -> ${valueText(after)}${move}`, `  ${url}`];
-  });
+  const lines = changes.flatMap((match) => [`- ${matchText(match)}`, `  ${match.url}`]);
   return total > changes.length ? [...lines, `and ${total - changes.length} more`] : lines;
 }

@@ -13,6 +13,7 @@ import { createOpenPages } from './pages/open-pages.js';
 import { createPageWorker } from './pages/worker.js';
 import { DEFAULT_HEADERS } from './policies.js';
 import { requireReady } from './readiness.js';
+import { answerRoutes } from './routes/answers.js';
 import { daemonRoutes } from './routes/daemon.js';
 import { dashboardRoutes } from './routes/dashboard.js';
 import { doubtRoutes } from './routes/doubts.js';
@@ -43,6 +44,7 @@ const ROUTES = [
   siteRoutes,
   runRoutes,
   recordRoutes,
+  answerRoutes,
   versionRoutes,
   reviewRoutes,
   doubtRoutes,

@@ -1,6 +1,7 @@
 import type { Change } from '../changes/change.js';
 import type { RedisClient } from './connect.js';
 import { recordsStream } from './keys.js';
+import { fieldsOf } from './pairs.js';
 import { BATCH_SIZE } from './staging.js';
 import { changeOfEntry } from './stream-entry.js';
 
@@ -22,6 +23,33 @@ export async function* readChanges(
     if (entries.length < BATCH_SIZE) return;
     from = `(${entries.at(-1)![0]}`;
   }
+}
+
+/** The same entries, the newest first. */
+export async function* readChangesBackwards(
+  redis: RedisClient,
+  topic: string,
+  first: string,
+  last: string,
+): AsyncGenerator<ChangeEntry> {
+  for (let from = last; ;) {
+    const entries = await redis.xrevrange(recordsStream(topic), from, first, 'COUNT', BATCH_SIZE);
+    yield* changesOf(entries);
+    if (entries.length < BATCH_SIZE) return;
+    from = `(${entries.at(-1)![0]}`;
+  }
+}
+
+/** If a topic's stream has lost its oldest entries: the time of the oldest that it still has. */
+export async function trimmedBefore(redis: RedisClient, topic: string, maxLength: number): Promise<number | undefined> {
+  const stream = recordsStream(topic);
+  if (!(await redis.exists(stream))) return undefined;
+  const info = fieldsOf((await redis.xinfo('STREAM', stream)) as unknown[]);
+  const length = Number(info.length);
+  // Redis 6 does not count what was added, and a restore begins the count anew. A full stream has been trimmed.
+  if (!(Number(info['entries-added']) > length) && length < maxLength) return undefined;
+  const [oldest] = (info['first-entry'] as [id: string] | null) ?? [String(info['last-generated-id'])];
+  return parseInt(oldest);
 }
 
 /** The last `backlog` entries, and then each new one until `stop`. It blocks the connection while it waits. */

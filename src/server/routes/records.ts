@@ -30,6 +30,7 @@ const recordQuery = pagingQuery
 const exportQuery = z.strictObject({
   format: z.enum(['jsonl', 'csv']).default('jsonl'),
   site: z.string().optional(),
+  seen: z.stringbool().optional().describe('Adds the column `_seen` to CSV: when the record was last seen.'),
   spreadsheet: locale.optional().describe('Writes the CSV as Excel opens it in this locale.'),
 });
 

@@ -2,7 +2,9 @@ import { z } from 'zod';
 import { succeeds } from '../../config/building-blocks.js';
 import type { RecordData, RecordText } from '../../engine/values/fields.js';
 
-const price = z.object({ amount: z.number(), currency: z.string().optional(), max: z.number().optional() }).strict();
+export const price = z
+  .object({ amount: z.number(), currency: z.string().optional(), max: z.number().optional() })
+  .strict();
 const value = z.union([z.string(), z.number(), price]);
 
 export const recordData: z.ZodType<RecordData, RecordData> = z

@@ -1,0 +1,43 @@
+import type { OfferIndex } from '../answers/offer-index.js';
+import type { RedisClient } from './connect.js';
+import { siteKey, type SiteId } from './keys.js';
+
+/* A site's index is derived from its records, and kept so that a comparison need not read them all. Losing it costs only time. */
+
+const UNUSED_SECONDS = 30 * 24 * 3600;
+
+const keyOf = (site: SiteId): string => siteKey(site, 'offers');
+
+/** Counts the writes to a site's published records. */
+export const readRevision = (redis: RedisClient, site: SiteId): Promise<string | null> =>
+  redis.hget(siteKey(site, 'status'), 'revision');
+
+/** `source` names all that the index was derived from. */
+export async function hasOfferIndex(redis: RedisClient, site: SiteId, source: string): Promise<boolean> {
+  return (await redis.hget(keyOf(site), 'source')) === source;
+}
+
+export async function readOfferIndex(
+  redis: RedisClient,
+  site: SiteId,
+  source: string,
+): Promise<OfferIndex | undefined> {
+  const [stored, hashes, rows] = await redis.hmgetBuffer(keyOf(site), 'source', 'hashes', 'rows');
+  return String(stored) === source ? { site: site.name, hashes: hashes!, rows: rows! } : undefined;
+}
+
+export async function saveOfferIndex(
+  redis: RedisClient,
+  site: SiteId,
+  source: string,
+  { hashes, rows }: OfferIndex,
+): Promise<void> {
+  const key = keyOf(site);
+  // A Redis that is full refuses this, and the comparison is answered all the same.
+  await redis
+    .multi()
+    .hset(key, { source, hashes, rows })
+    .expire(key, UNUSED_SECONDS)
+    .exec()
+    .catch(() => {});
+}
