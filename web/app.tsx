@@ -1,4 +1,4 @@
-import { Bell, BookOpen, Globe, Layers, Plus, ScanEye, type LucideIcon } from 'lucide-preact';
+import { Bell, BookOpen, Globe, History, Layers, Plus, Scale, ScanEye, type LucideIcon } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
 import type { SiteList } from '../src/server/schemas/sites.js';
@@ -12,6 +12,8 @@ import { ThemeSwitch } from './components/theme.js';
 import { Toasts } from './components/toasts.js';
 import { href, useRoute } from './route.js';
 import { Alerts } from './views/alerts.js';
+import { Changes } from './views/answers/changes.js';
+import { Compare } from './views/answers/compare.js';
 import { Queues } from './views/queues.js';
 import { Review } from './views/review/review.js';
 import { Reviews } from './views/review/reviews.js';
@@ -24,6 +26,8 @@ function View({ route: [section = 'sites', name, ...rest] }: { route: string[] }
   if (section === 'sites') return name ? <SiteView key={name} name={name} route={rest} /> : <Sites />;
   if (section === 'reviews') return name ? <Review key={name} name={name} /> : <Reviews />;
   if (section === 'teach') return <Teach key={name} name={name} />;
+  if (section === 'changes') return <Changes name={name} />;
+  if (section === 'compare') return <Compare name={name} route={rest} />;
   if (section === 'alerts') return <Alerts />;
   if (section === 'queues') return <Queues />;
   return <NotFound>The dashboard has no view at this address.</NotFound>;
@@ -39,6 +43,8 @@ function Sidebar({ section = 'sites' }: { section?: string }): VNode {
   const live = connected.use();
   const links: [section: string, label: string, icon: LucideIcon, count?: number][] = [
     ['sites', 'Sites', Globe, totals?.attention],
+    ['changes', 'Changes', History],
+    ['compare', 'Compare', Scale],
     ['reviews', 'Review', ScanEye, totals?.reviews],
     ['alerts', 'Alerts', Bell],
     ['queues', 'Queues', Layers],

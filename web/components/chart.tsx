@@ -1,4 +1,4 @@
-import type { VNode } from 'preact';
+import type { RefObject, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import uPlot from 'uplot';
 import { formatMoment } from '../format.js';
@@ -67,16 +67,16 @@ function drawMarks(plot: uPlot, points: Point[], colour: (name: string) => strin
   ctx.restore();
 }
 
-function createPlot(host: HTMLElement, chart: ChartProps, onHover: (index?: number) => void): uPlot {
-  const { points, format, height, scale } = chart;
-  const colour = (name: string): string => colourOf(host, name);
-  const axis = { font: FONT, stroke: colour('muted'), ticks: { show: false } };
-  const edge = { stroke: colour('band-edge'), width: 1, points: { show: false } };
-  const times = points.map(secondsOf);
+/** The size, scales and axes of a chart whose points lie at these times, in seconds. */
+export function frameOf(
+  host: HTMLElement,
+  { format, height, scale }: Pick<ChartProps, 'format' | 'height' | 'scale'>,
+  times: number[],
+): Omit<uPlot.Options, 'series'> {
+  const axis = { font: FONT, stroke: colourOf(host, 'muted'), ticks: { show: false } };
   const [first, last] = [times[0], times.at(-1)!];
   const margin = (last - first) * 0.02 || 60;
-  const paths = scale === 'price' ? uPlot.paths.stepped!({ align: 1 }) : undefined;
-  const options: uPlot.Options = {
+  return {
     width: host.clientWidth,
     height,
     padding: [20, 16, 0, 0],
@@ -87,13 +87,24 @@ function createPlot(host: HTMLElement, chart: ChartProps, onHover: (index?: numb
       { ...axis, grid: { show: false }, size: 26, space: 90, values: timeLabels(last - first) },
       {
         ...axis,
-        grid: { stroke: colour('line'), width: 1 },
+        grid: { stroke: colourOf(host, 'line'), width: 1 },
         size: scale === 'price' ? 72 : 48,
         space: 28,
         filter: (_plot, splits) => splits.map((value) => (scale === 'count' && value % 1 ? null : value)),
         values: (_plot, splits) => splits.map((value) => (value === null ? '' : format(value))),
       },
     ],
+  };
+}
+
+function createPlot(host: HTMLElement, chart: ChartProps, onHover: (index?: number) => void): uPlot {
+  const { points, scale } = chart;
+  const colour = (name: string): string => colourOf(host, name);
+  const edge = { stroke: colour('band-edge'), width: 1, points: { show: false } };
+  const times = points.map(secondsOf);
+  const paths = scale === 'price' ? uPlot.paths.stepped!({ align: 1 }) : undefined;
+  const options: uPlot.Options = {
+    ...frameOf(host, chart, times),
     series: [{}, edge, edge, { stroke: colour('accent'), width: 2, paths, points: { show: false } }],
     bands: [{ series: [1, 2], fill: colour('band') }],
     hooks: {
@@ -117,23 +128,28 @@ function timeLabels(spanSeconds: number): uPlot.Axis.DynamicValues {
       .map((label, index, labels) => (label === labels[index - 1] ? '' : label));
 }
 
-/** A value over time. `points` are in order, and there is at least one. */
-export function Chart(chart: ChartProps): VNode {
-  const { title, points, format, height } = chart;
+/** Draws into the element that is given the returned ref, and again when the data or the theme changes. */
+export function usePlot(create: (host: HTMLElement) => uPlot, data: unknown): RefObject<HTMLDivElement | null> {
   const host = useRef<HTMLDivElement>(null);
-  const [hovered, setHovered] = useState<number | undefined>(undefined);
   const theme = appliedTheme.use();
-
   useLayoutEffect(() => {
     const element = host.current!;
-    const plot = createPlot(element, chart, setHovered);
-    const resizing = new ResizeObserver(() => plot.setSize({ width: element.clientWidth, height }));
+    const plot = create(element);
+    const resizing = new ResizeObserver(() => plot.setSize({ width: element.clientWidth, height: plot.height }));
     resizing.observe(element);
     return () => {
       resizing.disconnect();
       plot.destroy();
     };
-  }, [JSON.stringify(points), theme]);
+  }, [JSON.stringify(data), theme]);
+  return host;
+}
+
+/** A value over time. `points` are in order, and there is at least one. */
+export function Chart(chart: ChartProps): VNode {
+  const { title, points, format } = chart;
+  const [hovered, setHovered] = useState<number | undefined>(undefined);
+  const host = usePlot((element) => createPlot(element, chart, setHovered), points);
 
   const shown = points[hovered ?? -1] ?? points.at(-1);
   const values = points.map((point) => point.value);
