@@ -1,7 +1,10 @@
-import { readFileSync, writeFileSync, mkdirSync, symlinkSync } from 'node:fs';
+import { spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { appendFileSync, readFileSync, writeFileSync, mkdirSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { parse } from 'yaml';
 import { parseValue } from '../../src/engine/values/parse-value.js';
+import { until } from '../support/daemon.js';
 import { fromRoot, shell, tutorialFolder } from './run.js';
 
 const folder = tutorialFolder();
@@ -15,11 +18,27 @@ function asPattern(shown) {
   return new RegExp(`^${shown.map((line) => (line.trim() === '…' ? '(?:.*\n)*' : literal(line))).join('')}$`);
 }
 
+let comparing: Promise<unknown> | undefined;
+let daemon: ChildProcess | undefined;
+afterEach(() => (daemon?.kill() ? once(daemon, 'exit') : undefined));
+
+/** What the tutorial leaves to a second terminal. */
+function startComparing() {
+  appendFileSync(join(folder, 'compare.yaml'), 'listen: 127.0.0.1:0\n');
+  daemon = spawn(process.execPath, [fromRoot('dist/cli/main.js'), 'start', '--config', 'compare.yaml'], {
+    cwd: folder,
+  });
+  let log = '';
+  daemon.stderr!.on('data', (text) => (log += text));
+  return until('both sites to be read', () => log.match(/Run finished/g)?.length === 2);
+}
+
 test("the tutorial's commands print what it shows", async () => {
   const steps = blocksOf('tutorial', 'console').flatMap((block) => block.split(/^\$ /m).slice(1));
   expect(steps.length).toBeGreaterThan(5);
   for (const step of steps) {
     const [line, ...shown] = step.trimEnd().split('\n');
+    if (line.includes('--config compare.yaml')) await (comparing ??= startComparing());
     expect((await shell(`{ ${line}; } 2>&1`, folder)).stdout).toMatch(asPattern(shown));
   }
 });

@@ -1,0 +1,3 @@
+sites:
+  corner: { file: books.csv }
+  quay: { file: quay.csv }
