@@ -23,8 +23,8 @@ export async function until<Value>(what: string, probe: () => Value | Promise<Va
 }
 
 /** A stream as a consumer reads it, with the fields that hold JSON parsed. */
-export async function readStream(redis: Redis, stream: string): Promise<Record<string, any>[]> {
-  return (await redis.xrange(stream, '-', '+')).map(([id, flat]) => {
+export async function readStream(redis: Redis, stream: string, from = '-'): Promise<Record<string, any>[]> {
+  return (await redis.xrange(stream, from, '+')).map(([id, flat]) => {
     const entry: Record<string, any> = { id };
     for (let at = 0; at < flat.length; at += 2) {
       const isJson = ['data', 'before', 'stale', 'details'].includes(flat[at]);
