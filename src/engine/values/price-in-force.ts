@@ -20,10 +20,10 @@ const MIN_SALE_SHARE = 0.3;
 /** A record has few amounts. Those after so many belong to a table or a list. */
 const MAX_COMPARED = 40;
 
-const sizeOf = ({ price }: Amount): number => price.amount;
+const sizeOf = ({ price }: Pick<Amount, 'price'>): number => price.amount;
 const isSame = (one: number, other: number): boolean => Math.abs(one - other) < 0.005;
 
-export const undercuts = (sale: Amount, regular: Amount): boolean =>
+export const undercuts = (sale: Pick<Amount, 'price'>, regular: Pick<Amount, 'price'>): boolean =>
   sizeOf(sale) < sizeOf(regular) && sizeOf(sale) >= MIN_SALE_SHARE * sizeOf(regular);
 
 /** Those that pass, unless none does. */
