@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Activity, SiteState } from '../src/lifecycle/state.js';
 import { InputError } from '../src/engine/page/input-error.js';
+import { migrateFormat } from '../src/store/format.js';
 import { takeLease, type Lease, type Write } from '../src/store/lease.js';
 import { readStatus, saveState } from '../src/store/site-status.js';
 import { announceUpdate } from '../src/store/updates.js';
@@ -61,6 +62,8 @@ export async function withTurn<Result>(
   activity: Activity,
   work: (turn: Turn) => Promise<Result>,
 ): Promise<Result> {
+  // A command may be the first of this release to change a site.
+  await migrateFormat(context.redis);
   for (const deadline = Date.now() + PATIENCE_MS; ; await sleep(RETRY_MS)) {
     const attempt = await tryTurn(context, site, activity, work);
     if ('result' in attempt) return attempt.result;

@@ -33,8 +33,8 @@ export interface DetailCrawl<Reading> extends CrawlContext {
   save(details: Map<string, StoredDetail>): Promise<void>;
   due: WantedDetail[];
   tag: string;
-  /** Whether an address is that of some record's own page. */
-  isLink?(url: string): boolean;
+  /** The name of each record, by its link. */
+  names?: Map<string, string | undefined>;
   read(page: Page): Reading;
   /**
    * Judges a batch. It gives each page's values, or undefined for a page that failed. If the wrapper is broken it gives
@@ -154,7 +154,8 @@ export async function crawlDetails<Reading>(
     const headers = stored?.tag === tag && !stored.failed && !stored.values?.isInDoubt ? stored.conditions : undefined;
     const answer = await tools.request({ url, headers });
     const isNewTarget = answer.url !== url && answer.url !== stored?.landed;
-    if (isNewTarget && (fronts.has(answer.url) || options.isLink?.(answer.url))) return settle(task);
+    const isAnothers = options.names?.has(answer.url) && options.names.get(answer.url) !== task.name;
+    if (isNewTarget && (fronts.has(answer.url) || isAnothers)) return settle(task);
     // Validators belong to one address. After a new redirect they may match another page's by chance.
     if (answer.status === 304) return settle(task, isNewTarget ? undefined : stored?.values, stored);
     const { page } = await tools.open(answer);

@@ -54,7 +54,12 @@ export async function settleByPast(turn: Turn, wrapper: Wrapper, doubted: Doubte
   return wrapper;
 }
 
-async function settleBySecondWitnesses(turn: Turn, wrapper: Wrapper, gathered: Gathered, fetching: CrawlContext): Promise<Wrapper> {
+async function settleBySecondWitnesses(
+  turn: Turn,
+  wrapper: Wrapper,
+  gathered: Gathered,
+  fetching: CrawlContext,
+): Promise<Wrapper> {
   const { state } = turn;
   const witnesses = { 'own page': ownPages(turn, gathered, fetching), repair: repairOfField(turn, wrapper, gathered) };
   const due = unanswered(gathered.doubted, wrapper).filter(({ sample: [{ doubt }] }) => {

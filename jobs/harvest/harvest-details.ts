@@ -27,33 +27,33 @@ const SEVERITY = ['healthy', 'drifting', 'empty', 'unavailable', 'broken'];
 const isReadable = ({ reading }: ReadPage): boolean => reading.summary.state === 'records';
 const passes = ({ status }: Verdict): boolean => status === 'healthy' || status === 'drifting';
 
-/** The pages that are due, a few that are not, and the links of all records. */
+/** The pages that are due, a few that are not, and the names of all records by their links. */
 async function planDetails(
   { context, site }: Turn,
   tag: string,
-): Promise<{ due: WantedDetail[]; controls: string[]; links: Set<string> }> {
+): Promise<{ due: WantedDetail[]; controls: string[]; names: Map<string, string | undefined> }> {
   const { refresh, maxPages } = site.config.detail!;
   const store = detailStore(context.redis, site);
-  const links = new Set<string>();
+  const names = new Map<string, string | undefined>();
   let first: string[] | undefined;
   async function* wanted(): AsyncGenerator<WantedDetail[]> {
     for await (const batch of readStaged(context.redis, site)) {
       const details = wantedDetails(site, batch);
       first ??= details.map(({ link }) => link);
-      for (const { link } of details) links.add(link);
+      for (const { link, name } of details) names.set(link, name);
       yield details;
     }
   }
   const due = await dueDetails(store, wanted(), { refreshMs: durationMs(refresh), maxPages, tag });
   const others = (first ?? []).filter((link) => !due.some((each) => each.link === link));
   const stored = await store.get(others);
-  return { due, controls: others.filter((_, at) => stored[at]?.failed === false).slice(0, CONTROL_PAGES), links };
+  return { due, controls: others.filter((_, at) => stored[at]?.failed === false).slice(0, CONTROL_PAGES), names };
 }
 
 async function runDetails(context: JobContext, list: Turn, turn: Turn, wrapper: Wrapper): Promise<void> {
   const { site, state } = turn;
   const tag = detailTag(site, state.current);
-  const { due, controls, links } = await planDetails(list, tag);
+  const { due, controls, names } = await planDetails(list, tag);
   if (due.length === 0) {
     state.valueDoubts = undefined;
     return turn.commit();
@@ -117,7 +117,7 @@ async function runDetails(context: JobContext, list: Turn, turn: Turn, wrapper: 
   }
 
   const save = (details: Map<string, StoredDetail>): Promise<void> => saveDetails(list.site, list.lease, details);
-  const options = { network: context.network, signal, save, due, tag, accept, isLink: (url: string) => links.has(url) };
+  const options = { network: context.network, signal, save, due, tag, accept, names };
   const { fetched, failed } = await crawlDetails(site.config, { ...options, read: (page) => readPage(wrapper, page) });
   // Links that were dead before are no news.
   if (!worst && fetched === 0 && due.some(({ stored }) => !stored?.failed)) await judged([]);

@@ -37,7 +37,11 @@ export function ownPages({ context, site }: Turn, { soundRecords }: Gathered, fe
   const readers = new Map<string, Wrapper | undefined>();
 
   async function readerOf(field: string): Promise<Wrapper | undefined> {
-    const taught = await readOwnPages(site, fetching, soundRecords.filter(({ text }) => field in text));
+    const taught = await readOwnPages(
+      site,
+      fetching,
+      soundRecords.filter(({ text }) => field in text),
+    );
     if (taught.size < 2) return undefined;
     const pages = [...taught].map(([{ text }, page]) => ({ ...page, examples: [{ [field]: text[field] }] }));
     const { overrides: _ofLists, ...settings } = site.settings;
@@ -59,7 +63,9 @@ export function ownPages({ context, site }: Turn, { soundRecords }: Gathered, fe
 
 /** A repair goes by known values, and the old price of a sale is one. */
 function mayBeOldPrice({ candidates }: Doubt, id: string): boolean {
-  const prices = candidates.flatMap((each) => (typeof each.value === 'object' ? { ...each, price: each.value as Price } : []));
+  const prices = candidates.flatMap((each) =>
+    typeof each.value === 'object' ? { ...each, price: each.value as Price } : [],
+  );
   const chosen = prices.find((each) => each.id === id);
   return chosen !== undefined && prices.some((other) => undercuts(other, chosen));
 }

@@ -3,7 +3,7 @@ import type { RedisClient } from './connect.js';
 import { FORMAT_KEY } from './keys.js';
 
 /** Raised whenever data is stored in a way that an earlier release would misread. */
-export const STORE_FORMAT = 1;
+export const STORE_FORMAT = 2;
 
 /** Stands in place of the format while a backup is being restored. */
 export const RESTORING = 'restoring';
@@ -24,8 +24,18 @@ export async function checkFormat(redis: RedisClient): Promise<void> {
   );
 }
 
+/**
+ * Format 2 only adds to format 1: doubts, what is usual for each listing, the keys that renamed records took along, and
+ * wrappers of their own format 2. Each is optional where it is read, so migrating is taking the new number before the
+ * first of them is written. It keeps out the release that would misread them.
+ */
+export async function migrateFormat(redis: RedisClient): Promise<void> {
+  await redis.eval(`if redis.call('GET', KEYS[1]) == '1' then redis.call('SET', KEYS[1], 2) end`, 1, FORMAT_KEY);
+}
+
 export async function claimFormat(redis: RedisClient): Promise<void> {
   await checkFormat(redis);
+  await migrateFormat(redis);
   await redis.setnx(FORMAT_KEY, STORE_FORMAT);
 }
 

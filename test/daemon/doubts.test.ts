@@ -6,7 +6,9 @@ const addNursery = useJobs();
 
 /** Words that no vocabulary has, and an amount that could as well be a sale price. */
 const withDeposit = (ids: number[]) => (each: Plant) =>
-  ids.includes(each.id) ? `<em class="bedrag knip">${euros(each.price / 2)} vooraf te knippen</em> ${priceBox(each)}` : undefined;
+  ids.includes(each.id)
+    ? `<em class="bedrag knip">${euros(each.price / 2)} vooraf te knippen</em> ${priceBox(each)}`
+    : undefined;
 
 test('a value in doubt keeps its last one while the rest flows, and one answer releases it for good', async () => {
   const site = await addNursery();
@@ -20,7 +22,12 @@ test('a value in doubt keeps its last one while the rest flows, and one answer r
 
   const [doubt, ...others] = await site.doubts();
   expect([others, await site.firing(), await site.warnings()]).toEqual([[], ['doubt'], ['doubtful-values']]);
-  expect(doubt).toMatchObject({ field: 'price', records: 3, card: expect.stringContaining('vooraf'), last: { currency: 'EUR' } });
+  expect(doubt).toMatchObject({
+    field: 'price',
+    records: 3,
+    card: expect.stringContaining('vooraf'),
+    last: { currency: 'EUR' },
+  });
   await expect(site.operations.answerDoubt(site.name, doubt.id, 'other')).rejects.toThrow('none of the choices');
   await site.operations.answerDoubt(site.name, doubt.id, doubt.choices[1].answer);
   expect(await site.news()).toMatchObject([{ op: 'changed', cause: 'site', data: { price: { amount: 30 } } }]);

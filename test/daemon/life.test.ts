@@ -21,7 +21,8 @@ const CHANGES: Record<string, (shop: Nursery) => unknown> = {
     if (each.price > 30) each.price = cents(each.price / 2);
   },
   'a sale begins'({ plants }) {
-    for (const each of plants) if (!each.was && below(3) > 0) Object.assign(each, { was: each.price, price: cents(each.price * 0.8) });
+    for (const each of plants)
+      if (!each.was && below(3) > 0) Object.assign(each, { was: each.price, price: cents(each.price * 0.8) });
   },
   'the sale ends'({ plants }) {
     for (const each of plants) Object.assign(each, { price: each.was ?? each.price, was: undefined });
@@ -46,7 +47,8 @@ const onPage = (wanted: number, answer: (html: string) => string | number): Faul
 });
 
 const FAULTS: Record<string, (shop: Nursery) => Faults> = {
-  deposit: (shop) => onSome(shop, (each) => `<em class="bedrag knip">${euros(each.price / 2)} vooraf te knippen</em> ${priceBox(each)}`),
+  deposit: (shop) =>
+    onSome(shop, (each) => `<em class="bedrag knip">${euros(each.price / 2)} vooraf te knippen</em> ${priceBox(each)}`),
   cutting: (shop) => onSome(shop, ({ price }) => `<i>Alleen nog stekjes à</i> ${amountTag(price / 3)}`),
   guest: () => ({ account: '<a href="/aanmelden">Aanmelden</a>', box: ({ price }) => amountTag(price * 1.4) }),
   slide: (shop) => ({ rows: (rows, number) => (number === 2 ? rows.with(0, shop.plants[7]) : rows) }),
@@ -56,7 +58,9 @@ const FAULTS: Record<string, (shop: Nursery) => Faults> = {
   button: () => ({ page: (html, number) => (number === 1 ? html.replace(/<a class="verder".*?<\/a>/, '') : 404) }),
   advert: (shop) =>
     onPage(1, (html) => {
-      const advert = shop.tile(plant(120 + below(20))).replace('"plant">', '"plant reclame"><small>Advertentie</small>');
+      const advert = shop
+        .tile(plant(120 + below(20)))
+        .replace('"plant">', '"plant reclame"><small>Advertentie</small>');
       return html.replace('<section class="kas">', (grid) => grid + advert);
     }),
 };
@@ -110,7 +114,9 @@ test(`in ${RUNS} runs of a shop's life nothing false is published, nothing is mi
 
     const { complete, warnings, verdict } = await site.lastRun();
     const hasPrice = (each?: Plant) => !(each && fault === 'cutting' && shop.faults.box!(each));
-    const known = [...published.values()].filter((data) => hasPrice(plantOf(data))).map(({ name, price }) => `${name} ${price?.amount}`);
+    const known = [...published.values()]
+      .filter((data) => hasPrice(plantOf(data)))
+      .map(({ name, price }) => `${name} ${price?.amount}`);
     const real = shop.plants.filter(hasPrice).map(({ name, price }) => `${name} ${price}`);
     const saysWhatWaits = warnings.some(({ code }) => !complete || code === 'refused-values');
     expect([when, verdict.status]).toEqual([when, expect.stringMatching(/healthy|drifting/)]);

@@ -35,11 +35,15 @@ export function useJobs() {
   });
 
   async function workOff() {
-    for (let job; (job = queued.shift()); ) await work(context, job[0], { site: job[1] });
+    for (let job; (job = queued.shift());) await work(context, job[0], { site: job[1] });
   }
 
   /** Starts a nursery, adds it as a site in a topic of its own, and harvests it once. */
-  return async function addNursery(options: Parameters<typeof startNursery>[0] = {}, own = (_shop: Nursery): object => ({}), fields = {}) {
+  return async function addNursery(
+    options: Parameters<typeof startNursery>[0] = {},
+    own = (_shop: Nursery): object => ({}),
+    fields = {},
+  ) {
     const shop = await startNursery(options);
     const name = `nursery${shops.push(shop)}`;
     file.topics = { [name]: { fields: { ...NURSERY_FIELDS, ...fields } } };
@@ -71,4 +75,9 @@ export function useJobs() {
 }
 
 export const told = (entries: Record<string, any>[]) =>
-  entries.map(({ op, data, before }) => `${op} ${(data ?? before).url.split('/').at(-1)}${data ? ` ${data.price?.amount}` : ''}`).sort();
+  entries
+    .map(
+      ({ op, data, before }) =>
+        `${op} ${(data ?? before).url.split('/').at(-1)}${data ? ` ${data.price?.amount}` : ''}`,
+    )
+    .sort();

@@ -84,7 +84,15 @@ test('own pages prove nothing while those of listed plants are missing too', asy
 
 test.each([
   ['in its place', ({ path }: { path: string }) => (path === '/robots.txt' ? 404 : WALL)],
-  ['in its own frame', ({ path }: { path: string }) => (path === '/leeftijd' ? framed('<p>Bent u achttien?</p><section class="kas"></section>') : path === '/robots.txt' ? 404 : redirect('/leeftijd'))],
+  [
+    'in its own frame',
+    ({ path }: { path: string }) =>
+      path === '/leeftijd'
+        ? framed('<p>Bent u achttien?</p><section class="kas"></section>')
+        : path === '/robots.txt'
+          ? 404
+          : redirect('/leeftijd'),
+  ],
 ])('allowEmpty does not remove a shop that has a wall %s', async (_, intercept) => {
   const site = await addNursery({}, () => ({ allowEmpty: true }));
   site.shop.faults = { intercept };

@@ -8,7 +8,9 @@ export interface Plant {
   was?: number;
 }
 
-const KINDS = 'Salie Munt Tijm Varen Anjer Aster Klaver Lelie Papaver Viooltje Hortensia Lavendel Rozemarijn'.split(' ');
+const KINDS = 'Salie Munt Tijm Varen Anjer Aster Klaver Lelie Papaver Viooltje Hortensia Lavendel Rozemarijn'.split(
+  ' ',
+);
 const LOOKS = 'Blauwe Witte Kleine Wilde Gele Late Bonte Hoge Zachte Vroege Gouden'.split(' ');
 const PAGE_SIZE = 8;
 
@@ -67,7 +69,10 @@ export async function startNursery(options: { plants?: Plant[]; statesTotal?: bo
     const rows = shop.faults.rows?.(usual, number) ?? usual;
     const total = shop.statesTotal ? `<small>${start + 1}–${start + usual.length} van ${all.length}</small>` : '';
     const next = start + PAGE_SIZE < all.length ? `<a class="verder" href="?pagina=${number + 1}">Volgende</a>` : '';
-    const html = framed(`<h1>Planten</h1>${total}<section class="kas">${rows.map(tile).join('')}</section>${next}`, shop.faults.account);
+    const html = framed(
+      `<h1>Planten</h1>${total}<section class="kas">${rows.map(tile).join('')}</section>${next}`,
+      shop.faults.account,
+    );
     return shop.faults.page?.(html, number) ?? html;
   }
 
@@ -96,7 +101,9 @@ export async function startNursery(options: { plants?: Plant[]; statesTotal?: bo
     settings: () => ({
       start: [`${server.origin}/planten`],
       locale: 'nl-NL',
-      examples: shop.plants.slice(0, 3).map(({ id, name, price }) => ({ name, price: euros(price), url: `/plant/${id}`, photo: photoOf(id) })),
+      examples: shop.plants
+        .slice(0, 3)
+        .map(({ id, name, price }) => ({ name, price: euros(price), url: `/plant/${id}`, photo: photoOf(id) })),
     }),
   });
 }
