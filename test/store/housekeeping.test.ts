@@ -104,7 +104,7 @@ describe('bounds', () => {
 });
 
 test('data of a newer format is refused by its number', async () => {
-  await store.redis.client.set('rewrap:format', 2);
-  await expect(checkFormat(store.redis.client)).rejects.toThrow(/format 2.*Upgrade/);
-  await expect(reconcile(store.context)).rejects.toThrow(/format 2/);
+  await store.redis.client.set('rewrap:format', 3);
+  await expect(checkFormat(store.redis.client)).rejects.toThrow(/format 3.*Upgrade/);
+  await expect(reconcile(store.context)).rejects.toThrow(/format 3/);
 });
