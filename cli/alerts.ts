@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { randomUUID } from 'node:crypto';
-import type { Message } from '../src/alerts/message.js';
+import type { Message } from '../src/alerts/alert.js';
 import { InputError } from '../src/engine/page/input-error.js';
 import { withConfigOption, type ConfigOption } from './daemon-access.js';
 import { EXIT_FAILURE, print } from './terminal.js';

@@ -1,5 +1,5 @@
 import type { Evidence } from '../src/engine/trust/proposal.js';
-import { priceText } from '../src/alerts/value-text.js';
+import { priceText } from '../src/alerts/wording.js';
 import type { Run } from '../src/lifecycle/run.js';
 import type { Comparison } from '../jobs/operations/views.js';
 import type { Price, RecordData } from '../src/engine/values/fields.js';

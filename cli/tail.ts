@@ -18,7 +18,7 @@ export function registerTail(program: Command): void {
     .action((topic: string, options: TailOptions) =>
       withOperations(options, async (operations, context) => {
         const { requireTopic } = await import('../jobs/operations/topics.js');
-        const { tailChanges } = await import('../src/store/read-changes.js');
+        const { tailChanges } = await import('../src/store/entries.js');
         await requireTopic(context, topic);
         if (options.site) await operations.site(options.site);
         const stop = new AbortController();

@@ -4,8 +4,7 @@ import type { Config } from '../src/config/schema.js';
 import { openNetwork, type Network } from '../src/crawl/network.js';
 import { alertStore, type AlertStore } from '../src/store/alerts.js';
 import type { RedisClient } from '../src/store/connect.js';
-import { redisPace } from '../src/store/host-pace.js';
-import { redisLogins } from '../src/store/logins.js';
+import { redisLogins, redisPace } from '../src/store/crawl-memory.js';
 import { openQueues, type Queues } from '../src/store/queues.js';
 import { openEnginePool, type EnginePool } from './engine-pool.js';
 

@@ -1,7 +1,6 @@
 import { schedule } from 'node-cron';
 import { isFormatClaimed } from '../src/store/format.js';
-import { claimInspection } from '../src/store/inspection.js';
-import { readActivity } from '../src/store/lease.js';
+import { claimInspection, readActivity } from '../src/store/lease.js';
 import { topicRegister } from '../src/store/registry.js';
 import { readStatus } from '../src/store/site-status.js';
 import { trimStreams } from '../src/store/trim-streams.js';

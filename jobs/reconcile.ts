@@ -4,7 +4,7 @@ import { completeApiSite } from '../src/config/schema.js';
 import { claimFormat } from '../src/store/format.js';
 import { siteRegister, topicRegister, type Register, type SiteEntry } from '../src/store/registry.js';
 import { readStatus, setDueAt } from '../src/store/site-status.js';
-import { announceUpdate } from '../src/store/updates.js';
+import { announceUpdate } from '../src/store/dashboard.js';
 import type { Context } from './context.js';
 import { withShops } from './shops.js';
 import { detailOf, liveSites, type Site } from './site.js';

@@ -4,7 +4,7 @@ import { InputError } from '../src/engine/page/input-error.js';
 import { migrateFormat } from '../src/store/format.js';
 import { takeLease, type Lease, type Write } from '../src/store/lease.js';
 import { readStatus, saveState } from '../src/store/site-status.js';
-import { announceUpdate } from '../src/store/updates.js';
+import { announceUpdate } from '../src/store/dashboard.js';
 import type { Context } from './context.js';
 import type { Site } from './site.js';
 import { syncAlerts } from './notify/sync-alerts.js';

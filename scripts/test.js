@@ -7,7 +7,7 @@ buildTypes();
 
 /** The tests call the server `redis-server`, whichever one was found. */
 async function redisFolder() {
-  const { redisProgram } = await import('../dist/src/store/embedded-program.js');
+  const { redisProgram } = await import('../dist/src/store/embedded.js');
   const program = await redisProgram(say).catch((error) => fail(error.message));
   if (basename(program) === 'redis-server') return dirname(program);
   const link = join(root, '.cache/bin/redis-server');

@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { startDaemon, type Daemon } from '../../jobs/daemon.js';
 import { parseConfig } from '../../src/config/load.js';
 import type { Config } from '../../src/config/schema.js';
-import { redisProgram } from '../../src/store/embedded-program.js';
+import { redisProgram } from '../../src/store/embedded.js';
 import { print } from '../terminal.js';
 import { GENRES, priceText, stockOf, type Book } from './books.js';
 import { CLASSIC, LEDGER, REDESIGNED } from './looks.js';

@@ -3,7 +3,7 @@ import type { Alert } from '../../src/alerts/alert.js';
 import type { Change } from '../../src/changes/change.js';
 import { alertStore } from '../../src/store/alerts.js';
 import type { RedisClient } from '../../src/store/connect.js';
-import { readChanges } from '../../src/store/read-changes.js';
+import { readChanges } from '../../src/store/entries.js';
 import { changeText } from '../change-text.js';
 import { evidenceLines, timeText } from '../daemon-text.js';
 import { print } from '../terminal.js';

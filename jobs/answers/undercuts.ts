@@ -6,7 +6,7 @@ import type { Change } from '../../src/changes/change.js';
 import { changedFields } from '../../src/changes/changed-fields.js';
 import type { Topic } from '../../src/config/topic-schema.js';
 import type { RedisClient } from '../../src/store/connect.js';
-import { readHistory } from '../../src/store/history.js';
+import { readHistory } from '../../src/store/changes.js';
 import { publishedName } from '../site.js';
 import type { Shop } from './market.js';
 import { openMarket, type OpenMarket } from './offers.js';

@@ -4,7 +4,7 @@ import type { CrawlContext } from '../../src/crawl/crawler.js';
 import type { Verdict } from '../../src/engine/trust/verdict.js';
 import type { Run, Warning } from '../../src/lifecycle/run.js';
 import type { Write } from '../../src/store/lease.js';
-import { pageMemory } from '../../src/store/page-memory.js';
+import { pageMemory } from '../../src/store/crawl-memory.js';
 import type { SiteJob } from '../../src/store/queues.js';
 import { retireOldRun } from '../../src/store/runs.js';
 import { readStatus } from '../../src/store/site-status.js';
@@ -115,7 +115,9 @@ async function harvestSite(context: JobContext, turn: Turn): Promise<void> {
   const { crawled, gathered } = await crawl(context, turn, wrapper);
   // Pages that list nothing prove a site empty only if the others were fetched too.
   const verdict: Verdict =
-    crawled.pages > 0 ? await verdictOf(turn, wrapper, gathered) : { status: crawled.unsure?.size === 0 ? 'healthy' : 'empty', reasons: [] };
+    crawled.pages > 0
+      ? await verdictOf(turn, wrapper, gathered)
+      : { status: crawled.unsure?.size === 0 ? 'healthy' : 'empty', reasons: [] };
   if (verdict.status === 'empty' && (crawled.pages === 0 || crawled.failures.length > 0)) {
     Object.assign(verdict, { status: 'unavailable', reasons: crawled.failures.slice(0, 5) });
   }

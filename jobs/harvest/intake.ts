@@ -7,7 +7,7 @@ import { namingFields } from '../../src/engine/profile/known-records.js';
 import { recordsByValue } from '../../src/engine/profile/lexicon.js';
 import type { Wrapper } from '../../src/engine/profile/wrapper.js';
 import type { RecordData } from '../../src/engine/values/fields.js';
-import { stagePage, type KeptPage } from '../../src/store/held-pages.js';
+import { stagePage, type KeptPage } from '../../src/store/pages.js';
 import { clearStaging, stage, type Staged } from '../../src/store/staging.js';
 import { stillShown, type StillShown } from '../publish/still-shown.js';
 import { keyFields } from '../site.js';

@@ -13,7 +13,7 @@ import {
 import type { RemovalDoubt } from '../../src/lifecycle/doubt.js';
 import type { Run, Warning } from '../../src/lifecycle/run.js';
 import type { Write } from '../../src/store/lease.js';
-import { readListings, saveListing } from '../../src/store/listings.js';
+import { readListings, saveListing } from '../../src/store/runs.js';
 import type { Turn } from '../turn.js';
 
 /** A complete run's listings, set against what is usual for them. */

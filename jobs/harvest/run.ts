@@ -6,7 +6,7 @@ import type { Verdict } from '../../src/engine/trust/verdict.js';
 import { noChanges, type Run } from '../../src/lifecycle/run.js';
 import type { Write } from '../../src/store/lease.js';
 import { announceRun, saveRun } from '../../src/store/runs.js';
-import { readPages } from '../../src/store/saved-pages.js';
+import { readPages } from '../../src/store/pages.js';
 import { keyFields, type Site } from '../site.js';
 import type { Turn } from '../turn.js';
 import type { Gathered } from './gather.js';

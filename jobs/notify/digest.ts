@@ -6,8 +6,7 @@ import { newestEntry, readWatch, type WatchState } from '../../src/store/alert-c
 import { entriesAfter } from '../../src/store/alerts.js';
 import type { RedisClient } from '../../src/store/connect.js';
 import { recordsStream, runsStream } from '../../src/store/keys.js';
-import { readChanges } from '../../src/store/read-changes.js';
-import { isEntryAfter } from '../../src/store/stream-entry.js';
+import { isEntryAfter, readChanges } from '../../src/store/entries.js';
 import { watcher, type Watcher } from '../answers/watcher.js';
 
 /**

@@ -1,6 +1,6 @@
 import { Worker, type JobsOptions } from 'bullmq';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { DeliveryError } from '../../src/alerts/message.js';
+import type { DeliveryError } from '../../src/alerts/alert.js';
 import { send } from '../../src/alerts/send.js';
 import {
   forgetWatch,

@@ -1,10 +1,9 @@
 import type { AlertDetails, ConditionKind, NewAlert } from '../../src/alerts/alert.js';
 import { questionsOf } from '../../src/lifecycle/doubt.js';
 import type { Run } from '../../src/lifecycle/run.js';
-import { readAttempts } from '../../src/store/attempts.js';
-import { readLastRefusal } from '../../src/store/refusals.js';
+import { readAttempts, readLastRefusal } from '../../src/store/proposals.js';
 import { readStatus, type SiteStatus } from '../../src/store/site-status.js';
-import { announceUpdate } from '../../src/store/updates.js';
+import { announceUpdate } from '../../src/store/dashboard.js';
 import type { Context } from '../context.js';
 import type { Site } from '../site.js';
 

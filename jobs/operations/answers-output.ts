@@ -1,4 +1,4 @@
-import { valueText } from '../../src/alerts/value-text.js';
+import { valueText } from '../../src/alerts/wording.js';
 import type { Product } from '../../src/answers/offer.js';
 import { asPrice } from '../../src/answers/roles.js';
 import type { RecordData } from '../../src/engine/values/fields.js';

@@ -4,7 +4,7 @@ import { rolesOf } from '../../src/answers/roles.js';
 import { changedFields } from '../../src/changes/changed-fields.js';
 import { suggest } from '../../src/config/building-blocks.js';
 import { InputError } from '../../src/engine/page/input-error.js';
-import { readChanges, readChangesBackwards, trimmedBefore, type ChangeEntry } from '../../src/store/read-changes.js';
+import { readChanges, readChangesBackwards, trimmedBefore, type ChangeEntry } from '../../src/store/entries.js';
 import type { Context } from '../context.js';
 import { findSite } from '../site.js';
 import type { ChangeFilter, ChangeOperations, Reach, ToldChange } from './answer-contract.js';

@@ -1,5 +1,4 @@
-import { lessonPageStore } from '../../src/store/lesson-pages.js';
-import { sessionStore } from '../../src/store/sessions.js';
+import { lessonPageStore, sessionStore } from '../../src/store/dashboard.js';
 import type { Operations } from './operations.js';
 import type { Context } from '../context.js';
 import { lookAt } from './look-at.js';

@@ -3,7 +3,7 @@ import { answerDoubt } from '../../src/engine/profile/answers.js';
 import { questionsOf, type Question } from '../../src/lifecycle/doubt.js';
 import type { SiteState } from '../../src/lifecycle/state.js';
 import type { Write } from '../../src/store/lease.js';
-import { saveListing } from '../../src/store/listings.js';
+import { saveListing } from '../../src/store/runs.js';
 import { readStatus } from '../../src/store/site-status.js';
 import { readVersionWrapper, saveLearned } from '../../src/store/versions.js';
 import type { Context } from '../context.js';

@@ -2,7 +2,7 @@ import type { Change, StoredRecord } from '../../src/changes/change.js';
 import { InputError } from '../../src/engine/page/input-error.js';
 import type { RecordData } from '../../src/engine/values/fields.js';
 import type { RedisClient } from '../../src/store/connect.js';
-import { searchHistories } from '../../src/store/history.js';
+import { searchHistories } from '../../src/store/changes.js';
 import { parseGroup, scanGroups, scanStep } from '../../src/store/records.js';
 import { partsOf, type Site } from '../site.js';
 import type { Paged, RecordQuery } from './operations.js';

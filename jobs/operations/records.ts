@@ -2,7 +2,7 @@ import type { ExportOptions, Operations } from './operations.js';
 import { recordsFormat } from './records-output.js';
 import { InputError } from '../../src/engine/page/input-error.js';
 import type { RedisClient } from '../../src/store/connect.js';
-import { readHistory, searchHistories } from '../../src/store/history.js';
+import { readHistory, searchHistories } from '../../src/store/changes.js';
 import { readLastSeen } from '../../src/store/last-seen.js';
 import { parseGroup, scanGroups } from '../../src/store/records.js';
 import { writeSnapshot } from '../../src/store/snapshot.js';

@@ -1,9 +1,9 @@
 import { pino } from 'pino';
 import type { Config } from '../../src/config/schema.js';
 import { alertStore } from '../../src/store/alerts.js';
-import { searchHistories } from '../../src/store/history.js';
+import { searchHistories } from '../../src/store/changes.js';
 import type { JobKind, Queues } from '../../src/store/queues.js';
-import { copySite } from '../../src/store/site-copy.js';
+import { copySite } from '../../src/store/site-keys.js';
 import { readStatus } from '../../src/store/site-status.js';
 import { openSharedNetwork, type Context, type JobContext } from '../context.js';
 import { requireSite, type Site } from '../site.js';

@@ -3,7 +3,7 @@ import type { Operations } from './operations.js';
 import { InputError } from '../../src/engine/page/input-error.js';
 import { readRuns } from '../../src/store/runs.js';
 import { readStatus, setPaused } from '../../src/store/site-status.js';
-import { announceUpdate } from '../../src/store/updates.js';
+import { announceUpdate } from '../../src/store/dashboard.js';
 import type { Context } from '../context.js';
 import { awaitNextSlot } from '../reconcile.js';
 import { partsOf, readSiteWrapper, requireSite, sitesNamed, type Site } from '../site.js';

@@ -3,7 +3,7 @@ import { topicSchema, type Topic } from '../../src/config/topic-schema.js';
 import type { Operations, TopicInput } from './operations.js';
 import { InputError } from '../../src/engine/page/input-error.js';
 import { topicRegister, type TopicEntry } from '../../src/store/registry.js';
-import { announceUpdate } from '../../src/store/updates.js';
+import { announceUpdate } from '../../src/store/dashboard.js';
 import type { Context } from '../context.js';
 import { attendTo } from '../reconcile.js';
 import { liveSites } from '../site.js';

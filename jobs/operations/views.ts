@@ -2,7 +2,7 @@ import type { Evidence } from '../../src/engine/trust/proposal.js';
 import type { Change } from '../../src/changes/change.js';
 import type { RecordPair } from '../../src/changes/compare-records.js';
 import type { WatchRule } from '../../src/config/topic-schema.js';
-import type { LastRefusal } from '../../src/store/refusals.js';
+import type { LastRefusal } from '../../src/store/proposals.js';
 import type { Verdict } from '../../src/engine/trust/verdict.js';
 import type { ChangeCounts, Run } from '../../src/lifecycle/run.js';
 import type { Correction } from '../../src/lifecycle/review.js';

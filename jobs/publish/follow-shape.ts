@@ -2,7 +2,7 @@ import { digestOf } from '../../src/changes/digest.js';
 import { keyReader } from '../../src/changes/record-key.js';
 import type { Shape } from '../../src/lifecycle/state.js';
 import type { Write } from '../../src/store/lease.js';
-import { regroup } from '../../src/store/regroup.js';
+import { regroup } from '../../src/store/records.js';
 import { lackedFields } from '../../src/engine/wrapper/wrapper.js';
 import type { Wrapper } from '../../src/engine/profile/wrapper.js';
 import { formOf, newFields, type Site } from '../site.js';

@@ -3,7 +3,7 @@ import type { StoredRecord } from '../../src/changes/change.js';
 import { removeFromGroup, type DiffTerms, type GroupChange } from '../../src/changes/diff-group.js';
 import { digestOfText } from '../../src/changes/digest.js';
 import type { Run } from '../../src/lifecycle/run.js';
-import { pruneHistories } from '../../src/store/history.js';
+import { pruneHistories } from '../../src/store/changes.js';
 import { readLastSeen } from '../../src/store/last-seen.js';
 import { parseGroup, readGroups, scanGroups } from '../../src/store/records.js';
 import { withoutStaged } from '../../src/store/staging.js';
@@ -102,7 +102,8 @@ export async function removeMissing(
     for (const { group, stored, missing } of batch) {
       const unlisted = missing.filter(isGone ?? (({ data }) => isRekeyed || !shown?.spares(data)));
       if (unlisted.length === 0) continue;
-      if (isGone || (run.complete && (isRekeyed || !unaccounted?.has(group)))) removals.push(removal(group, stored, unlisted));
+      if (isGone || (run.complete && (isRekeyed || !unaccounted?.has(group))))
+        removals.push(removal(group, stored, unlisted));
       else unwitnessed.push(...unlisted.map((record) => ({ group, record })));
     }
     await write(removals);

@@ -1,7 +1,7 @@
 import { removeFromGroup } from '../../src/changes/diff-group.js';
 import { parseGroup, scanGroups } from '../../src/store/records.js';
 import { siteRegister } from '../../src/store/registry.js';
-import { writeChanges } from '../../src/store/write-changes.js';
+import { writeChanges } from '../../src/store/changes.js';
 import type { Context } from '../context.js';
 import { unscheduleSite } from '../reconcile.js';
 import type { Site } from '../site.js';

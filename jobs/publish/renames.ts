@@ -1,8 +1,7 @@
 import type { Sighting, StoredRecord } from '../../src/changes/change.js';
 import { aliasReader } from '../../src/changes/record-key.js';
 import { isGroup } from '../../src/engine/values/fields.js';
-import { parseGroup, scanGroups } from '../../src/store/records.js';
-import { refile } from '../../src/store/regroup.js';
+import { parseGroup, refile, scanGroups } from '../../src/store/records.js';
 import { BATCH_SIZE, withoutStaged } from '../../src/store/staging.js';
 import { keyFields, linkField, type Site } from '../site.js';
 import type { Turn } from '../turn.js';

@@ -1,7 +1,7 @@
 import { digestOf } from '../../src/changes/digest.js';
-import { readPages } from '../../src/store/saved-pages.js';
+import { readPages } from '../../src/store/pages.js';
 import { readStatus, setProblem } from '../../src/store/site-status.js';
-import { awaitSource } from '../../src/store/waiting-sites.js';
+import { awaitSource } from '../../src/store/proposals.js';
 import { lackedFields } from '../../src/engine/wrapper/wrapper.js';
 import type { Wrapper } from '../../src/engine/profile/wrapper.js';
 import type { JobContext } from '../context.js';

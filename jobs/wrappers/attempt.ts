@@ -1,6 +1,6 @@
 import { durationMs } from '../../src/config/building-blocks.js';
 import { mayAttempt } from '../../src/lifecycle/attempts.js';
-import { readAttempts, recordAttempt, type AttemptKind } from '../../src/store/attempts.js';
+import { readAttempts, recordAttempt, type AttemptKind } from '../../src/store/proposals.js';
 import type { Context, JobContext } from '../context.js';
 import type { Site } from '../site.js';
 import { problemOf } from '../harvest/problem.js';

@@ -4,7 +4,7 @@ import { InputError } from '../../src/engine/page/input-error.js';
 import { POSITIONS } from '../../src/engine/match/examples/example.js';
 import type { Wrapper } from '../../src/engine/profile/wrapper.js';
 import type { Lesson } from '../../src/engine/teach.js';
-import { readPages, savePages } from '../../src/store/saved-pages.js';
+import { readPages, savePages } from '../../src/store/pages.js';
 import { readStatus } from '../../src/store/site-status.js';
 import { isGroup, type RecordText } from '../../src/engine/values/fields.js';
 import { extract } from '../../src/engine/extract.js';

@@ -1,5 +1,5 @@
 import { digestOf } from '../../src/changes/digest.js';
-import { readPages } from '../../src/store/saved-pages.js';
+import { readPages } from '../../src/store/pages.js';
 import { readStatus } from '../../src/store/site-status.js';
 import type { JobContext } from '../context.js';
 import { readSiteWrapper, type Site } from '../site.js';

@@ -2,7 +2,7 @@ import { resolveLink } from '../../src/crawl/links.js';
 import { forDetailPages } from '../../src/crawl/settings.js';
 import { InputError } from '../../src/engine/page/input-error.js';
 import type { Page } from '../../src/engine/page/page.js';
-import { readPages } from '../../src/store/saved-pages.js';
+import { readPages } from '../../src/store/pages.js';
 import { readStatus } from '../../src/store/site-status.js';
 import type { Wrapper } from '../../src/engine/profile/wrapper.js';
 import type { JobContext } from '../context.js';

@@ -1,5 +1,4 @@
-import { CONDITION_KINDS } from './alert.js';
-import type { Notification } from './message.js';
+import { CONDITION_KINDS, type Notification } from './alert.js';
 import type { Router, Timing } from './routing.js';
 
 interface Entry {

@@ -1,7 +1,7 @@
 import { routeSchema, type Route } from '../config/alert-schema.js';
 import { durationMs } from '../config/building-blocks.js';
 import type { Config } from '../config/schema.js';
-import type { Notification } from './message.js';
+import type { Notification } from './alert.js';
 
 export interface Timing {
   waitMs: number;

@@ -5,7 +5,7 @@ import { sendToAlertmanager } from './channels/alertmanager.js';
 import { sendEmail } from './channels/email.js';
 import { sendSlack } from './channels/slack.js';
 import { sendWebhook } from './channels/webhook.js';
-import { DeliveryError, type Message } from './message.js';
+import { DeliveryError, type Message } from './alert.js';
 
 function sendBy(channel: Channel, message: Message): Promise<void> {
   switch (channel.type) {

@@ -5,7 +5,7 @@ import type { Change } from '../changes/change.js';
 import type { Topic, WatchRule } from '../config/topic-schema.js';
 import type { Price, RecordData } from '../engine/values/fields.js';
 import type { NewAlert } from './alert.js';
-import { clip, valueText } from './value-text.js';
+import { clip, valueText } from './wording.js';
 
 /** A change that a watch rule asked for. A record that came or went is told by its price, if it has one. */
 export interface WatchMatch extends Partial<Difference> {
@@ -100,18 +100,4 @@ export function describeDigest({ site, run, total, changes }: Digest): Omit<NewA
     summary: `${site}: ${total} watched ${total === 1 ? 'change' : 'changes'}`,
     details: { run, total, changes },
   };
-}
-
-/** A match in one line. */
-export function matchText({ record, op, field, before, after, percent, undercut }: WatchMatch): string {
-  if (undercut) {
-    const { by, of } = undercut;
-    return `${record}: ${by.site} at ${valueText(by.price)} undercuts ${of.site} at ${valueText(of.price)}`;
-  }
-  if (op === 'added' || op === 'removed') {
-    const value = after ?? before;
-    return `${record}: ${op}${value === undefined ? '' : `, ${field} ${valueText(value)}`}`;
-  }
-  const move = percent === undefined ? '' : ` (${percent > 0 ? '+' : ''}${percent}%)`;
-  return `${record}: ${field} ${valueText(before)} -> ${valueText(after)}${move}`;
 }

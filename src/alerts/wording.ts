@@ -1,6 +1,27 @@
-import type { Message, Notification } from './message.js';
-import { clip, valueText } from './value-text.js';
-import { matchText, type WatchMatch } from './watch.js';
+import type { Price } from '../engine/values/fields.js';
+import type { Message, Notification } from './alert.js';
+import type { WatchMatch } from './watch.js';
+
+/** Cuts between characters, never inside one. */
+export function clip(text: string, length: number): string {
+  return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`;
+}
+
+/** A value or a whole record, typed or as the page shows it, for a person to read. */
+export function valueText(value: unknown): string {
+  if (value === undefined || value === null) return 'nothing';
+  if (Array.isArray(value)) return value.map(valueText).join(', ');
+  if (typeof value !== 'object') return String(value);
+  if ('amount' in value && typeof value.amount === 'number') return priceText(value as Price);
+  return Object.entries(value)
+    .map(([name, inner]) => `${name}: ${valueText(inner)}`)
+    .join('; ');
+}
+
+export function priceText({ amount, max, currency }: Price): string {
+  const digits = new Intl.NumberFormat('en', { minimumFractionDigits: 2, maximumFractionDigits: 4 });
+  return [digits.format(amount), max !== undefined && `to ${digits.format(max)}`, currency].filter(Boolean).join(' ');
+}
 
 /** A message in plain text. It holds strangers' words, so each channel must keep it text. */
 export interface Wording {
@@ -71,4 +92,18 @@ export function particulars({ details, at, reminder, kind }: Notification): stri
 function digestLines(changes: WatchMatch[], total: number): string[] {
   const lines = changes.flatMap((match) => [`- ${matchText(match)}`, `  ${match.url}`]);
   return total > changes.length ? [...lines, `and ${total - changes.length} more`] : lines;
+}
+
+/** A match in one line. */
+export function matchText({ record, op, field, before, after, percent, undercut }: WatchMatch): string {
+  if (undercut) {
+    const { by, of } = undercut;
+    return `${record}: ${by.site} at ${valueText(by.price)} undercuts ${of.site} at ${valueText(of.price)}`;
+  }
+  if (op === 'added' || op === 'removed') {
+    const value = after ?? before;
+    return `${record}: ${op}${value === undefined ? '' : `, ${field} ${valueText(value)}`}`;
+  }
+  const move = percent === undefined ? '' : ` (${percent > 0 ? '+' : ''}${percent}%)`;
+  return `${record}: ${field} ${valueText(before)} -> ${valueText(after)}${move}`;
 }

@@ -1,6 +1,6 @@
 import { Queue } from 'bullmq';
 import type { Ledger } from '../alerts/ledger.js';
-import type { Message } from '../alerts/message.js';
+import type { Message } from '../alerts/alert.js';
 import type { Digest } from '../alerts/watch.js';
 import { alertKey } from './alerts.js';
 import type { RedisClient } from './connect.js';

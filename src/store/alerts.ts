@@ -1,7 +1,7 @@
 import { CONDITION_KINDS, type Alert, type ConditionKind, type NewAlert, type NoticeKind } from '../alerts/alert.js';
 import { redactedJson } from '../config/redact.js';
 import type { RedisClient } from './connect.js';
-import { fieldsOf } from './pairs.js';
+import { fieldsOf } from './encoding.js';
 
 export const ALERT_STREAM = 'rewrap:alerts';
 /** The tag puts a key in the stream's cluster slot, so that one script can write both. */

@@ -3,9 +3,9 @@ import { ALERT_STREAM, alertKey } from './alerts.js';
 import { toItem, writeBackupFile, type Line } from './backup-file.js';
 import { primaries, type RedisClient } from './connect.js';
 import { DASHBOARD_PREFIX, FORMAT_KEY, INSPECTION_KEY, QUEUE_PREFIX, recordsStream, runsStream } from './keys.js';
-import { LOGIN_PREFIX } from './logins.js';
-import { fieldsOf } from './pairs.js';
-import { isEntryAfter } from './stream-entry.js';
+import { LOGIN_PREFIX } from './crawl-memory.js';
+import { fieldsOf } from './encoding.js';
+import { isEntryAfter } from './entries.js';
 
 /** Keys that are read in one step, with the newest entry that the streams of their topic had at that moment. */
 interface Unit {

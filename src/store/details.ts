@@ -2,7 +2,7 @@ import type { RecordData } from '../engine/values/fields.js';
 import type { RedisClient } from './connect.js';
 import { siteKey, type SiteId } from './keys.js';
 import type { Lease, Write } from './lease.js';
-import { dropFields } from './page-memory.js';
+import { dropFields } from './site-keys.js';
 
 export interface DetailValues {
   data: RecordData;

@@ -2,7 +2,7 @@ import type { ApiSite, Site } from '../config/site-schema.js';
 import type { Topic } from '../config/topic-schema.js';
 import type { RedisClient } from './connect.js';
 import { SITES_KEY, TOPICS_KEY } from './keys.js';
-import { pairsOf } from './pairs.js';
+import { pairsOf } from './encoding.js';
 
 interface Entry<Settings> {
   source: 'file' | 'api';

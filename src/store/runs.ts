@@ -1,7 +1,9 @@
+import type { UsualListing } from '../changes/listing.js';
 import type { Run } from '../lifecycle/run.js';
 import type { RedisClient } from './connect.js';
 import { publishedName, runsStream, siteKey, type SiteId } from './keys.js';
 import type { Write } from './lease.js';
+import { setKey, type RecordSet } from './records.js';
 
 /** Runs are numbered without gaps, so each new number retires exactly one old run. */
 export const retireOldRun = (site: SiteId, newest: number, max: number): Write => [
@@ -39,3 +41,16 @@ export async function readRuns(redis: RedisClient, site: SiteId): Promise<Run[]>
   const runs = (await redis.hvals(siteKey(site, 'runs'))).map((json) => JSON.parse(json) as Run);
   return runs.sort((a, b) => Number(b.id) - Number(a.id));
 }
+
+/** What is usual for each of a site's listings, by the address of its first page. */
+export async function readListings(redis: RedisClient, set: RecordSet): Promise<Map<string, UsualListing>> {
+  const stored = await redis.hgetall(setKey(set, 'listings'));
+  return new Map(Object.entries(stored).map(([url, json]) => [url, JSON.parse(json) as UsualListing]));
+}
+
+export function saveListing(set: RecordSet, url: string, listing: UsualListing | undefined): Write {
+  const key = setKey(set, 'listings');
+  return listing ? ['HSET', key, url, JSON.stringify(listing)] : ['HDEL', key, url];
+}
+
+export const forgetListings = (set: RecordSet): Write => ['UNLINK', setKey(set, 'listings')];

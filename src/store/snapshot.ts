@@ -2,7 +2,7 @@ import { randomUUID } from 'node:crypto';
 import type { RedisClient } from './connect.js';
 import { publishedName, recordsStream, runsStream, type SiteId } from './keys.js';
 import { parseGroup, scanGroups, setKey, type RecordSet } from './records.js';
-import { entryOfChange } from './stream-entry.js';
+import { entryOfChange } from './entries.js';
 
 // A snapshot takes no lease, so harvests go on. A batch is written only if its records are still as they were read:
 // an old state must never follow a newer change in the stream.

@@ -1,7 +1,7 @@
 import type { Retention } from '../config/schema.js';
 import type { RedisClient } from './connect.js';
 import { recordsStream, runsStream } from './keys.js';
-import { fieldsOf } from './pairs.js';
+import { fieldsOf } from './encoding.js';
 
 /** A consumer group whose entries are about to be trimmed before it has dealt with them, or have been. */
 export interface LaggingGroup {

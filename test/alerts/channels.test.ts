@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { SMTPServer } from 'smtp-server';
-import type { Message, Notification } from '../../src/alerts/message.js';
+import type { Message, Notification } from '../../src/alerts/alert.js';
 import { send } from '../../src/alerts/send.js';
 import { parseConfig } from '../../src/config/load.js';
 import { shell } from '../cli/run.js';

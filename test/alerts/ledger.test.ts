@@ -1,5 +1,5 @@
 import { advanceLedger, type Ledger } from '../../src/alerts/ledger.js';
-import type { Notification } from '../../src/alerts/message.js';
+import type { Notification } from '../../src/alerts/alert.js';
 import { routerFor } from '../../src/alerts/routing.js';
 import { parseConfig } from '../../src/config/load.js';
 

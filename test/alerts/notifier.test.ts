@@ -7,7 +7,7 @@ import { parseConfig } from '../../src/config/load.js';
 import { alertStore } from '../../src/store/alerts.js';
 import { recordsStream, runsStream } from '../../src/store/keys.js';
 import { topicRegister } from '../../src/store/registry.js';
-import { entryOfChange } from '../../src/store/stream-entry.js';
+import { entryOfChange } from '../../src/store/entries.js';
 import { readStream, until } from '../support/daemon.js';
 import { startRedis, type TestRedis } from '../support/redis.js';
 import { serve, type TestServer } from '../support/shop-server.js';

@@ -1,6 +1,6 @@
 import { retryAfterMs } from '../../src/crawl/manners.js';
 import { openNetwork } from '../../src/crawl/network.js';
-import { redisPace } from '../../src/store/host-pace.js';
+import { redisPace } from '../../src/store/crawl-memory.js';
 import { startRedis, type TestRedis } from '../support/redis.js';
 import { serve } from '../support/shop-server.js';
 import { startShop } from '../support/shop.js';

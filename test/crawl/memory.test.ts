@@ -3,7 +3,7 @@ import { openNetwork } from '../../src/crawl/network.js';
 import { conditionsOf } from '../../src/crawl/page-memory.js';
 import { detailStore, saveDetails } from '../../src/store/details.js';
 import { takeLease, type Lease } from '../../src/store/lease.js';
-import { pageMemory } from '../../src/store/page-memory.js';
+import { pageMemory } from '../../src/store/crawl-memory.js';
 import { startRedis, type TestRedis } from '../support/redis.js';
 import { makeProducts, startShop, type Shop } from '../support/shop.js';
 import { closedAfterEach, crawlIds, productIds, upTo } from './support.js';

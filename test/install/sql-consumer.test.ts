@@ -1,7 +1,7 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import pg from 'pg';
-import { entryOfChange } from '../../src/store/stream-entry.js';
+import { entryOfChange } from '../../src/store/entries.js';
 import { fromRoot } from '../cli/run.js';
 import { until } from '../support/daemon.js';
 import { freePort, startRedis } from '../support/redis.js';

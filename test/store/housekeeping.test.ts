@@ -3,7 +3,7 @@ import { keepHouse } from '../../jobs/housekeeping.js';
 import { createOperations } from '../../jobs/operations/create-operations.js';
 import { reconcile } from '../../jobs/reconcile.js';
 import { checkFormat } from '../../src/store/format.js';
-import { readHistory } from '../../src/store/history.js';
+import { readHistory } from '../../src/store/changes.js';
 import { setPaused } from '../../src/store/site-status.js';
 import { until } from '../support/daemon.js';
 import { item, useStore } from './fixture.js';

@@ -1,7 +1,7 @@
 import type { ChannelOf } from '../../config/alert-schema.js';
-import type { Message, Notification } from '../message.js';
+import type { Message, Notification } from '../alert.js';
 import { particulars } from '../wording.js';
-import { post } from './post.js';
+import { post } from './webhook.js';
 
 /** An alert ends by itself after this long without a refresh. That is how a one-off notice ends, too. */
 const LIFETIME_MS = 15 * 60_000;

@@ -2,10 +2,9 @@ import { isIP } from 'node:net';
 import { createTransport } from 'nodemailer';
 import type { ChannelOf } from '../../config/alert-schema.js';
 import { resolvePublic } from '../../crawl/address-guard.js';
-import { DeliveryError, type Message } from '../message.js';
-import { clip } from '../value-text.js';
-import { word } from '../wording.js';
-import { DELIVERY_TIMEOUT_MS } from './post.js';
+import { DeliveryError, type Message } from '../alert.js';
+import { clip, word } from '../wording.js';
+import { DELIVERY_TIMEOUT_MS } from './webhook.js';
 
 export async function sendEmail(channel: ChannelOf<'email'>, message: Message): Promise<void> {
   const url = new URL(channel.url);

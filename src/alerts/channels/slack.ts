@@ -1,8 +1,7 @@
 import type { ChannelOf } from '../../config/alert-schema.js';
-import type { Message } from '../message.js';
-import { clip } from '../value-text.js';
-import { word } from '../wording.js';
-import { post } from './post.js';
+import type { Message } from '../alert.js';
+import { clip, word } from '../wording.js';
+import { post } from './webhook.js';
 
 // Slack refuses a message past any of these.
 const HEADER_LENGTH = 150;

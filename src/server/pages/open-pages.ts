@@ -5,7 +5,7 @@ import { InputError } from '../../engine/page/input-error.js';
 import type { Page } from '../../engine/page/page.js';
 import type { RecordText } from '../../engine/values/fields.js';
 import type { Wrapper } from '../../engine/profile/wrapper.js';
-import type { LessonPage, LessonPages } from '../../store/lesson-pages.js';
+import type { LessonPage, LessonPages } from '../../store/dashboard.js';
 import type { ShownPage } from '../schemas/pages.js';
 import type { Correction } from '../schemas/versions.js';
 import type { DefusedPage } from './defuse.js';
@@ -54,18 +54,18 @@ export function createOpenPages(worker: PageWorker, lessonPages: LessonPages): O
     return open(id, page);
   }
 
-    async function show(page: Page, wrapper?: Wrapper): Promise<ShownPage> {
-      const id = createHash('sha256').update(`${page.url}\n`).update(page.html).digest('hex').slice(0, 32);
-      const { assets } = await open(id, page);
-      const { origin, pathname, search } = new URL(page.url);
-      const elsewhere = assets.map((asset) => new URL(asset)).filter((asset) => asset.origin !== origin);
-      return {
-        id,
-        url: origin + pathname + search,
-        otherHosts: [...new Set(elsewhere.map((asset) => asset.host))],
-        records: wrapper ? await worker.run('read', wrapper, page) : [],
-      };
-    }
+  async function show(page: Page, wrapper?: Wrapper): Promise<ShownPage> {
+    const id = createHash('sha256').update(`${page.url}\n`).update(page.html).digest('hex').slice(0, 32);
+    const { assets } = await open(id, page);
+    const { origin, pathname, search } = new URL(page.url);
+    const elsewhere = assets.map((asset) => new URL(asset)).filter((asset) => asset.origin !== origin);
+    return {
+      id,
+      url: origin + pathname + search,
+      otherHosts: [...new Set(elsewhere.map((asset) => asset.host))],
+      records: wrapper ? await worker.run('read', wrapper, page) : [],
+    };
+  }
 
   const placeExamples: OpenPages['placeExamples'] = async (id, examples) =>
     worker.run('withPaths', (await get(id)).page, examples);

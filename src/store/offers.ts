@@ -1,6 +1,19 @@
 import type { OfferIndex } from '../answers/offer-index.js';
+import type { Link } from '../answers/products.js';
 import type { RedisClient } from './connect.js';
 import { siteKey, type SiteId } from './keys.js';
+
+const linksKey = (topic: string): string => `rewrap:{${topic}}:links`;
+
+/** Replaces an earlier word on the same two offers. */
+export async function saveLink(redis: RedisClient, topic: string, link: Link): Promise<void> {
+  const pair = link.offers.map(({ site, key }) => `${site} ${key}`).sort();
+  await redis.hset(linksKey(topic), pair.join(' '), JSON.stringify(link));
+}
+
+export async function readLinks(redis: RedisClient, topic: string): Promise<Link[]> {
+  return (await redis.hvals(linksKey(topic))).map((json) => JSON.parse(json) as Link);
+}
 
 /* A site's index is derived from its records, and kept so that a comparison need not read them all. Losing it costs only time. */
 

@@ -1,8 +1,26 @@
 import { Cluster } from 'ioredis';
 import { randomUUID } from 'node:crypto';
-import type { RedisClient } from './connect.js';
-import { DASHBOARD_PREFIX, SITES_KEY, TOPICS_KEY, type SiteId } from './keys.js';
-import { scanKeys, scanSiteKeys } from './purge-site.js';
+import { primaries, type RedisClient } from './connect.js';
+import { pairsOf } from './encoding.js';
+import { DASHBOARD_PREFIX, SITES_KEY, TOPICS_KEY, siteKey, type SiteId } from './keys.js';
+
+/** The keys that match a pattern, in batches, from each server in turn. */
+export async function* scanKeys(redis: RedisClient, match: string): AsyncGenerator<string[]> {
+  for (const server of primaries(redis)) {
+    for await (const keys of server.scanStream({ match, count: 1000 }) as AsyncIterable<string[]>) {
+      if (keys.length > 0) yield keys;
+    }
+  }
+}
+
+/** The keys of a site and of its detail wrapper. Names hold no character that a pattern gives a meaning to. */
+export const scanSiteKeys = (redis: RedisClient, site: SiteId): AsyncGenerator<string[]> =>
+  scanKeys(redis, siteKey({ ...site, name: `${site.name}[.:]` }, '').slice(0, -1) + '*');
+
+/** Deletes all that is stored under a site's name and its detail wrapper's. Its stream entries stay. */
+export async function purgeSiteKeys(redis: RedisClient, site: SiteId): Promise<void> {
+  for await (const keys of scanSiteKeys(redis, site)) await redis.unlink(keys);
+}
 
 export interface SiteCopy {
   /** Every key that it names gets a prefix, so nothing that is done with it reaches the real site or its streams. */
@@ -43,4 +61,16 @@ export async function copySite(redis: RedisClient, site: SiteId): Promise<SiteCo
         await Promise.all(keys.filter(isDue).map((key) => redis.unlink(key)));
     },
   };
+}
+
+/** Deletes some fields of a hash, a few at a time. */
+export async function dropFields(
+  redis: RedisClient,
+  key: string,
+  isUnwanted: (field: string, value: string) => boolean,
+): Promise<void> {
+  for await (const entries of redis.hscanStream(key, { count: 50 }) as AsyncIterable<string[]>) {
+    const unwanted = pairsOf(entries).flatMap(([field, value]) => (isUnwanted(field, value) ? field : []));
+    if (unwanted.length > 0) await redis.hdel(key, ...unwanted);
+  }
 }
