@@ -1,5 +1,4 @@
-import type { Change } from '../src/changes/change.js';
-import { changedFields } from '../src/changes/changed-fields.js';
+import { changedFields, type Change } from '../src/changes/change.js';
 import { timeText, valueText } from './daemon-text.js';
 
 /** One line: the whole record, or for a change its first field and what differs. */

@@ -9,7 +9,7 @@ import type { JobContext } from './context.js';
 import { harvest } from './harvest/harvest.js';
 import { learn } from './wrappers/learn.js';
 import { repair } from './wrappers/repair.js';
-import { dropRecords, hasNoPages } from './publish/remove-all.js';
+import { dropRecords, hasNoPages } from './publish/removals.js';
 import { findLiveSite, type Site } from './site.js';
 
 const JOBS: Record<JobKind, (context: JobContext, site: Site, job: SiteJob) => Promise<void>> = {

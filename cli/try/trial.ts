@@ -1,5 +1,5 @@
 import { fetchPages } from '../../jobs/wrappers/crawl-sample.js';
-import { crawlSite } from '../../jobs/harvest/crawl-site.js';
+import { crawlSite } from '../../jobs/harvest/fetch/lists.js';
 import { detailOf, type Site } from '../../jobs/site.js';
 import { check } from '../../src/engine/check.js';
 import { inspect } from '../../src/engine/trust/inspect.js';

@@ -1,7 +1,7 @@
 import { tellChange } from '../../src/answers/differences.js';
 import { readMoment } from '../../src/answers/moment.js';
 import { rolesOf } from '../../src/answers/roles.js';
-import { changedFields } from '../../src/changes/changed-fields.js';
+import { changedFields } from '../../src/changes/change.js';
 import { suggest } from '../../src/config/building-blocks.js';
 import { InputError } from '../../src/engine/page/input-error.js';
 import { readChanges, readChangesBackwards, trimmedBefore, type ChangeEntry } from '../../src/store/entries.js';

@@ -1,7 +1,7 @@
 import type { Change, StoredRecord } from '../../src/changes/change.js';
 import type { ApiSite } from '../../src/config/site-schema.js';
 import type { Topic } from '../../src/config/topic-schema.js';
-import type { Correction } from '../../src/lifecycle/review.js';
+import type { Correction } from '../../src/lifecycle/version.js';
 import type { Run } from '../../src/lifecycle/run.js';
 import type { Page } from '../../src/engine/page/page.js';
 import type { Fields } from '../../src/engine/values/fields.js';

@@ -1,9 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import { pairOf, type RecordPair } from '../../src/changes/compare-records.js';
-import { matchRecords } from '../../src/changes/match-records.js';
+import { matchRecords, pairOf, type RecordPair } from '../../src/changes/match-records.js';
 import { keyReader } from '../../src/changes/record-key.js';
 import type { Evidence } from '../../src/engine/trust/proposal.js';
-import type { Correction, Review, ReviewHeading } from '../../src/lifecycle/review.js';
+import type { Correction, Review, ReviewHeading } from '../../src/lifecycle/version.js';
 import { isBeforeFirstRun } from '../../src/lifecycle/standing.js';
 import type { SiteState } from '../../src/lifecycle/state.js';
 import type { Operations } from './operations.js';

@@ -7,8 +7,8 @@ import { announceUpdate } from '../../src/store/dashboard.js';
 import type { Context } from '../context.js';
 import { awaitNextSlot } from '../reconcile.js';
 import { partsOf, readSiteWrapper, requireSite, sitesNamed, type Site } from '../site.js';
-import { followShape } from '../publish/follow-shape.js';
-import { dropHeld, releaseHeldRun } from '../publish/held-runs.js';
+import { followShape } from '../wrappers/prepare-wrapper.js';
+import { dropHeld, releaseHeldRun } from '../harvest/held-runs.js';
 import { withTurn } from '../turn.js';
 
 function heldRuns(site: Site, held: HeldRun[], id: string | undefined): HeldRun[] {

@@ -14,7 +14,7 @@ import { savePages } from '../../src/store/pages.js';
 import { setPaused } from '../../src/store/site-status.js';
 import { announceUpdate } from '../../src/store/dashboard.js';
 import type { Context } from '../context.js';
-import { removeAllRecords } from '../publish/remove-all.js';
+import { removeAllRecords } from '../publish/removals.js';
 import { attendTo, reconcileShops, scheduleSite, unscheduleSite } from '../reconcile.js';
 import { findSite, partsOf, requireSite, siteNotFound, type Site } from '../site.js';
 import { installVersion } from '../wrappers/install-version.js';

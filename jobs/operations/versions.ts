@@ -1,6 +1,6 @@
 import type { Evidence } from '../../src/engine/trust/proposal.js';
 import type { Amendment } from '../../src/changes/amendment.js';
-import { compareRecords } from '../../src/changes/compare-records.js';
+import { compareRecords } from '../../src/changes/match-records.js';
 import type { SiteState } from '../../src/lifecycle/state.js';
 import { statusOfVersion, withdrawCurrent } from '../../src/lifecycle/standing.js';
 import type { Correction, Operations } from './operations.js';

@@ -1,13 +1,12 @@
 import type { Evidence } from '../../src/engine/trust/proposal.js';
 import type { Change } from '../../src/changes/change.js';
-import type { RecordPair } from '../../src/changes/compare-records.js';
+import type { RecordPair } from '../../src/changes/match-records.js';
 import type { WatchRule } from '../../src/config/topic-schema.js';
 import type { LastRefusal } from '../../src/store/proposals.js';
 import type { Verdict } from '../../src/engine/trust/verdict.js';
 import type { ChangeCounts, Run } from '../../src/lifecycle/run.js';
-import type { Correction } from '../../src/lifecycle/review.js';
+import type { Correction, Origin, Version, VersionStatus } from '../../src/lifecycle/version.js';
 import type { Activity } from '../../src/lifecycle/state.js';
-import type { Origin, Version, VersionStatus } from '../../src/lifecycle/version.js';
 import type { Page } from '../../src/engine/page/page.js';
 import type { Fields } from '../../src/engine/values/fields.js';
 import type { Wrapper } from '../../src/engine/profile/wrapper.js';

@@ -1,11 +1,10 @@
 import type { Unread } from '../../src/changes/amendment.js';
-import type { Sighting } from '../../src/changes/change.js';
-import { withFieldsOf } from '../../src/changes/changed-fields.js';
+import { withFieldsOf, type Sighting } from '../../src/changes/change.js';
 import { contentDigest } from '../../src/changes/churn.js';
 import { digestOf } from '../../src/changes/digest.js';
 import { detailStore, type StoredDetail } from '../../src/store/details.js';
 import { readStatus } from '../../src/store/site-status.js';
-import type { WantedDetail } from '../harvest/detail-pages.js';
+import type { WantedDetail } from '../harvest/fetch/details.js';
 import { detailOf, nameOf, type Site } from '../site.js';
 import type { Turn } from '../turn.js';
 

@@ -1,6 +1,5 @@
 import { ageAmendments, type Unread } from '../../src/changes/amendment.js';
-import { applyAnswers } from '../../src/changes/answered.js';
-import type { Sighting, StoredRecord } from '../../src/changes/change.js';
+import { applyAnswers, type Sighting, type StoredRecord } from '../../src/changes/change.js';
 import { diffGroup, keyAt, type DiffTerms, type GroupChange } from '../../src/changes/diff-group.js';
 import type { Answer } from '../../src/engine/profile/answers.js';
 import { isGroup } from '../../src/engine/values/fields.js';

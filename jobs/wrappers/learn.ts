@@ -14,7 +14,7 @@ import { newFields, readSiteWrapper, type Site } from '../site.js';
 import { examplesOf, isOthersExample, lessonOf, otherKey } from './first-version.js';
 import { saveFound } from './found-settings.js';
 import { installVersion, wakeWaitingSites } from './install-version.js';
-import { reportingProblems } from '../harvest/problem.js';
+import { reportingProblems } from './attempt.js';
 import { teachingPages } from './teaching.js';
 import { withTurn } from '../turn.js';
 

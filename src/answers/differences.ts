@@ -1,5 +1,4 @@
-import type { Change } from '../changes/change.js';
-import { changedFields } from '../changes/changed-fields.js';
+import { changedFields, type Change } from '../changes/change.js';
 import type { RecordData } from '../engine/values/fields.js';
 import { termsOf } from './offer.js';
 import { percentChange, type Roles } from './roles.js';

@@ -1,6 +1,5 @@
 import type { RecordData } from '../engine/values/fields.js';
-import type { Cause, StoredRecord } from './change.js';
-import { changedFields, withFieldsOf } from './changed-fields.js';
+import { changedFields, withFieldsOf, type Cause, type StoredRecord } from './change.js';
 
 /** Something that changed in Rewrap and not on the site. It explains differences until a run has met them all. */
 export interface Amendment {

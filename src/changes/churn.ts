@@ -1,5 +1,5 @@
 import type { RecordData } from '../engine/values/fields.js';
-import { changedFields, without } from './changed-fields.js';
+import { changedFields, without } from './change.js';
 import { digestOfText } from './digest.js';
 
 const IMAGE_FILE = /\.(?:jpe?g|png|gif|webp|avif|svg)$/i;

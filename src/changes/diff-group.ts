@@ -1,7 +1,6 @@
 import type { RecordData } from '../engine/values/fields.js';
 import { causeOfPresence, stepsOfChange, type Amendment } from './amendment.js';
-import type { Change, Sighting, StoredRecord } from './change.js';
-import { changedFields, withFieldsOf } from './changed-fields.js';
+import { changedFields, withFieldsOf, type Change, type Sighting, type StoredRecord } from './change.js';
 import { quietFields } from './churn.js';
 import { matchRecords } from './match-records.js';
 

@@ -1,6 +1,5 @@
 import type { Wrapper } from '../engine/profile/wrapper.js';
-import type { Attempt } from '../lifecycle/attempts.js';
-import type { Review } from '../lifecycle/review.js';
+import type { Attempt, Review } from '../lifecycle/version.js';
 import type { RedisClient } from './connect.js';
 import { siteKey, type SiteId } from './keys.js';
 import type { Write } from './lease.js';

@@ -1,4 +1,4 @@
-import type { ReviewHeading } from '../lifecycle/review.js';
+import type { ReviewHeading } from '../lifecycle/version.js';
 import { initialState, type SiteState } from '../lifecycle/state.js';
 import type { RedisClient } from './connect.js';
 import { siteKey, type SiteId } from './keys.js';

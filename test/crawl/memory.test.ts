@@ -1,4 +1,4 @@
-import { crawlDetails, dueDetails, type DetailCrawl } from '../../jobs/harvest/detail-pages.js';
+import { crawlDetails, dueDetails, type DetailCrawl } from '../../jobs/harvest/fetch/details.js';
 import { openNetwork } from '../../src/crawl/network.js';
 import { conditionsOf } from '../../src/crawl/page-memory.js';
 import { detailStore, saveDetails } from '../../src/store/details.js';

@@ -1,4 +1,4 @@
-import { crawlSite, type CrawlOptions } from '../../jobs/harvest/crawl-site.js';
+import { crawlSite, type CrawlOptions } from '../../jobs/harvest/fetch/lists.js';
 import { openNetwork } from '../../src/crawl/network.js';
 import type { CrawlSettings } from '../../src/crawl/settings.js';
 

@@ -1,7 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
 import { stepsOfChange } from '../../src/changes/amendment.js';
 import type { Status } from '../../src/engine/trust/verdict.js';
-import { mayAttempt } from '../../src/lifecycle/attempts.js';
+import { mayAttempt } from '../../src/lifecycle/version.js';
 import { weighRun } from '../../src/lifecycle/standing.js';
 import { initialState } from '../../src/lifecycle/state.js';
 

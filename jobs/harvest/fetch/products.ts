@@ -1,19 +1,19 @@
-import { crawl, type Visit } from '../../src/crawl/crawler.js';
-import type { FetchError } from '../../src/crawl/fetch-error.js';
-import { parseOnce } from '../../src/crawl/links.js';
-import { asListed } from '../../src/crawl/listed-page.js';
-import { isHomePage } from '../../src/crawl/menu.js';
-import type { ShownProduct } from '../../src/crawl/page-memory.js';
-import type { Page } from '../../src/engine/page/page.js';
-import { fold } from '../../src/engine/page/text.js';
-import type { Reason } from '../../src/engine/trust/verdict.js';
-import { productPartsOf } from '../../src/engine/values/product-topic.js';
-import type { EnginePool } from '../engine-pool.js';
-import { nameOf, type Site } from '../site.js';
-import { kindOf } from '../wrappers/sight.js';
-import type { CrawlOptions, CrawlReport } from './crawl-site.js';
-import { pushUpTo, type Reading } from './gather.js';
-import { hasMoved, isPageOf } from './own-page.js';
+import { crawl, type Visit } from '../../../src/crawl/crawler.js';
+import type { FetchError } from '../../../src/crawl/fetch-error.js';
+import { parseOnce } from '../../../src/crawl/links.js';
+import { asListed } from '../../../src/crawl/listed-page.js';
+import { isHomePage } from '../../../src/crawl/menu.js';
+import type { ShownProduct } from '../../../src/crawl/page-memory.js';
+import type { Page } from '../../../src/engine/page/page.js';
+import { fold } from '../../../src/engine/page/text.js';
+import type { Reason } from '../../../src/engine/trust/verdict.js';
+import { productPartsOf } from '../../../src/engine/values/product-topic.js';
+import type { EnginePool } from '../../engine-pool.js';
+import { nameOf, type Site } from '../../site.js';
+import { kindOf } from '../../wrappers/sight.js';
+import type { CrawlOptions, CrawlReport } from './lists.js';
+import { pushUpTo, type Reading } from '../read/gather.js';
+import { hasMoved, isPageOf } from './own-pages.js';
 
 /** An address that does not show its product. */
 interface Absence extends Reason {
@@ -43,11 +43,23 @@ function isNeighbour(asked: string, landed: string, name = ''): boolean {
 }
 
 /** Visits the product pages of one shop of a site with `urls`, and tells which of them have lost their product. */
-export async function crawlProducts(site: Site, engine: EnginePool, options: CrawlOptions<Reading>): Promise<CrawlReport> {
+export async function crawlProducts(
+  site: Site,
+  engine: EnginePool,
+  options: CrawlOptions<Reading>,
+): Promise<CrawlReport> {
   const { config } = site;
   const { memory } = options;
   const unsure = new Set(config.start);
-  const report: CrawlReport = { complete: true, pages: 0, unchanged: 0, failures: [], deadLinks: [], emptied: [], unsure };
+  const report: CrawlReport = {
+    complete: true,
+    pages: 0,
+    unchanged: 0,
+    failures: [],
+    deadLinks: [],
+    emptied: [],
+    unsure,
+  };
   const absences: Absence[] = [];
   let shown = 0;
 
@@ -57,19 +69,26 @@ export async function crawlProducts(site: Site, engine: EnginePool, options: Cra
   }
 
   /** What a page is, if it is not the one of the product that was `known` at its address. */
-  async function strangerOf(url: string, page: Page, reading: Reading, known?: ShownProduct): Promise<Pick<Absence, 'kind' | 'message'> | undefined> {
+  async function strangerOf(
+    url: string,
+    page: Page,
+    reading: Reading,
+    known?: ShownProduct,
+  ): Promise<Pick<Absence, 'kind' | 'message'> | undefined> {
     const now = productOf(site, reading);
     const isMoved = hasMoved(url.split('#')[0], page.url);
     const hasOtherId = known?.id !== undefined && now?.id !== undefined && known.id !== now.id;
     const hasName = known && (known.name === now?.name || isPageOf(known.name, page, config));
-    if ((known?.id !== undefined && known.id === now?.id) || (hasName && !(isMoved && (hasOtherId || !now)))) return undefined;
+    if ((known?.id !== undefined && known.id === now?.id) || (hasName && !(isMoved && (hasOtherId || !now))))
+      return undefined;
     if (isMoved && isHomePage(page.url)) return { kind: 'missing', message: "leads to the shop's home page" };
     if (reading.summary.state === 'unavailable' && !isMoved) return undefined;
     const proposal = await engine.run('discover', [page], { limits: site.settings.limits });
     const kind = kindOf(proposal);
     if (kind === 'list' && (isMoved || proposal.trusted)) return { kind: 'replaced', message: 'leads to a list' };
     if (!isMoved) return hasOtherId ? { kind: 'replaced', message: 'shows another product' } : undefined;
-    if (!now && kind !== 'product') return reading.summary.state === 'unavailable' ? undefined : { kind: 'astray', message: `leads to ${page.url}` };
+    if (!now && kind !== 'product')
+      return reading.summary.state === 'unavailable' ? undefined : { kind: 'astray', message: `leads to ${page.url}` };
     const isOther = known !== undefined || isNeighbour(url, page.url, now?.name);
     return isOther ? { kind: 'replaced', message: `leads to another product, ${page.url}` } : undefined;
   }
@@ -92,7 +111,10 @@ export async function crawlProducts(site: Site, engine: EnginePool, options: Cra
     shown++;
     unsure.delete(url);
     // What a broken wrapper reads is not known to be the product's name.
-    const isNews = !former?.listed || former.missing || (!reading.summary.suspect && JSON.stringify(product) !== JSON.stringify(former.product));
+    const isNews =
+      !former?.listed ||
+      former.missing ||
+      (!reading.summary.suspect && JSON.stringify(product) !== JSON.stringify(former.product));
     if (isNews) await memory?.set(url, { listed: true, product });
   }
 

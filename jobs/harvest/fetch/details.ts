@@ -1,11 +1,11 @@
-import { crawl, type CrawlContext, type Visit } from '../../src/crawl/crawler.js';
-import { resolveLink } from '../../src/crawl/links.js';
-import { conditionsOf } from '../../src/crawl/page-memory.js';
-import { forDetailPages, type CrawlSettings } from '../../src/crawl/settings.js';
-import { InputError } from '../../src/engine/page/input-error.js';
-import type { Page } from '../../src/engine/page/page.js';
-import type { DetailStore, DetailValues, StoredDetail } from '../../src/store/details.js';
-import { frontsOf, hasMoved, isPageOf } from './own-page.js';
+import { crawl, type CrawlContext, type Visit } from '../../../src/crawl/crawler.js';
+import { resolveLink } from '../../../src/crawl/links.js';
+import { conditionsOf } from '../../../src/crawl/page-memory.js';
+import { forDetailPages, type CrawlSettings } from '../../../src/crawl/settings.js';
+import { InputError } from '../../../src/engine/page/input-error.js';
+import type { Page } from '../../../src/engine/page/page.js';
+import type { DetailStore, DetailValues, StoredDetail } from '../../../src/store/details.js';
+import { frontsOf, hasMoved, isPageOf } from './own-pages.js';
 
 export interface WantedDetail {
   link: string;

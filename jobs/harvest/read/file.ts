@@ -1,20 +1,20 @@
 import { basename } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { rolesOf } from '../../src/answers/roles.js';
-import { without } from '../../src/changes/changed-fields.js';
-import { digestOfText } from '../../src/changes/digest.js';
-import { keyReader, type KeyPart } from '../../src/changes/record-key.js';
-import { InputError } from '../../src/engine/page/input-error.js';
-import type { Extracted } from '../../src/engine/wrapper/extract.js';
-import { noChanges, type Run } from '../../src/lifecycle/run.js';
-import { retireOldRun } from '../../src/store/runs.js';
-import { clearProblem } from '../../src/store/site-status.js';
-import { clearStaging, stage, type Staged } from '../../src/store/staging.js';
-import { followShape } from '../publish/follow-shape.js';
-import { publishStaged } from '../publish/publish.js';
-import type { Site } from '../site.js';
-import type { Turn } from '../turn.js';
-import { recordRun } from './run.js';
+import { rolesOf } from '../../../src/answers/roles.js';
+import { without } from '../../../src/changes/change.js';
+import { digestOfText } from '../../../src/changes/digest.js';
+import { keyReader, type KeyPart } from '../../../src/changes/record-key.js';
+import { InputError } from '../../../src/engine/page/input-error.js';
+import type { Extracted } from '../../../src/engine/wrapper/extract.js';
+import { noChanges, type Run } from '../../../src/lifecycle/run.js';
+import { retireOldRun } from '../../../src/store/runs.js';
+import { clearProblem } from '../../../src/store/site-status.js';
+import { clearStaging, stage, type Staged } from '../../../src/store/staging.js';
+import { followShape } from '../../wrappers/prepare-wrapper.js';
+import { publishStaged } from '../../publish/publish.js';
+import type { Site } from '../../site.js';
+import type { Turn } from '../../turn.js';
+import { recordRun } from '../run.js';
 
 const SHOWN_PROBLEMS = 3;
 

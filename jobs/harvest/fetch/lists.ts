@@ -1,18 +1,18 @@
 import { hash } from 'node:crypto';
 import { isDeepStrictEqual } from 'node:util';
-import type { Place } from '../../src/changes/listing.js';
-import type { Reason } from '../../src/engine/trust/verdict.js';
-import type { CrawlContext, Visit } from '../../src/crawl/crawler.js';
-import type { FetchError } from '../../src/crawl/fetch-error.js';
-import { followedPages, laterPage, nextPage, type Target } from '../../src/crawl/frontier.js';
-import { fetchListPage } from '../../src/crawl/list-page.js';
-import type { PageCopy, PageMemory, RememberedPage } from '../../src/crawl/page-memory.js';
-import { isTemplate } from '../../src/crawl/pagination.js';
-import { limitOf, type CrawlSettings } from '../../src/crawl/settings.js';
-import { needsSearchForm, walkSite } from '../../src/crawl/walk.js';
-import { InputError } from '../../src/engine/page/input-error.js';
-import type { Page } from '../../src/engine/page/page.js';
-import type { Tree } from '../../src/engine/page/tree.js';
+import type { Place } from '../../../src/changes/listing.js';
+import type { Reason } from '../../../src/engine/trust/verdict.js';
+import type { CrawlContext, Visit } from '../../../src/crawl/crawler.js';
+import type { FetchError } from '../../../src/crawl/fetch-error.js';
+import { followedPages, laterPage, nextPage, type Target } from '../../../src/crawl/frontier.js';
+import { fetchListPage } from '../../../src/crawl/list-page.js';
+import type { PageCopy, PageMemory, RememberedPage } from '../../../src/crawl/page-memory.js';
+import { isTemplate } from '../../../src/crawl/pagination.js';
+import { limitOf, type CrawlSettings } from '../../../src/crawl/settings.js';
+import { needsSearchForm, walkSite } from '../../../src/crawl/walk.js';
+import { InputError } from '../../../src/engine/page/input-error.js';
+import type { Page } from '../../../src/engine/page/page.js';
+import type { Tree } from '../../../src/engine/page/tree.js';
 
 export interface ListPage<Reading> {
   reading: Reading;

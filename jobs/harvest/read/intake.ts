@@ -1,19 +1,19 @@
-import { contentDigest } from '../../src/changes/churn.js';
-import { digestOf, digestOfText } from '../../src/changes/digest.js';
-import type { ListingPage, Place } from '../../src/changes/listing.js';
-import { keyReader } from '../../src/changes/record-key.js';
-import { fold } from '../../src/engine/page/text.js';
-import { namingFields } from '../../src/engine/profile/known-records.js';
-import { recordsByValue } from '../../src/engine/profile/lexicon.js';
-import type { Wrapper } from '../../src/engine/profile/wrapper.js';
-import type { RecordData } from '../../src/engine/values/fields.js';
-import { stagePage, type KeptPage } from '../../src/store/pages.js';
-import { clearStaging, stage, type Staged } from '../../src/store/staging.js';
-import { stillShown, type StillShown } from '../publish/still-shown.js';
-import { keyFields } from '../site.js';
-import type { Turn } from '../turn.js';
+import { contentDigest } from '../../../src/changes/churn.js';
+import { digestOf, digestOfText } from '../../../src/changes/digest.js';
+import type { ListingPage, Place } from '../../../src/changes/listing.js';
+import { keyReader } from '../../../src/changes/record-key.js';
+import { fold } from '../../../src/engine/page/text.js';
+import { namingFields } from '../../../src/engine/profile/known-records.js';
+import { recordsByValue } from '../../../src/engine/profile/lexicon.js';
+import type { Wrapper } from '../../../src/engine/profile/wrapper.js';
+import type { RecordData } from '../../../src/engine/values/fields.js';
+import { stagePage, type KeptPage } from '../../../src/store/pages.js';
+import { clearStaging, stage, type Staged } from '../../../src/store/staging.js';
+import { stillShown, type StillShown } from '../../publish/still-shown.js';
+import { keyFields } from '../../site.js';
+import type { Turn } from '../../turn.js';
 import { gatherer, pushUpTo, SAMPLE_PAGES, topFieldOf, type Gathered, type ReadPage, type Taken } from './gather.js';
-import { hasMoved } from './own-page.js';
+import { hasMoved } from '../fetch/own-pages.js';
 
 export type ReadListPage = ReadPage & Omit<KeptPage, 'page'>;
 

@@ -1,14 +1,14 @@
-import { without } from '../../src/changes/changed-fields.js';
-import type { Page } from '../../src/engine/page/page.js';
-import type { Tree } from '../../src/engine/page/tree.js';
-import type { Wrapper } from '../../src/engine/profile/wrapper.js';
-import { inspect, type PageSummary } from '../../src/engine/trust/inspect.js';
-import { addSummary, emptyTally, type Tally } from '../../src/engine/trust/tally.js';
-import type { RecordData, RecordText } from '../../src/engine/values/fields.js';
-import { isDoubt, type Doubt } from '../../src/engine/wrapper/doubt.js';
-import type { Extracted, Problem } from '../../src/engine/wrapper/extract.js';
-import type { Warning } from '../../src/lifecycle/run.js';
-import { obsoleteFields, type Site } from '../site.js';
+import { without } from '../../../src/changes/change.js';
+import type { Page } from '../../../src/engine/page/page.js';
+import type { Tree } from '../../../src/engine/page/tree.js';
+import type { Wrapper } from '../../../src/engine/profile/wrapper.js';
+import { inspect, type PageSummary } from '../../../src/engine/trust/inspect.js';
+import { addSummary, emptyTally, type Tally } from '../../../src/engine/trust/tally.js';
+import type { RecordData, RecordText } from '../../../src/engine/values/fields.js';
+import { isDoubt, type Doubt } from '../../../src/engine/wrapper/doubt.js';
+import type { Extracted, Problem } from '../../../src/engine/wrapper/extract.js';
+import type { Warning } from '../../../src/lifecycle/run.js';
+import { obsoleteFields, type Site } from '../../site.js';
 
 /** All that a run keeps of a list page or a detail page. It is plain JSON. */
 export interface Reading {

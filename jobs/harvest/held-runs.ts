@@ -8,12 +8,12 @@ import { forgetListings, readRun, saveRun } from '../../src/store/runs.js';
 import { saveLearned } from '../../src/store/versions.js';
 import type { Wrapper } from '../../src/engine/profile/wrapper.js';
 import type { Turn } from '../turn.js';
-import { settleDoubts } from '../harvest/doubts.js';
-import { readPage } from '../harvest/gather.js';
-import { openIntake, type GatheredLists, type KeepPages } from '../harvest/intake.js';
-import { checkListings } from '../harvest/listings.js';
-import { isPublishable, recordRun, runOf, verdictOf } from '../harvest/run.js';
-import { publishStaged, type Witnesses } from './publish.js';
+import { settleDoubts } from './doubts.js';
+import { readPage } from './read/gather.js';
+import { openIntake, type GatheredLists, type KeepPages } from './read/intake.js';
+import { checkListings } from '../publish/listings.js';
+import { isPublishable, recordRun, runOf, verdictOf } from './run.js';
+import { publishStaged, type Witnesses } from '../publish/publish.js';
 
 const MAX_HELD_BYTES = 128 * 1024 * 1024;
 

@@ -1,14 +1,14 @@
-import type { StoredRecord } from '../../src/changes/change.js';
-import { crawl, type CrawlContext } from '../../src/crawl/crawler.js';
-import { FetchError } from '../../src/crawl/fetch-error.js';
-import { resolveLink } from '../../src/crawl/links.js';
-import { forDetailPages, type CrawlSettings } from '../../src/crawl/settings.js';
-import { InputError } from '../../src/engine/page/input-error.js';
-import type { Page } from '../../src/engine/page/page.js';
-import { parsePage } from '../../src/engine/page/parse.js';
-import { fold, nodeText } from '../../src/engine/page/text.js';
-import type { RecordData } from '../../src/engine/values/fields.js';
-import { linkField, nameOf, type Site } from '../site.js';
+import type { StoredRecord } from '../../../src/changes/change.js';
+import { crawl, type CrawlContext } from '../../../src/crawl/crawler.js';
+import { FetchError } from '../../../src/crawl/fetch-error.js';
+import { resolveLink } from '../../../src/crawl/links.js';
+import { forDetailPages, type CrawlSettings } from '../../../src/crawl/settings.js';
+import { InputError } from '../../../src/engine/page/input-error.js';
+import type { Page } from '../../../src/engine/page/page.js';
+import { parsePage } from '../../../src/engine/page/parse.js';
+import { fold, nodeText } from '../../../src/engine/page/text.js';
+import type { RecordData } from '../../../src/engine/values/fields.js';
+import { linkField, nameOf, type Site } from '../../site.js';
 
 /** Listed records whose pages are tried, to see that own pages can be had at all. */
 const CONTROLS = 2;
