@@ -1,4 +1,6 @@
 import { withEmbeddedJson } from '../page/embedded-json.js';
+import { InputError } from '../page/input-error.js';
+import { DEFAULT_PAGE_LIMITS } from '../page/page.js';
 import { classesOf, signatureOf } from '../page/marks.js';
 import type { Classes } from '../page/semantic-classes.js';
 import type { Range, Tree } from '../page/tree.js';
@@ -38,7 +40,7 @@ function insideParent({ tree }: Territory, node: number, parent: string, top: nu
   return false;
 }
 
-export function compileValueRules(rules: ValueRules, field: ValueField, classes?: Classes): ValueFinder {
+function compileValueRules(rules: ValueRules, field: ValueField, classes?: Classes): ValueFinder {
   const { scope, parent } = rules;
   const ways = rules.ways.map(({ voters, reading }) => ({
     elect: compileElection(voters, !rules.optional && rules.ways.length === 1, classes),
@@ -186,6 +188,7 @@ export function compileRecordRules(
   fields: Fields,
   classes?: Classes,
   overrides?: Settings['overrides'],
+  maxRecords: number = Infinity,
 ): RecordFinder {
   const findTerritories = compileTerritories(rules, classes);
   const fillers = Object.entries(rules.fields)
@@ -197,6 +200,10 @@ export function compileRecordRules(
     !hasLead || Boolean(values[rules.lead] || groups[rules.lead]);
   return (tree, region) => {
     const found = findTerritories(tree, region);
+    if (found.length > maxRecords) {
+      const message = `${tree.page.url} has ${found.length} records, more than ${maxRecords}. Raise the limit maxPageRecords to read it.`;
+      throw new InputError('page-too-long', message);
+    }
     const css = found.length ? undefined : overrides?.[rules.lead]?.css;
     const records = (css ? territoriesAround(css, rules, tree, region) : found).map((territory): FoundRecord => ({
       territory,
@@ -216,7 +223,13 @@ const finders = new WeakMap<Layout, { fields: Fields; settings: Settings; find: 
 export function applyLayout({ fields, settings }: Rules, layout: Layout, tree: Tree): FoundRecord[] {
   let known = finders.get(layout);
   if (known?.fields !== fields || known.settings !== settings) {
-    const find = compileRecordRules(layout.records, fields, settings.classes, settings.overrides);
+    const find = compileRecordRules(
+      layout.records,
+      fields,
+      settings.classes,
+      settings.overrides,
+      settings.limits?.maxPageRecords ?? DEFAULT_PAGE_LIMITS.maxPageRecords,
+    );
     finders.set(layout, (known = { fields, settings, find }));
   }
   return known.find(tree, { from: 0, to: layout.embeddedJson ? withEmbeddedJson(tree).size : tree.markupSize });
