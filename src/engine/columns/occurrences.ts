@@ -85,6 +85,15 @@ function literalSpans(text: string, wanted: string): Span[] {
   return spans;
 }
 
+const meaningLists = (_: Tree): Map<string, string[]> => new Map();
+
+function meaningsOfValue(tree: Tree, field: ValueField, text: string): string[] {
+  const known = tree.memo(meaningLists);
+  const key = `${field.type} ${text}`;
+  if (!known.has(key)) known.set(key, meaningsOf(field, text));
+  return known.get(key) as string[];
+}
+
 /** Where a value stands in a text that was read from a page. */
 export function spansOf(tree: Tree, field: ValueField, text: string, value: string): Span[] {
   const wanted = fold(value);
@@ -93,11 +102,11 @@ export function spansOf(tree: Tree, field: ValueField, text: string, value: stri
   if (type === 'url') {
     return sameAddress(resolveUrl(tree, text), resolveUrl(tree, value)) ? [{ start: 0, end: text.length }] : [];
   }
-  const meanings = isScannable(type) ? meaningsOf(field, value) : [];
+  const meanings = isScannable(type) ? meaningsOfValue(tree, field, value) : [];
   const literal = type === 'price' && meanings.length ? [] : literalSpans(text, wanted);
   if (literal.length || !isScannable(type)) return literal;
   return findTyped(type, text).filter(({ start, end }) =>
-    meaningsOf(field, text.slice(start, end)).some((meaning) => meanings.includes(meaning)),
+    meaningsOfValue(tree, field, text.slice(start, end)).some((meaning) => meanings.includes(meaning)),
   );
 }
 
@@ -147,10 +156,18 @@ function literalOccurrences(tree: Tree, range: Range, wanted: string): Occurrenc
 /** Finds a typed value that the page spells in another way, or splits over elements. */
 function typedOccurrences(tree: Tree, { from, to }: Range, field: ValueField, value: string): Occurrence[] {
   const read = compileSource({ source: 'text', struck: true }, field);
+  // Parsing is slow, and any spelling has these digits: a year's last two, or a number's without its outer zeros.
+  const numeral = field.type === 'date' ? /\d\d(\d\d)\b/.exec(value)?.[1] : /\d[\d.,]*/.exec(value)?.[0];
+  const digits = numeral?.replace(/\D/g, '').replace(/^0+|0+$/g, '') ?? '';
   const found: Occurrence[] = [];
   for (let node = to - 1; node >= from; node--) {
     if (tree.end[node] - node > MAX_TYPED_NODES || (found.at(-1)?.first ?? Infinity) < tree.end[node]) continue;
-    if (!/\d/.test(nodeText(tree, node)) || !spansOf(tree, field, read(tree, node), value).length) continue;
+    if (
+      !/\d/.test(nodeText(tree, node)) ||
+      !nodeText(tree, node).replace(/\D/g, '').includes(digits) ||
+      !spansOf(tree, field, read(tree, node), value).length
+    )
+      continue;
     let first = node;
     while (!tree.isText(first)) first++;
     let last = tree.end[node] - 1;

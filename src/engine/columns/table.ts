@@ -26,13 +26,16 @@ export interface Tracing {
 
 const MAX_SCOPE_NODES = 600;
 const SUPPORT = { least: 0.2, fair: 0.5, sure: 0.9 };
+const NEGLIGIBLE = 0.05;
 const MIN_LIKE_SHAPE = 0.4;
 /** Names that say what a node is, and not just where it stands. */
 const TELLING: Naming[] = ['label', 'role', 'signed', 'named'];
 
 /** Records side by side, aligned by the places that they have in one scope. Each tag is aligned when first asked for. */
 export class Table {
-  private readonly byTag = new Map<string, [record: number, top: number, node: number][]>();
+  private readonly byTag = new Map<string, [record: number, node: number][]>();
+  /** For each record, the outermost nodes of its scope. */
+  private readonly tops: Set<number>[];
   private readonly names: Map<number, PlaceName[]>[];
   private readonly columns = new Map<string, Map<number, number[]>>();
 
@@ -41,27 +44,28 @@ export class Table {
     readonly scope: Scope,
   ) {
     this.names = records.map(() => new Map());
-    records.forEach((territory, record) => {
+    this.tops = records.map((territory, record) => {
       const { tree, element } = territory;
+      const tops = new Set<number>();
       const looksBack = scope === 'heading' || scope === 'before';
       for (const { from, to } of rangesOf(territory, scope)) {
         const start = looksBack ? Math.max(from, Math.min(element.from, to) - MAX_SCOPE_NODES) : from;
         for (let [node, top] = [start, start]; node < to; node++) {
-          if (node >= tree.end[top] || (scope === 'heading' && tree.holds(top, territory.anchor))) top = node;
+          if (node === start || node >= tree.end[top] || (scope === 'heading' && tree.holds(top, territory.anchor)))
+            tops.add((top = node));
           const { name } = tree.tag[node];
-          if (!this.byTag.get(name)?.push([record, top, node])) this.byTag.set(name, [[record, top, node]]);
+          if (!this.byTag.get(name)?.push([record, node])) this.byTag.set(name, [[record, node]]);
         }
       }
+      return tops;
     });
   }
 
   private align(tag: string): void {
-    for (const [record, top, node] of this.byTag.get(tag) ?? []) {
-      const places = placesOf(this.records[record], this.scope, top, node);
-      this.names[record].set(node, places);
-      for (const { key } of places) {
-        const column = this.columns.get(key) ?? new Map<number, number[]>();
-        this.columns.set(key, column);
+    for (const [record, node] of this.byTag.get(tag) ?? []) {
+      for (const { key } of this.placesAt(record, node)) {
+        let column = this.columns.get(key);
+        if (!column) this.columns.set(key, (column = new Map()));
         if (!column.get(record)?.push(node)) column.set(record, [node]);
       }
     }
@@ -69,8 +73,13 @@ export class Table {
   }
 
   placesAt(record: number, node: number): PlaceName[] {
-    this.align(this.records[record].tree.tag[node].name);
-    return this.names[record].get(node) ?? [];
+    let places = this.names[record].get(node);
+    if (places) return places;
+    const { tree } = this.records[record];
+    let top = node;
+    while (top > 0 && !this.tops[record].has(top)) top = tree.parent[top];
+    this.names[record].set(node, (places = placesOf(this.records[record], this.scope, top, node)));
+    return places;
   }
 
   /** The share of one node's places, by weight, that a node of another record has too. */
@@ -98,37 +107,39 @@ export class Table {
       known.flatMap(([record, nodes]) => nodes.flatMap((node) => this.placesAt(record, node))),
       ({ key }) => key,
     );
-    const votes = records.map(() => new Map<number, number>());
-    let total = 0;
-    const valued = new Map(
-      places.map(({ key }) => {
-        const column = [...(this.columns.get(key) ?? [])];
-        return [key, new Map(column.map(([record, nodes]) => [record, nodes.filter((node) => value(record, node))]))];
-      }),
-    );
-    for (const { key, weight } of places) {
-      const column = valued.get(key) as Map<number, number[]>;
-      const picked = (record: number): number[] => {
-        const nodes = column.get(record) ?? [];
-        return many ? nodes : this.scope === 'heading' ? nodes.slice(-1) : nodes.slice(0, 1);
-      };
+    for (const [record, nodes] of known) for (const node of nodes) this.align(records[record].tree.tag[node].name);
+    const picked = (key: string, record: number): number[] => {
+      const nodes = this.columns.get(key)?.get(record) ?? [];
+      const gives = (node: number): unknown => value(record, node);
+      return many
+        ? nodes.filter(gives)
+        : [(this.scope === 'heading' ? nodes.findLast(gives) : nodes.find(gives)) ?? []].flat();
+    };
+    const voters = places.map(({ key, weight }) => {
       const agreements = [...seeds].flatMap(([record, nodes]) => {
         const wanted = new Set(nodes.map((node) => value(record, node)));
-        const found = picked(record).map((node) => value(record, node));
+        const found = picked(key, record).map((node) => value(record, node));
         if (found.some((text) => !wanted.has(text))) return [-1];
         return nodes.length ? [new Set(found).size / wanted.size] : [];
       });
-      const others = [...column].filter(([record, nodes]) => nodes.length && !seeds.has(record)).length;
+      const column = this.columns.get(key) ?? new Map<number, number[]>();
+      const others = [...column.keys()].filter((record) => !seeds.has(record)).length;
       const worth =
         weight *
-        (agreements.includes(-1) ? 0.05 : 1) *
+        (agreements.includes(-1) ? NEGLIGIBLE : 1) *
         (sum(agreements.map((agreement) => Math.max(0, agreement))) / known.length) ** (many ? 8 : 2) *
         (!many && known.some(([record]) => (column.get(record)?.length ?? 0) > 1) ? 0.6 : 1) *
         // What no other record has is an accident of the known ones.
         Math.min(1, (3 * others) / Math.max(1, records.length - seeds.size));
+      return { key, worth, filled: [...column.keys()] };
+    });
+    const most = Math.max(0, ...voters.map(({ worth }) => worth));
+    const votes = records.map(() => new Map<number, number>());
+    let total = 0;
+    for (const { key, worth, filled } of voters.filter((voter) => voter.worth > NEGLIGIBLE * most)) {
       total += worth;
-      for (const record of column.keys())
-        for (const node of picked(record)) votes[record].set(node, (votes[record].get(node) ?? 0) + worth);
+      for (const record of filled)
+        for (const node of picked(key, record)) votes[record].set(node, (votes[record].get(node) ?? 0) + worth);
     }
     const ranked = votes.map((byNode, record) =>
       (
@@ -136,18 +147,20 @@ export class Table {
         [...byNode].map(([node, worth]) => ({ node, support: worth / total }))
       ).sort((one, other) => other.support - one.support || one.node - other.node),
     );
-    const belongs = this.belonging(
-      ranked.map((found) => found.filter(({ support }) => support >= SUPPORT.sure).map(({ node }) => node)),
-      seeds,
-      value,
-    );
+    let belongs: ReturnType<Table['belonging']> | undefined;
+    const belonging = (): NonNullable<typeof belongs> =>
+      (belongs ??= this.belonging(
+        ranked.map((found) => found.filter(({ support }) => support >= SUPPORT.sure).map(({ node }) => node)),
+        seeds,
+        value,
+      ));
     const chosen = ranked.map((found, record) => {
       if (seeds.has(record)) return found;
-      const fitting = found.filter(
-        ({ node, support }) =>
-          support >= (this.scope === 'heading' ? SUPPORT.fair : SUPPORT.least) && belongs(record, node, support),
-      );
-      if (!many) return fitting.slice(0, 1);
+      const least = this.scope === 'heading' ? SUPPORT.fair : SUPPORT.least;
+      const fits = ({ node, support }: (typeof found)[number]): boolean =>
+        support >= SUPPORT.sure || (support >= least && belonging()(record, node, support));
+      if (!many) return [found.find(fits) ?? []].flat();
+      const fitting = found.filter(fits);
       const peers = fitting.filter(({ support }) => support >= SUPPORT.fair * fitting[0].support);
       return outermost(
         records[record].tree,
@@ -191,7 +204,6 @@ export class Table {
           ?.some((node) => value(record, node) && isApart(node));
       });
     return (record, node, support) => {
-      if (support >= SUPPORT.sure) return true;
       const places = this.placesAt(record, node);
       const foreign = places.filter(({ key }) => !own.has(key));
       if (foreign.some(({ naming, key }) => TELLING.includes(naming) && standsBeside(key))) return false;

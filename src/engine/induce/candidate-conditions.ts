@@ -39,7 +39,7 @@ const OF_POSITION = new Set<TestName>(['nth', 'nthLast', 'follows', 'precedes', 
 
 function markCost(mark: string): number {
   if (/^\[(?:itemprop|property|data-(?:test|qa|cy|component|field)[\w-]*)=/.test(mark)) return -0.1;
-  if (mark[0] === '.' || mark[0] === '#') return /\d.*\d|odd|even|first|last/.test(mark) ? 0.5 : 0;
+  if (mark[0] === '.' || mark[0] === '#') return /\d.*\d|odd|even|first|last|\w--\w/.test(mark) ? 0.5 : 0;
   return mark[0] === '[' ? 0.7 : 0.4;
 }
 
@@ -63,7 +63,8 @@ function costOf(test: TestName, up: number, value: string): number {
     COST_PER_LEVEL * up +
     (OF_MARKS.has(test) ? markCost(value) : 0) +
     (ofText ? textCost(value) : 0) +
-    ownText
+    ownText +
+    (test === 'path' ? COST_PER_LEVEL * Math.max(0, value.split('>').length - 3) : 0)
   );
 }
 

@@ -2,11 +2,11 @@ import { localPath } from '../columns/lists.js';
 import type { List } from '../columns/records.js';
 import type { FieldMatch, Match, ValueMatch } from '../match/match.js';
 import type { Classes } from '../page/semantic-classes.js';
-import { best, share, spread } from '../page/statistics.js';
+import { spread } from '../page/statistics.js';
 import type { Place } from '../page/tree.js';
 import type { Field, Fields, GroupField, ValueField } from '../values/fields.js';
 import { inferFormat } from '../values/format.js';
-import { compileRecordRules, compileValueRules } from '../wrapper/apply.js';
+import { compileRecordRules } from '../wrapper/apply.js';
 import { compileReading } from '../wrapper/reading.js';
 import { rangesOf, type Scope, type Territory } from '../wrapper/scopes.js';
 import type { FieldRules, Layout, RecordRules, ValueRules } from '../wrapper/wrapper.js';
@@ -20,17 +20,31 @@ const VOTERS = { list: 3, single: 7 };
 const MAX_STRUCTURE_RECORDS = 100;
 const MAX_READ_NODES = 150;
 const KIND_LEVELS = 3;
-/** What each further rule costs, as a share of the records. */
-const PATCH_COST = 0.01;
+const STAND_INS = 2;
+const [SAMPLED, UNSAMPLED] = [1, 2];
 
 const tagsOf = (places: Place[]): string[] => [...new Set(places.map(({ tree, node }) => tree.tag[node].name))];
 
-function induceAnchor({ regions, records, reach }: List, classes?: Classes): RecordRules['anchor'] {
+function induceAnchor({ list: { regions, records, reach }, sample }: Match, classes?: Classes): RecordRules['anchor'] {
   const anchors = records.map(({ tree, anchor }) => ({ tree, node: anchor }));
   // A page on which no record was found may have had some, so it says nothing against a rule.
   const shown = regions.filter(({ tree, range }) => range.from > 0 || anchors.some((anchor) => anchor.tree === tree));
   const areas = shown.map(({ tree, range }) => ({ tree, ranges: [range], top: range.from }));
-  const pool = new Pool(areas, tagsOf(anchors), classes);
+  const owners = new Map(shown.map(({ tree }) => [tree, new Uint8Array(tree.size)]));
+  for (const { tree, element } of records) owners.get(tree)?.fill(UNSAMPLED, element.from, element.to);
+  for (const { tree, element, free } of sample)
+    owners.get(tree)?.fill(SAMPLED, element.from, Math.min(free.to, tree.end[Math.max(0, tree.parent[element.from])]));
+  const kinds = new Set(anchors.map((anchor) => localPath(anchor, 2)));
+  const seen = new Map<string, number>();
+  // Of the many nodes outside the list that are nothing like an anchor, a few of each kind stand for all.
+  const isTelling = (place: Place): boolean => {
+    const owner = owners.get(place.tree)?.[place.node];
+    if (owner || kinds.has(localPath(place, 2))) return owner !== UNSAMPLED;
+    const kind = localPath(place, KIND_LEVELS + 1);
+    seen.set(kind, (seen.get(kind) ?? 0) + 1);
+    return (seen.get(kind) as number) <= STAND_INS;
+  };
+  const pool = new Pool(areas, tagsOf(anchors), classes, isTelling);
   const members = new Set(anchors.map((anchor) => pool.indexOf(anchor)));
   const [positive, negative] = [true, false].map((wanted) => pool.where((_, index) => members.has(index) === wanted));
   return reach && { voters: induceVoters({ pool, positive, negative }, VOTERS.list), ...reach };
@@ -83,33 +97,6 @@ function induceValue(
     : undefined;
 }
 
-/** Tries the rules on the records that they came from. Where they miss values, or need patches, a spare column may do better. */
-function induceBest(
-  match: Pick<Match, 'sample' | 'list'>,
-  found: ValueMatch,
-  field: ValueField,
-  classes?: Classes,
-): ValueRules | undefined {
-  const first = induceValue(match, found, field, classes);
-  if (!found.spares?.length || found.scope === 'heading') return first;
-  const readers = found.ways.map(({ reading }) => compileReading(reading, field, classes));
-  const wanted = match.sample.map(({ tree }, record) =>
-    found.ways.flatMap(({ nodes }, way) => nodes[record].flatMap((node) => readers[way](tree, node))).join(),
-  );
-  const merit = (rules?: ValueRules): number => {
-    if (!rules) return 0;
-    const find = compileValueRules(rules, field, classes);
-    const right = share(
-      match.sample,
-      (territory, record) => (find(territory) ?? []).map(({ text }) => text).join() === wanted[record],
-    );
-    return right - PATCH_COST * (rules.ways.flatMap(({ voters }) => voters[0]).length - 1);
-  };
-  if (merit(first) === 1) return first;
-  const spares = found.spares.map((way) => induceValue(match, { scope: found.scope, ways: [way] }, field, classes));
-  return best([first, ...spares], merit);
-}
-
 function induceField(
   match: Pick<Match, 'sample' | 'list'>,
   found: FieldMatch,
@@ -117,7 +104,7 @@ function induceField(
   classes?: Classes,
 ): FieldRules | undefined {
   if ('values' in found) return induceSigns(match.sample, found);
-  if ('ways' in found) return induceBest(match, found, field as ValueField, classes);
+  if ('ways' in found) return induceValue(match, found, field as ValueField, classes);
   const records = induceRecords(found.members, (field as GroupField).fields, classes);
   return records && { scope: found.scope, records };
 }
@@ -133,7 +120,7 @@ export function induceFields(match: Omit<Match, 'lead'>, fields: Fields, classes
 
 function induceRecords(match: Match, fields: Fields, classes?: Classes): RecordRules | undefined {
   const { lead, list } = match;
-  const anchor = list.reach && induceAnchor(list, classes);
+  const anchor = list.reach && induceAnchor(match, classes);
   const rules = induceFields(match, fields, classes);
   return rules[lead] && anchor?.voters.length !== 0 ? { ...(anchor && { anchor }), lead, fields: rules } : undefined;
 }

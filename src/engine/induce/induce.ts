@@ -41,6 +41,7 @@ const isSturdy = ({ test, value, not }: Candidate): boolean =>
   !not && (test === 'is' || test === 'within' || test === 'path' || isLabel(value));
 const isName = ({ test, value, not }: Candidate): boolean =>
   !not && (test === 'is' || test === 'within') && isNameMark(value);
+const wrongIn = (rules: ScoredRule[]): number => rules.reduce((total, { wrong }) => total + wrong, 0);
 const costOf = ({ conditions }: ScoredRule): number => conditions.reduce((total, { cost }) => total + cost, 0);
 const precisionOf = ({ correct, wrong }: Pick<ScoredRule, 'correct' | 'wrong'>): number =>
   correct / Math.max(1, correct + wrong);
@@ -65,20 +66,24 @@ function generateAndTest({ pool, positive, negative }: Instances, seed: number, 
     correct: countBoth(covers, positive),
     wrong: countBoth(covers, negative),
   };
-  let beam = [top];
+  let beam = top.wrong ? [top] : [];
   for (let length = 0; length < MAX_CONDITIONS && beam.length; length++) {
     const longer: ScoredRule[] = [];
     for (const rule of beam) {
       const [right, mistaken] = [both(rule.covers, positive), both(rule.covers, negative)];
-      const exclusions = (rule === beam[0] ? spread(indicesOf(mistaken), 2) : [])
+      const exclusions = (
+        rule === beam[0] && (length || rule.wrong < rule.correct) ? spread(indicesOf(mistaken), 2) : []
+      )
         .flatMap((index) => pool.candidatesOf(index))
         .filter((candidate) => allowed(candidate) && isNegatable(candidate) && !hasBit(pool.covered(candidate), seed))
         .map(negated);
       for (const candidate of [...own, ...exclusions]) {
         const bits = pool.covered(candidate);
         const wrong = countBoth(mistaken, bits);
-        if (wrong === rule.wrong && (wrong || length)) continue;
-        longer.push({ ...rule, conditions: [...rule.conditions, candidate], correct: countBoth(right, bits), wrong });
+        if (wrong === rule.wrong) continue;
+        const correct = countBoth(right, bits);
+        if (correct > worth(top))
+          longer.push({ tag, covers: rule.covers, conditions: [...rule.conditions, candidate], correct, wrong });
       }
     }
     const narrow = (rule: ScoredRule): ScoredRule => ({
@@ -86,8 +91,7 @@ function generateAndTest({ pool, positive, negative }: Instances, seed: number, 
       covers: both(rule.covers, pool.covered(rule.conditions[length])),
     });
     const leader = best(longer, worth);
-    if (leader && (worth(leader) > worth(top) || (!top.conditions.length && leader.correct === top.correct)))
-      top = narrow(leader);
+    if (leader && worth(leader) > worth(top)) top = narrow(leader);
     const open = longer.filter((rule) => rule.wrong > 0 && rule.correct - COST_PENALTY * costOf(rule) > worth(top));
     open.sort((one, other) => promise(other) - promise(one));
     beam = uniqueBy(open, ({ correct, wrong }) => `${correct} ${wrong}`)
@@ -109,11 +113,11 @@ export function sequentialCovering(instances: Instances, banned: Set<string> = n
   const rules: ScoredRule[] = [];
   let uncovered = instances.positive;
   while (rules.length < MAX_RULES && countBoth(uncovered, uncovered)) {
-    const seeds = spread(indicesOf(uncovered), 2);
-    const rule = best(
-      seeds.map((seed) => generateAndTest({ ...instances, positive: uncovered }, seed, banned)),
-      worth,
-    ) as ScoredRule;
+    const [seed, second] = spread(indicesOf(uncovered), 2);
+    const grow = (from: number): ScoredRule => generateAndTest({ ...instances, positive: uncovered }, from, banned);
+    const first = grow(seed);
+    const isPerfect = !first.wrong && first.correct === countBoth(uncovered, uncovered);
+    const rule = isPerfect || second === undefined ? first : (best([first, grow(second)], worth) as ScoredRule);
     // What is left are odd records, and a rule for them would do more harm than good.
     if (rules.length && rule.wrong >= rule.correct) break;
     if (rules.length && rule.correct < MIN_BORNE_OUT && !rule.conditions.every(isSturdy)) break;
@@ -179,7 +183,7 @@ export function induceVoters(instances: Instances, count: number): RuleSet[] {
     const [first = rules] = sets;
     const spare = positives >= 12 ? 1 : 0;
     if (!rules.length || rules.length > first.length + spare) break;
-    if (fMeasure(rules, instances) < fMeasure(first, instances) - 0.02) break;
+    if (fMeasure(rules, instances) < fMeasure(first, instances) - 0.02 || wrongIn(rules) > wrongIn(first)) break;
     // One node bears out any rule, so there a flimsy one must not outvote a sturdy one.
     if (positives === 1 && costOf(rules[0]) > costOf(first[0]) + MAX_EXTRA_COST) break;
     sets.push(rules);

@@ -80,13 +80,14 @@ export class Pool {
     readonly areas: Area[],
     tags: string[],
     private readonly classes?: Classes,
+    keep: (place: Place) => boolean = () => true,
   ) {
     areas.forEach(({ tree, ranges }, area) => {
       const indices = this.indices.get(tree) ?? new Map<number, number>();
       this.indices.set(tree, indices);
       for (const { from, to } of ranges) {
         for (let node = from; node < to; node++) {
-          if (!tags.includes(tree.tag[node].name)) continue;
+          if (!tags.includes(tree.tag[node].name) || !keep({ tree, node })) continue;
           indices.set(node, this.members.length);
           this.members.push({ tree, node, area, index: this.members.length });
         }

@@ -15,8 +15,6 @@ export interface WayMatch {
 export interface ValueMatch {
   scope: Scope;
   ways: WayMatch[];
-  /** Other columns that hold the same values, for when rules describe one of them better. */
-  spares?: WayMatch[];
 }
 
 /** A choice that the page does not spell out: its value in each record for which that is known. */

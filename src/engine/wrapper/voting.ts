@@ -70,7 +70,7 @@ export function compileElection(voters: RuleSet[], expected: boolean, classes?: 
     .flatMap(({ conditions }) => conditions)
     .filter(({ test, up, value, not }) => test === 'is' && up === 0 && !not && value[0] === '.')
     .map(({ value }) => markTest(value));
-  if (!expected || !names.length || voters.length === 1) return strict;
+  if (!expected || !names.length) return strict;
   const retagged = election(
     sets.map((set) => set.map((rule) => compileConditions(rule, classes))),
     (tree, node) => matchesAny(names, tree, node),

@@ -4,9 +4,9 @@ import type { Table, Traced } from '../../columns/table.js';
 import { hides } from '../../page/cues.js';
 import { markTest } from '../../page/marks.js';
 import type { Classes } from '../../page/semantic-classes.js';
-import { best, groupBy, mean, spread, uniqueBy } from '../../page/statistics.js';
+import { best, groupBy, mean, share, spread, uniqueBy } from '../../page/statistics.js';
 import { fold, nodeText } from '../../page/text.js';
-import { nearestShape, shapeOf, skeletonOf } from '../../page/text-shape.js';
+import { isCutShort, nearestShape, shapeOf, skeletonOf } from '../../page/text-shape.js';
 import type { Place, Tree } from '../../page/tree.js';
 import type { ValueField } from '../../values/fields.js';
 import { fitsField } from '../../values/parse-value.js';
@@ -56,6 +56,9 @@ const MAX_GUESSES = 6;
 const MAX_SPOTS = 40;
 const MAX_READ_NODES = 150;
 const LIKE_SHAPE = 0.5;
+const COST_WEIGHT = 0.6;
+/** A column that costs no more than this above the best may just as well be meant. */
+export const RIVAL_COST = 0.3;
 
 const surroundingsOf = (text: string, { start, end }: Span): string =>
   `${skeletonOf(text.slice(Math.max(0, start - 2), start))}|${text.slice(end, end + 4)}`;
@@ -195,10 +198,12 @@ function candidateOf(
   if (filled.length) {
     // What an example that lacks the field shows in its place, such as "Cancelled", is no value elsewhere either.
     const values = seeds.flatMap(({ tree, node }) => read(tree, node));
-    const [own, foreign] = [values, placeholders].map((texts) => texts.map(skeletonOf));
+    const isForeign = (text: string): boolean => !values.some((value) => skeletonOf(value) === skeletonOf(text));
+    // A period such as "Spring 2014" parses as a date too, but is not written as the examples' dates are.
     const isPlaceholder = (text: string): boolean =>
-      (placeholders.includes(text) && nearestShape(shapeOf(text), values.map(shapeOf)) < LIKE_SHAPE) ||
-      (field.type !== 'text' && foreign.includes(skeletonOf(text)) && !own.includes(skeletonOf(text)));
+      field.type === 'date'
+        ? placeholders.some(isForeign) && isForeign(text)
+        : placeholders.includes(text) && nearestShape(shapeOf(text), values.map(shapeOf)) < LIKE_SHAPE;
     traced = table.trace({
       many,
       seeds: new Map([...tracing.seeds, ...filled.map((record): [number, number[]] => [record, []])]),
@@ -225,9 +230,21 @@ function boilerplateOf({ table, field, givens }: Question): Set<string> {
   return new Set([...first].filter((text) => others.every((texts) => texts.has(text)) && !given.has(fold(text))));
 }
 
-/** The columns that could be what the examples mean. */
+function meritOf({ explains, support, texts, cost }: Candidate, examples: number): number {
+  const shapes = spread(
+    [...explains].flatMap((record) => texts[record]),
+    8,
+  ).map(shapeOf);
+  const sureness = support.map(
+    (own, record) => own && own * (own === 1 ? 1 : nearestShape(shapeOf(texts[record][0]), shapes) ** 0.5),
+  );
+  const cutShort = share(texts.flat(), isCutShort);
+  return (4 * explains.size) / examples + mean(sureness) - COST_WEIGHT * cost - (cutShort ? 0.5 + cutShort : 0);
+}
+
+/** The columns that could be what the examples mean, the likeliest first. */
 export function candidatesFor(question: Question): Candidate[] {
-  const { givens } = question;
+  const { givens, lacking } = question;
   const boilerplate = boilerplateOf(question);
   const richest = best(givens, ({ values }) => values.length);
   const guesses = [...new Set([...spread(givens, 3), ...(richest ? [richest] : [])])]
@@ -235,11 +252,25 @@ export function candidatesFor(question: Question): Candidate[] {
       values[0].spots.slice(0, SPOTS_TRIED).map((spot) => guessFrom(spot, record, question)),
     )
     .map((guess) => ({ ...guess, right: explained(guess.seeds, givens).size }))
+    .filter(({ seeds }) => seeds.length)
     .sort((one, other) => other.right - one.right || one.cost - other.cost);
   const distinct = uniqueBy(guesses, ({ reading, seeds }) => JSON.stringify([reading, seeds.map(({ node }) => node)]));
   // An attribute may hold in full what the text cuts short in other records, so one such guess always competes.
   const attribute = distinct.slice(MAX_GUESSES).filter(({ reading }) => reading.source[0] === '@');
-  return [...distinct.slice(0, MAX_GUESSES), ...attribute.slice(0, 1)].flatMap((guess) =>
-    guess.seeds.length ? (candidateOf(guess, question, boilerplate) ?? []) : [],
-  );
+  const found: { candidate: Candidate; guess: Guess; merit: number }[] = [];
+  for (const guess of [...distinct.slice(0, MAX_GUESSES), ...attribute.slice(0, 1)]) {
+    const [top] = found;
+    // A guess that can neither beat the best, nor fill its gaps, nor be its rival need not be followed.
+    const isBeaten =
+      top && top.merit >= 5 - COST_WEIGHT * guess.cost && (lacking.length > 0 || top.candidate.support.every(Boolean));
+    if (isBeaten && (guess.cost > top.guess.cost + RIVAL_COST || areNested(guess.seeds[0], top.guess.seeds[0])))
+      continue;
+    const candidate = candidateOf(guess, question, boilerplate);
+    if (candidate) found.push({ candidate, guess, merit: meritOf(candidate, givens.length) });
+    found.sort((one, other) => other.merit - one.merit);
+  }
+  return found.map(({ candidate }) => candidate);
 }
+
+const areNested = ({ tree, node }: Place, other: Place): boolean =>
+  tree === other.tree && (tree.holds(node, other.node) || tree.holds(other.node, node));

@@ -1,14 +1,14 @@
 import { Table } from '../../columns/table.js';
 import { isUnder } from '../../page/cues.js';
 import type { Classes } from '../../page/semantic-classes.js';
-import { best, share, spread, sum } from '../../page/statistics.js';
-import { isCutShort, nearestShape, shapeOf } from '../../page/text-shape.js';
+import { best, share, spread } from '../../page/statistics.js';
+import { nearestShape, shapeOf } from '../../page/text-shape.js';
 import type { Range } from '../../page/tree.js';
 import { textsOf, valueFields, type Field, type Fields, type ValueField } from '../../values/fields.js';
 import { rangesOf, SCOPES, type Scope, type Territory } from '../../wrapper/scopes.js';
 import type { ValueMatch } from '../match.js';
 import { priceByMeaning } from './by-meaning.js';
-import { candidatesFor, type Candidate, type Given } from './candidates.js';
+import { candidatesFor, RIVAL_COST, type Candidate, type Given } from './candidates.js';
 import { leavesOf, occurrencesOf, type Example } from './example.js';
 import { spotsAt } from './readings.js';
 
@@ -29,7 +29,6 @@ export interface ExampleMatch extends ValueMatch {
 }
 
 const MAX_WAYS = 3;
-const MIN_SAME = 0.9;
 const MAX_OCCURRENCES = 25;
 /** What a second way must show before it may fill the gaps of the first. */
 const MIN_FALLBACK = { support: 0.25, shape: 0.4 };
@@ -99,15 +98,10 @@ function givensOf({ sample, examples }: Ground, name: string, field: ValueField,
   return [...new Map(moved.map((given) => [given.record, given])).values()];
 }
 
-function meritOf({ explains, support, texts, cost }: Candidate, givens: Given[]): number {
-  const cutShort = share(texts.flat(), isCutShort);
-  return (
-    (4 * explains.size) / givens.length + sum(support) / support.length - 0.6 * cost - (cutShort ? 0.5 + cutShort : 0)
-  );
-}
-
 function doubtAbout(first: Candidate, others: Candidate[]): ExampleMatch['doubt'] {
-  const rivals = others.filter(({ explains, cost }) => explains.size >= first.explains.size && cost < first.cost + 0.3);
+  const rivals = others.filter(
+    ({ explains, cost }) => explains.size >= first.explains.size && cost < first.cost + RIVAL_COST,
+  );
   for (const rival of rivals) {
     for (const [record, texts] of first.texts.entries()) {
       const [value, other] = [texts.join(', '), rival.texts[record].join(', ')];
@@ -147,10 +141,7 @@ function matchInScope(
   tables.set(scope, table);
   const givens = givensOf(ground, name, field, scope);
   const lacking = scope === 'heading' ? unheaded : lackingIn(examples, name);
-  const ranked = (some: Given[]): Candidate[] =>
-    candidatesFor({ table, field, givens: some, lacking, classes }).sort(
-      (one, other) => meritOf(other, givens) - meritOf(one, givens),
-    );
+  const ranked = (some: Given[]): Candidate[] => candidatesFor({ table, field, givens: some, lacking, classes });
   const [first, ...others] = ranked(givens);
   if (!first) return undefined;
   const understood = priceByMeaning({ table, field, givens, lacking }, first);
@@ -180,13 +171,7 @@ function matchInScope(
     if (!next) break;
     ways.push(next);
   }
-  const spares = others.filter(
-    (other) =>
-      other.explains.size === givens.length &&
-      share(other.texts, (texts, record) => texts.join() === ways.flatMap((way) => way.texts[record]).join()) >=
-        MIN_SAME,
-  );
-  return { scope, ways, spares: spares.slice(0, MAX_WAYS), doubt: doubtAbout(first, others) };
+  return { scope, ways, doubt: doubtAbout(first, others) };
 }
 
 /** The records of the examples that are known not to have a field. */

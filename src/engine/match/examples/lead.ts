@@ -92,7 +92,8 @@ function optionsFor(example: Example, fields: Fields, lead: string): Option[] {
     };
     const nearest = others.flatMap((occurrences) => best(occurrences, (other) => -remoteness(other)) ?? []);
     const node = hostOf(tree, occurrence);
-    const cost = oddness(tree, occurrence, node, value) + 0.6 * mean(nearest.map(remoteness));
+    const cost =
+      oddness(tree, occurrence, node, value) + 0.6 * Math.sqrt(nearest.length) * mean(nearest.map(remoteness));
     return { tree, node, example, neighbours: nearest.map(({ first }) => first), cost };
   });
   // A lead stands once in its record. What repeats it there, as the swatches of its colours do, is not the lead.

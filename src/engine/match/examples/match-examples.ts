@@ -58,6 +58,8 @@ const MIN_SUPPORT = 0.45;
 const MAX_FOREIGN_PART = 0.35;
 /** Fewer records under a heading may be the related items of a page about one thing. */
 const LONG_LIST = 20;
+/** A page that is named after its example is about that one thing, unless it has so many records. */
+const MIN_LIST_ABOUT_ONE = 5;
 
 function attemptOn(lesson: Lesson, { anchors, examples }: Holding, isWanted: (record: Territory) => boolean): Attempt {
   const list = recordsAround(lesson.regions, anchors, examples);
@@ -130,6 +132,8 @@ function bestList(lesson: Lesson, lead: string): Attempt | undefined {
       holding.examples.some((example) => example.tree === tree && example.node === node) ||
       ![...taught].some((region) => region.tree === tree && node >= region.range.from && node < region.range.to);
     const anchors = lesson.complete ? holding.anchors.filter(isUntaught) : holding.anchors;
+    const isAlone = anchors.length <= new Set(anchors.map(({ tree }) => tree)).size && lesson.single !== false;
+    if (isAlone) continue;
     if (top && (anchors.length <= top.list.records.length || splits(anchors, top.list))) continue;
     const earlier = groupBy(top?.list.records ?? [], ({ tree }) => tree);
     const isNew = ({ tree, element }: Territory): boolean =>
@@ -170,7 +174,11 @@ function isList({ list, ground, columns }: Attempt, { examples, fields }: Lesson
   const shown = valueFields(fields).filter(
     ([name, { type }]) => type !== 'choice' && examples.some(({ text }) => textsOf(text, name).length),
   );
-  if (shown.length === 1 && examples.every(({ region, text }) => isAbout(region.tree, textsOf(text, lead)[0] ?? '')))
+  const isShort = list.records.length < MIN_LIST_ABOUT_ONE * examples.length;
+  if (
+    (shown.length === 1 || isShort) &&
+    examples.every(({ region, text }) => isAbout(region.tree, textsOf(text, lead)[0] ?? ''))
+  )
     return false;
   const isLong =
     others.length >= LONG_LIST && [...columns.values()].filter(({ scope }) => scope === 'heading').length === 1;
