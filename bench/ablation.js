@@ -1,52 +1,43 @@
-// What auxiliary pages, the content model and the lexicon each add, on a labelled corpus (see corpus/read-corpus.mjs):
+// What each part of the ranker adds, on a labelled corpus (see corpus/read-corpus.mjs):
 //
-//   node bench/ablation.js CORPUS
+//   node bench/ablation.js CORPUS [--cached] [--signals]
 //
-// The ranker is fitted anew for each row, and judged on topics left out of the fit. A figure is the share of fields for
-// which it puts a right column first, of those that have one.
-import { SIGNALS } from '../dist/src/engine/match/rank.js';
+// The ranker is fitted anew for each row, and judged on topics left out of the fit. `rightFirst` is the share of fields
+// for which it puts a right column first, of those that have one. --signals adds a row for the loss of each signal.
 import { fragmentScore } from '../dist/src/engine/match/lexicon-match.js';
-import { collectContests } from '../scripts/fit/contests.mjs';
-import { fitSoftmax, winRate } from '../scripts/fit/softmax.mjs';
-import { readCorpus } from './corpus/read-corpus.mjs';
+import { contestsOf } from '../scripts/fit/contests.mjs';
+import { judgeBlind } from '../scripts/fit/softmax.mjs';
 
-const FOLDS = 3;
 const PARTS = {
-  'auxiliary pages': ['layout', 'onAuxiliaryPages'],
+  'auxiliary pages': ['layout'],
   'content model': [],
   lexicon: ['knownValues', 'knownWords', 'foreignWords'],
 };
-/** The thesis has its three parts, target patterns, and repeated patterns to make records of. */
-const THESIS = ['fragmentScore', 'targetPattern', 'bias', 'fill', 'count', ...Object.values(PARTS).flat()];
+/** The thesis has its three parts, and repeated patterns to make records of. */
+const THESIS = ['fragmentScore', 'bias', 'full', 'few', ...Object.values(PARTS).flat()];
 
-const [corpus] = process.argv.slice(2);
-if (!corpus) throw new Error('Name the folder of a labelled corpus.');
-const contests = collectContests(readCorpus(corpus));
-const topics = [...new Set(contests.map(({ topic }) => topic))];
-const allSignals = Object.keys(SIGNALS);
+const { names, contests } = contestsOf(process.argv.slice(2));
 
-function rightFirst(offered, dropped) {
-  const names = offered.filter((name) => !dropped.some((part) => PARTS[part].includes(name)));
-  const kept = (part, score) => (dropped.includes(part) ? 0 : score);
+function rightFirst(offered, parts) {
+  const kept = (part, score) => (parts.includes(part) ? 0 : score);
   const narrowed = contests.map((contest) => ({
     ...contest,
     signals: contest.signals.map((values, column) => {
       const [f1, f2] = contest.fragmentParts[column];
-      const score = fragmentScore(kept('content model', f1), kept('lexicon', f2));
-      return Float32Array.from(names, (name) => (name === 'fragmentScore' ? score : values[allSignals.indexOf(name)]));
+      return values.with(names.indexOf('fragmentScore'), fragmentScore(kept('content model', f1), kept('lexicon', f2)));
     }),
   }));
-  let wins = 0;
-  for (let fold = 0; fold < FOLDS; fold++) {
-    const isLeftOut = ({ topic }) => topics.indexOf(topic) % FOLDS === fold;
-    const [judged, fitted] = [narrowed.filter(isLeftOut), narrowed.filter((contest) => !isLeftOut(contest))];
-    wins += judged.length * winRate(judged, fitSoftmax(fitted, names));
-  }
-  return Number((wins / contests.length).toFixed(3));
+  const dropped = names.filter((name) => !offered.includes(name) || parts.some((part) => PARTS[part].includes(name)));
+  return judgeBlind(narrowed, names, dropped).rightFirst;
 }
 
-const rows = [[], ...Object.keys(PARTS).map((part) => [part]), Object.keys(PARTS)].map((dropped) => [
-  dropped.length ? `without ${dropped.join(', ')}` : 'with all three',
-  { "the thesis's signals": rightFirst(THESIS, dropped), 'all signals': rightFirst(allSignals, dropped) },
+const rows = [[], ...Object.keys(PARTS).map((part) => [part]), Object.keys(PARTS)].map((parts) => [
+  parts.length ? `without ${parts.join(', ')}` : 'with all three',
+  { "the thesis's signals": rightFirst(THESIS, parts), 'all signals': rightFirst(names, parts) },
 ]);
 console.table(Object.fromEntries(rows));
+
+if (process.argv.includes('--signals')) {
+  const without = (name) => [`without ${name}`, judgeBlind(contests, names, [name])];
+  console.table(Object.fromEntries(['any', ...names].map(without)), ['rightFirst', 'logChance']);
+}

@@ -6,6 +6,7 @@ import { basename, dirname, join, sep } from 'node:path';
 import { learn } from '../../dist/src/index.js';
 
 const EXAMPLES = 3;
+const MOST_SOURCES = 12;
 const load = (...path) => JSON.parse(readFileSync(join(...path), 'utf8'));
 
 export function readCorpus(root) {
@@ -51,16 +52,16 @@ export const firstHalf = (pages) => pages.slice(0, Math.max(2, Math.ceil(pages.l
 /** Editions of one site carry a year in their names. */
 const publisherOf = ({ name }) => name.split(/-\d{4}/)[0];
 
-/** What a site can be adapted from: each other publisher of its topic, all of them together, and its own other editions. */
+/** What a site can be adapted from: other publishers of its topic, alone and together, and its own other editions. */
 export function sourceGroups(target, sites) {
   const ofTopic = sites.filter((site) => site.topic === target.topic && site !== target);
   const strangers = ofTopic.filter((site) => publisherOf(site) !== publisherOf(target));
   const editions = ofTopic.filter((site) => site.redesignOf === target.name || target.redesignOf === site.name);
   const start = strangers.findIndex((site) => site.name > target.name);
-  const nearest = [...strangers.slice(start), ...strangers.slice(0, start)].slice(0, 2);
+  const nearest = [...strangers.slice(start), ...strangers.slice(0, start)].slice(0, MOST_SOURCES);
   return {
-    many: strangers.length ? [strangers] : [],
-    one: nearest.map((site) => [site]),
+    many: strangers.length ? [nearest] : [],
+    one: nearest.slice(0, 2).map((site) => [site]),
     editions: editions.map((site) => [site]),
   };
 }

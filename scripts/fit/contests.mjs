@@ -1,12 +1,14 @@
 // A contest is one field's candidate columns on one site: their signals, and how right each is.
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { deserialize, serialize } from 'node:v8';
 import { comparable, fMeasure } from '../../bench/corpus/accuracy.mjs';
-import { firstHalf, learnSites, sourceGroups } from '../../bench/corpus/read-corpus.mjs';
+import { firstHalf, learnSites, readCorpus, sourceGroups } from '../../bench/corpus/read-corpus.mjs';
 import { assignColumns } from '../../dist/src/engine/match/assign.js';
 import { f1, f2 } from '../../dist/src/engine/match/content-signals.js';
 import { gatherKnowledge } from '../../dist/src/engine/match/knowledge.js';
-import { DEFAULT_TUNING } from '../../dist/src/engine/match/rank.js';
+import { DEFAULT_TUNING, SIGNALS } from '../../dist/src/engine/match/rank.js';
 import { regionsOf, usablePages } from '../../dist/src/engine/trust/sample.js';
-import { showsPrice } from '../../dist/src/engine/match/signal.js';
+import { weighed } from './softmax.mjs';
 
 const textsOf = (entries) => entries.map(({ text }) => text);
 
@@ -52,7 +54,7 @@ function accuracyOf({ candidate, known: { name, field }, trees }, answers) {
 }
 
 function contestOf(ranked) {
-  const [{ observation, roles }] = ranked;
+  const [{ observation }] = ranked;
   const answers = observation.lead || observation.knowledge.single ? answersFor(observation) : undefined;
   // Among the wrong records no column is right or wrong.
   if (answers && answers.filter(Boolean).length < 0.6 * answers.length) return undefined;
@@ -62,10 +64,9 @@ function contestOf(ranked) {
   // A site that shows any price does not lack one.
   const echoes = ({ text }) =>
     shown.some((value) => text.includes(value) || value.includes(text)) ||
-    (observation.known.field.type === 'price' && showsPrice(text));
+    (observation.known.field.type === 'price' && /\p{Sc}/u.test(text));
   return {
     field: observation.known.name,
-    roles,
     signals: ranked.map(({ signals }) => Float32Array.from(signals)),
     fragmentParts: ranked.map((each) => [f1(each.observation), f2(each.observation)]),
     accuracies,
@@ -78,7 +79,8 @@ export function collectContests(sites, wrappers = learnSites(sites), targets = s
   return targets.flatMap((site) => {
     const regions = regionsOf(usablePages(firstHalf(site.pages)));
     const contests = [];
-    for (const group of Object.values(sourceGroups(site, sites)).flat()) {
+    const { many, editions } = sourceGroups(site, sites);
+    for (const group of [...many, ...editions]) {
       const sources = group.map((source) => wrappers.get(source));
       const fields = Object.assign({}, ...sources.map((source) => source.fields));
       const onRanked = (ranked) => ranked.length && contests.push(contestOf(ranked));
@@ -86,4 +88,17 @@ export function collectContests(sites, wrappers = learnSites(sites), targets = s
     }
     return contests.filter(Boolean).map((contest) => ({ ...contest, topic: site.topic, site: site.name }));
   });
+}
+
+const CACHE = new URL('../../.cache/contests', import.meta.url);
+
+/** The contests of the corpus that a command line names, or with --cached those that were measured last. */
+export function contestsOf([corpus, flag]) {
+  if (!corpus) throw new Error('Name the folder of a labelled corpus.');
+  if (flag !== '--cached' || !existsSync(CACHE)) {
+    mkdirSync(new URL('.', CACHE), { recursive: true });
+    writeFileSync(CACHE, serialize({ names: Object.keys(SIGNALS), contests: collectContests(readCorpus(corpus)) }));
+  }
+  const measured = deserialize(readFileSync(CACHE));
+  return { names: measured.names, contests: weighed(measured.contests) };
 }

@@ -6,7 +6,7 @@ import type { Fields } from './values/fields.js';
 import { lackedFields } from './wrapper/wrapper.js';
 import type { Wrapper } from './profile/wrapper.js';
 import { adapt } from './adapt.js';
-import { compareOutputs } from './trust/compare.js';
+import { compareOutputs } from './profile/compare.js';
 import { graftFields } from './induce/graft.js';
 import { propose, type Evidence, type Proposal } from './trust/proposal.js';
 import { usablePages } from './trust/sample.js';

@@ -4,7 +4,7 @@ import { withNewRules } from './induce/relearn-field.js';
 import type { Page } from './page/page.js';
 import type { Tree } from './page/tree.js';
 import type { Wrapper } from './profile/wrapper.js';
-import { compareOutputs } from './trust/compare.js';
+import { compareOutputs } from './profile/compare.js';
 import type { Proposal } from './trust/proposal.js';
 import { usablePages } from './trust/sample.js';
 import { productPartsOf } from './values/product-topic.js';

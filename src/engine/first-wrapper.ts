@@ -4,7 +4,7 @@ import { fill } from './fill.js';
 import type { Page } from './page/page.js';
 import type { Tree } from './page/tree.js';
 import type { Wrapper } from './profile/wrapper.js';
-import { compareOutputs, sameRecords } from './trust/compare.js';
+import { compareOutputs, sameRecords } from './profile/compare.js';
 import { newWrapper } from './trust/new-wrapper.js';
 import { finding, propose, type Evidence, type Proposal } from './trust/proposal.js';
 import { usablePages } from './trust/sample.js';

@@ -3,8 +3,8 @@ import { reasonFor } from './trust/reasons.js';
 import type { Reason } from './trust/verdict.js';
 import type { Page } from './page/page.js';
 import type { Wrapper } from './profile/wrapper.js';
-import { compareOutputs } from './trust/compare.js';
-import { deriveAfresh, knownOn } from './derive.js';
+import { compareOutputs } from './profile/compare.js';
+import { deriveAfresh } from './derive.js';
 import { DEFAULT_TUNING } from './match/rank.js';
 import { usablePages } from './trust/sample.js';
 
@@ -20,7 +20,7 @@ export function secondOpinion(wrapper: Wrapper, sample: Page[], suspicions: Reas
   const trees = usablePages(sample, wrapper.settings.limits).filter(
     (tree) => inspectTree(wrapper, tree).summary.state === 'records',
   );
-  const fresh = trees.length ? deriveAfresh(wrapper, trees, DEFAULT_TUNING, knownOn(wrapper, trees)) : undefined;
+  const fresh = trees.length ? deriveAfresh(wrapper, trees, DEFAULT_TUNING) : undefined;
   if (!fresh?.wrapper) return redesigned ? [reasonFor('unconfirmed', undefined, 1, 0)] : [];
   if (!redesigned && !fresh.trusted) return [];
   const {

@@ -1,28 +1,23 @@
-import type { Example, Region } from '../match/examples/example.js';
-import { learnLayout } from './learn-layout.js';
-import { spread } from '../page/statistics.js';
-import type { Layout, Rules } from '../wrapper/wrapper.js';
-import { assignColumns, type Assignment } from '../match/assign.js';
-import { columnEvidence, MIN_REPRODUCED, reproduce, type Reproduction } from '../trust/column-evidence.js';
-import { induceExactly } from './induce-columns.js';
+import type { Assignment } from '../match/assign.js';
+import type { Example } from '../match/examples/example.js';
+import { groundOf } from '../match/examples/field.js';
+import { matchExamples, matchFields } from '../match/examples/match-examples.js';
 import type { Knowledge } from '../match/knowledge.js';
 import { fragmentScore, lexiconMatch } from '../match/lexicon-match.js';
-import type { Evidence } from '../trust/proposal.js';
-import type { Tuning } from '../match/rank.js';
+import type { Match } from '../match/match.js';
+import { spread } from '../page/statistics.js';
+import type { Layout, Rules } from '../wrapper/wrapper.js';
+import { induceLayout } from './induce-layout.js';
 
 /** The thesis's N: so many of the best candidates are always among the examples. */
 export const BEST_CANDIDATES = 5;
 const FURTHER_EXAMPLES = 11;
 
 /** Machine-annotated examples: the records of an assignment, with the place of each value. */
-export function examplesOf({ territories, choices }: Assignment, regions: Region[]): Example[] {
-  return territories.map(({ tree }, record) => {
-    const example: Example = {
-      region: regions.find((region) => region.tree === tree) as Region,
-      text: {},
-      at: {},
-      partial: true,
-    };
+function examplesOf({ list, judged, choices }: Assignment): Example[] {
+  return judged.map(({ tree }, record) => {
+    const region = list.regions.find((each) => each.tree === tree) as Example['region'];
+    const example: Example = { region, text: {}, at: {}, partial: true };
     for (const [name, choice] of choices) {
       const entries = choice.entries[record];
       if (!entries.length) continue;
@@ -39,11 +34,8 @@ export function selectExamples(examples: Example[], { lead }: Pick<Knowledge, 'l
   const merit = new Map(
     led.map((example) => {
       const value = String(example.text[lead.name]);
-      return [
-        example,
-        Object.values(example.text).flat().length +
-          fragmentScore(lead.contentModel(value), lexiconMatch(value, lead.entries)),
-      ];
+      const score = fragmentScore(lead.contentModel(value), lexiconMatch(value, lead.entries));
+      return [example, Object.values(example.text).flat().length + score];
     }),
   );
   const ranked = led.toSorted((one, other) => (merit.get(other) ?? 0) - (merit.get(one) ?? 0));
@@ -51,39 +43,22 @@ export function selectExamples(examples: Example[], { lead }: Pick<Knowledge, 'l
   return led.filter((example) => chosen.has(example));
 }
 
-export interface ColumnDerivation {
-  layout: Layout;
-  evidence: Evidence[];
-}
-
-const leastFidelity = ({ fidelity }: Reproduction, except?: string): number =>
-  Math.min(1, ...[...fidelity].flatMap(([name, share]) => (name === except ? [] : [share])));
-
-/** Finds the fields as columns of the pages' repeats, and hands their positions to induction. */
-export function deriveFromColumns(
-  rules: Omit<Rules, 'layouts'>,
+/**
+ * Rules for an assignment. Its best records are taught as a user's examples are, which also finds the records and
+ * values that stand a little apart from their columns. Where that goes astray, the second layout has just the list chosen.
+ */
+export function* layoutsFromColumns(
+  { fields, settings: { classes } }: Omit<Rules, 'layouts'>,
   knowledge: Knowledge,
-  regions: Region[],
-  tuning: Tuning,
-): ColumnDerivation | undefined {
+  assignment: Assignment,
+): Generator<Layout> {
+  const { list, judged } = assignment;
   const { single, lead } = knowledge;
-  const trees = regions.map(({ tree }) => tree);
-  for (const assignment of assignColumns(knowledge, regions, tuning)) {
-    const tryOut = (layout?: Layout): (Reproduction & { layout: Layout }) | undefined =>
-      layout && { layout, ...reproduce({ ...rules, layouts: [layout] }, assignment, trees) };
-    const examples = examplesOf(assignment, regions);
-    const lesson = { ...rules, key: [lead.name], regions, classes: rules.settings.classes, single };
-    let induced = tryOut(learnLayout({ ...lesson, examples: selectExamples(examples, knowledge) })?.layout);
-    // Induction looks for further records by itself. That has gone astray if it spoils the records that were chosen.
-    const chosenLeads = assignment.records.length;
-    if (
-      !single &&
-      (!induced || leastFidelity(induced, induced.records > chosenLeads ? lead.name : undefined) < MIN_REPRODUCED)
-    ) {
-      const exact = tryOut(induceExactly(rules, lead.name, assignment, examples, regions));
-      if (exact && (!induced || leastFidelity(exact) > leastFidelity(induced))) induced = exact;
-    }
-    if (induced) return { layout: induced.layout, evidence: columnEvidence(assignment, induced, tuning.minChance) };
-  }
-  return undefined;
+  const all = examplesOf(assignment);
+  const examples = selectExamples(all, knowledge);
+  const induced = (match?: Match): Layout[] => (match ? [induceLayout(match, fields, classes) ?? []].flat() : []);
+  yield* induced(matchExamples({ fields, key: [lead.name], regions: list.regions, examples, classes, single })?.match);
+  if (single) return;
+  const ground = groundOf(judged, (record) => all[judged.indexOf(record)], false, classes);
+  yield* induced({ list, sample: judged, lead: lead.name, fields: matchFields(ground, fields, lead.name).fields });
 }

@@ -4,7 +4,7 @@ import { spread } from '../page/statistics.js';
 import type { Tree } from '../page/tree.js';
 import type { Territory } from '../wrapper/scopes.js';
 import type { Layout, Rules } from '../wrapper/wrapper.js';
-import { outputOf, pairByPlace, type Output } from '../trust/compare.js';
+import { outputOf, pairByPlace, type Output } from '../profile/compare.js';
 
 const EXAMPLES = 12;
 
@@ -24,7 +24,13 @@ function exampleOf({ found: { territory, values }, text }: Output, names: string
 }
 
 /** Teaches a layout some fields from the output of other rules. Its anchor and its other fields stay as they are. */
-export function graftFields(teacher: Rules, layout: Layout, names: string[], trees: Tree[]): Layout {
+export function graftFields(teacher: Rules, layout: Layout, wanted: string[], trees: Tree[]): Layout {
+  // A rule that goes by meaning holds under any anchor.
+  const copied = Object.entries(teacher.layouts[0].records.fields).filter(
+    ([name, rules]) => wanted.includes(name) && 'builtIn' in rules,
+  );
+  const names = wanted.filter((name) => !copied.some(([other]) => other === name));
+  const records = { ...layout.records, fields: { ...layout.records.fields, ...Object.fromEntries(copied) } };
   const territories: Territory[] = [];
   const taught: [Territory, Output][] = [];
   for (const tree of trees) {
@@ -43,5 +49,5 @@ export function graftFields(teacher: Rules, layout: Layout, names: string[], tre
   const examples = new Map(
     [...spread(taught, EXAMPLES), ...showing].map(([territory, output]) => [territory, exampleOf(output, names)]),
   );
-  return relearnFields(teacher, layout, names, territories, (territory) => examples.get(territory));
+  return relearnFields(teacher, { ...layout, records }, names, territories, (territory) => examples.get(territory));
 }

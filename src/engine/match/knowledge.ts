@@ -2,12 +2,13 @@ import { countOf } from '../profile/counter.js';
 import { nameWords } from '../profile/surroundings.js';
 import { columnOf, fillOf, type Column } from '../profile/totals.js';
 import { textsOf, valueFields, type Fields, type ValueField } from '../values/fields.js';
-import { spread } from '../page/statistics.js';
+import { share, spread } from '../page/statistics.js';
 import { fold } from '../page/text.js';
 import { shapeOf, type Shape } from '../page/text-shape.js';
 import type { Wrapper } from '../profile/wrapper.js';
 import { trainContentModel, type ContentModel } from './content-model.js';
 import { findCommonPattern } from '../columns/fragments.js';
+import { meaningsOfFields, type FieldMeaning } from './field-meanings.js';
 import { lexiconTokens } from './lexicon-match.js';
 
 /** What the known sites of a topic say of one field. */
@@ -31,6 +32,7 @@ export interface FieldKnowledge {
   targetPattern: string[];
   contentModel: ContentModel;
   inHeadings: boolean;
+  meaning?: FieldMeaning;
 }
 
 export interface Knowledge {
@@ -38,6 +40,8 @@ export interface Knowledge {
   lead: FieldKnowledge;
   /** A page holds one record. */
   single: boolean;
+  /** Also of fields that no known site has filled. */
+  meanings: Map<string, FieldMeaning>;
   /** Texts that were no field's value. */
   others: { shapes: Shape[]; vocabulary: Set<string> };
 }
@@ -51,6 +55,16 @@ export const vocabularyOf = (text: string): string[] =>
     .slice(0, 200)
     .toLowerCase()
     .match(/[\p{L}]{2,}|\p{Sc}/gu) ?? [];
+
+const sameWord = (word: string, name: string): boolean =>
+  word === name || (name.length > 3 && word.length > 3 && (word.includes(name.slice(0, 6)) || name.startsWith(word)));
+
+/** How much of a field's name is among some words. */
+export const named = ({ nameWords }: FieldKnowledge, words: string[]): number =>
+  share(nameWords, (name) => words.some((word) => sameWord(word, name)));
+
+export const aliased = ({ aliases }: FieldKnowledge, words: string[]): number =>
+  Math.max(0, ...words.map((word) => aliases.get(word) ?? 0));
 
 function aliasesOf(name: string, sources: Wrapper[]): Map<string, number> {
   const aliases = new Map<string, number>();
@@ -108,12 +122,16 @@ export function gatherKnowledge(wrappers: Wrapper[], fields: Fields, key: string
     sources.flatMap(({ lexicon }) => lexicon.others),
     200,
   );
+  const meanings = meaningsOfFields(
+    fields,
+    sources.flatMap(({ lexicon }) => lexicon.records),
+  );
   const known = valueFields(fields)
-    .map(([name, field]) => knowField(name, field, sources, otherTexts))
+    .map(([name, field]) => ({ ...knowField(name, field, sources, otherTexts), meaning: meanings.get(name) }))
     .filter(({ columns }) => columns.length);
   const leads = [...sources.map(({ layouts }) => layouts[0].records.lead), ...key];
   const lead = leads.map((name) => known.find((field) => field.name === name)).find(Boolean) ?? known[0];
   const single = sources.filter(({ layouts }) => !layouts[0].records.anchor).length * 2 > sources.length;
   const others = { shapes: spread(otherTexts, 60).map(shapeOf), vocabulary: new Set(otherTexts.flatMap(vocabularyOf)) };
-  return lead && { fields: known, lead, single, others };
+  return lead && { fields: known, lead, single, meanings, others };
 }

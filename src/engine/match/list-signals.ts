@@ -5,11 +5,11 @@ import { nearestShape, shapeOf } from '../page/text-shape.js';
 import type { Tree } from '../page/tree.js';
 import { rangesOf, type Territory } from '../wrapper/scopes.js';
 import type { Cell } from '../columns/cells.js';
-import type { Candidate } from '../columns/columns.js';
-import { showsPrice, squash, type Signal, type Signals } from './signal.js';
-import type { Observation } from './observations.js';
+import type { Candidate } from './candidates.js';
+import type { Observation, Signal, Signals } from './observations.js';
 
 const LIKE_SHAPE = 0.6;
+const PRICE = /\p{Sc} ?\d|\d ?\p{Sc}|\d ?[円원元]|^\p{Sc}$|\d[.,]\d\d(?![\d.,])/u;
 
 /** Running totals over a page's nodes, so that the amount in any range is one subtraction. */
 function runningTotals(tree: Tree): { text: Float64Array; prices: Float64Array } {
@@ -20,7 +20,7 @@ function runningTotals(tree: Tree): { text: Float64Array; prices: Float64Array }
         ? nodeText(tree, node)
         : '';
     totals.text[node + 1] = totals.text[node] + Math.min(text.length, 200);
-    totals.prices[node + 1] = totals.prices[node] + Number(text.length < 200 && showsPrice(text));
+    totals.prices[node + 1] = totals.prices[node] + Number(text.length < 200 && PRICE.test(text));
   }
   return totals;
 }
@@ -90,7 +90,7 @@ const ofLead =
 
 /** How much the repeats around a lead column look like a page's main list, whole and with nothing else in it. */
 export const LIST_SIGNALS: Signals = {
-  count: ofLead(({ territories, trees }) => squash(territories.length / trees.length, 30)),
+  count: ofLead(({ territories, trees }) => Math.min(1, Math.log1p(territories.length / trees.length) / Math.log(30))),
   few: ofLead(({ territories, trees }) => Number(territories.length < 5 * trees.length)),
   textCovered: ofLead((observation) => coverage(observation, 'text')),
   pricesCovered: ofLead((observation) => isPriced(observation) * coverage(observation, 'prices')),
@@ -124,11 +124,4 @@ export const LIST_SIGNALS: Signals = {
     const paths = spread(all, 60).map(({ cell }) => pathOf(cell, 2));
     return 1 - Math.max(...tallyOf(paths).values()) / paths.length;
   }),
-  firstInRecord: ofLead(({ territories }) =>
-    share(
-      spread(territories, 20),
-      ({ tree, element, anchor }) =>
-        tree.memo(runningTotals).text[anchor] - tree.memo(runningTotals).text[element.from] < 6,
-    ),
-  ),
 };

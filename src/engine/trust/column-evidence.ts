@@ -1,70 +1,63 @@
-import { textsOf, type RecordText } from '../values/fields.js';
-import type { Tree } from '../page/tree.js';
-import type { Rules } from '../wrapper/wrapper.js';
 import type { Assignment, Choice } from '../match/assign.js';
-import { agreement, beliefIn, valuesOf, valuesOfColumn, type Belief, type Values } from '../match/chances.js';
-import { outputOf } from './compare.js';
+import { agreement, beliefIn, valuesOf, valuesOfColumn, type Values } from '../match/chances.js';
+import type { FoundRecord } from '../wrapper/apply.js';
 import { finding, percent, quoted, type Evidence } from './proposal.js';
 
+/* What the ranker makes of the values that the rules extract. Its doubt holds a wrapper back; its belief alone trusts none. */
+
 export const MIN_REPRODUCED = 0.9;
+const MIN_CHANCE = 0.5;
 const WORTH_A_DOUBT = 0.8;
 
-/** What induced rules extract, in the form of the columns that they were induced from. */
-export interface Reproduction {
-  records: number;
-  values: Map<string, Values>;
-  /** For each field, how far its values are those of its chosen column. */
-  fidelity: Map<string, number>;
-}
-
-export function reproduce(rules: Rules, { territories, choices }: Assignment, trees: Tree[]): Reproduction {
-  const outputs = trees.map((tree) => outputOf(rules, tree));
-  const inRecords = territories.map(({ tree, anchor }): RecordText => {
-    const isThere = ({ found: { territory } }: (typeof outputs)[number][number]): boolean =>
-      territory.element.from < Math.max(anchor + 1, tree.end[anchor]) && anchor < territory.element.to;
-    return outputs[trees.indexOf(tree)].find(isThere)?.text ?? {};
-  });
-  const byRecord = inRecords.map((text, record) => ({ place: record, text }));
-  const byPage = outputs.flatMap((onPage, page) => onPage.map(({ text }) => ({ place: page, text })));
-  const reproduction: Reproduction = { records: byPage.length, values: new Map(), fidelity: new Map() };
-  for (const [name, { chosen }] of choices) {
-    const { known, lead, knowledge } = chosen.observation;
-    const placed = (lead || knowledge.single ? byRecord : byPage).flatMap(({ place, text }) =>
-      textsOf(text, name).map((value): [number, string] => [place, value]),
+/** What the rules extract for a field, in the form of the column that they were induced from. */
+function valuesRead({ list, judged }: Assignment, name: string, { chosen }: Choice, records: FoundRecord[]): Values {
+  const { known, lead, knowledge } = chosen.observation;
+  const placed = (record: FoundRecord | undefined, place: number): [number, string][] =>
+    (record?.values[name] ?? []).map(({ text }) => [place, text]);
+  const pageOf = ({ territory }: FoundRecord): number => list.regions.findIndex(({ tree }) => tree === territory.tree);
+  if (!lead && !knowledge.single)
+    return valuesOf(
+      known.field,
+      records.flatMap((record) => placed(record, pageOf(record))),
     );
-    const values = valuesOf(known.field, placed);
-    reproduction.values.set(name, values);
-    reproduction.fidelity.set(name, agreement(values, valuesOfColumn(chosen)));
-  }
-  return reproduction;
+  const inPlace = judged.map(({ tree, anchor }) =>
+    records.find(
+      ({ territory: { tree: own, element } }) =>
+        own === tree && element.from < Math.max(anchor + 1, tree.end[anchor]) && anchor < element.to,
+    ),
+  );
+  return valuesOf(known.field, inPlace.flatMap(placed));
 }
 
-function clarity(name: string, { chosen }: Choice, { chance, rival }: Belief, minChance: number): Evidence {
-  const { all, sample } = chosen.observation;
-  const own = new Set(all.map(({ text }) => text));
-  const other = rival?.observation.all.find(({ text }) => !own.has(text));
-  const doubt = other && chance < WORTH_A_DOUBT ? ` It could also be values such as ${quoted(other.text)}.` : '';
-  const message = `Values such as ${quoted(sample[0].text)} are ${name}, with a chance of ${percent(chance)}.${doubt}`;
-  return finding('column-clear', chance >= minChance, message, name);
+/** How far the rules give back the column that they give back worst. Further records than were chosen do no harm. */
+export function leastReproduced(assignment: Assignment, records: FoundRecord[]): number {
+  const judged = [...assignment.choices].slice(records.length > assignment.list.records.length ? 1 : 0);
+  const shares = judged.map(([name, choice]) =>
+    agreement(valuesRead(assignment, name, choice, records), valuesOfColumn(choice.chosen)),
+  );
+  return Math.min(1, ...shares);
 }
 
-/** Do rules induced from a few of the chosen values give back each column, and does no other column fit as well? */
-export function columnEvidence(
-  { choices }: Assignment,
-  { values, fidelity }: Reproduction,
-  minChance: number,
-): Evidence[] {
+/** For the fields that nothing else speaks for: do the rules give back each column, and does no other fit as well? */
+export function columnEvidence(assignment: Assignment, records: FoundRecord[], settled: string[]): Evidence[] {
   let chanceOfAll = 1;
-  const byField = [...choices].flatMap(([name, choice]) => {
-    const belief = beliefIn(values.get(name) as Values, choice.ranked);
-    chanceOfAll *= belief.chance;
-    const reproduced = fidelity.get(name) as number;
-    const message = `The rules and the column chosen for ${name} agree on ${percent(reproduced)} of their values.`;
-    return [
-      finding('column-reproduced', reproduced >= MIN_REPRODUCED, message, name),
-      clarity(name, choice, belief, minChance),
-    ];
-  });
-  const message = `The chance is ${percent(chanceOfAll)} that every field has the right values, and ${percent(minChance)} is needed.`;
-  return [...byField, finding('columns-clear', chanceOfAll >= minChance, message)];
+  const byField = [...assignment.choices]
+    .filter(([name]) => !settled.includes(name))
+    .flatMap(([name, choice]) => {
+      const values = valuesRead(assignment, name, choice, records);
+      const reproduced = agreement(values, valuesOfColumn(choice.chosen));
+      const { chance, rival } = beliefIn(values, choice.ranked);
+      chanceOfAll *= chance;
+      const { all, sample } = choice.chosen.observation;
+      const other = rival?.observation.all.find(({ text }) => all.every((own) => own.text !== text));
+      const doubt = other && chance < WORTH_A_DOUBT ? ` It could also be values such as ${quoted(other.text)}.` : '';
+      const agreed = `The rules and the column chosen for ${name} agree on ${percent(reproduced)} of their values.`;
+      const believed = `Values such as ${quoted(sample[0].text)} are ${name}, with a chance of ${percent(chance)}.${doubt}`;
+      return [
+        finding('column-reproduced', reproduced >= MIN_REPRODUCED, agreed, name),
+        finding('column-clear', chance >= MIN_CHANCE, believed, name),
+      ];
+    });
+  const message = `The chance is ${percent(chanceOfAll)} that every field has the right values, and ${percent(MIN_CHANCE)} is needed.`;
+  return byField.length ? [...byField, finding('columns-clear', chanceOfAll >= MIN_CHANCE, message)] : [];
 }

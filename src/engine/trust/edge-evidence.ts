@@ -1,4 +1,6 @@
-import { structuredValues } from '../match/structured-values.js';
+import { mayBeSeveral } from '../match/candidates.js';
+import { fullerText } from '../match/echoes.js';
+import { statedList, statementsOf } from '../match/structured-values.js';
 import { isBadge, isHidden, isUnder } from '../page/cues.js';
 import { signatureOf } from '../page/marks.js';
 import { groupBy, share, tallyOf } from '../page/statistics.js';
@@ -19,7 +21,7 @@ const MAX_NAME_NODES = 12;
 
 const wordsIn = (text: string): string[] => text.toLowerCase().match(/[\p{L}\d]+/gu) ?? [];
 const without = (text: string, hits: Hit[]): string => hits.reduce((rest, hit) => rest.replace(hit.text, '\n'), text);
-const isStated = (tree: Tree, { text }: Hit): boolean => structuredValues(tree).has(fold(text));
+const isStated = (tree: Tree, { text }: Hit): boolean => statementsOf(tree, text).length > 0;
 const isHeading = (tree: Tree, element: number): boolean => tree.tag[element].group === 'HTML_HEADING';
 
 /** What is left of the texts that a record's values are cut from. */
@@ -54,6 +56,8 @@ export function valueEdges(rules: Rules, records: FoundRecord[], name: string): 
   const rests = having.map((record) => {
     const hits = record.values[name];
     if (hits.every((hit) => isStated(record.territory.tree, hit))) return '';
+    const fuller = fullerText(record.territory, hits[0].text);
+    if (fuller) return fuller;
     return `${cutAway(record, hits, field, fieldRules)}\n${name === lead ? besideName(record, hits) : ''}`;
   });
   const uses = tallyOf(rests.flatMap((rest) => [...new Set(wordsIn(rest))]));
@@ -84,12 +88,25 @@ function itemAround(tree: Tree, node: number, others: number[]): number {
 }
 
 /** An item in the markup of a record's own that the rules leave out. */
-function itemLeftOut({ territory: { tree, element } }: FoundRecord, hits: Hit[]): string | undefined {
+function itemLeftOut({ territory: { tree, element }, values }: FoundRecord, hits: Hit[]): string | undefined {
   const nodes = hits.map(({ node }) => node);
   const items = nodes.map((node) => itemAround(tree, node, nodes));
-  const [kinds, parents] = [new Set(items.map((item) => kindOf(tree, item))), new Set(items.map((item) => tree.parent[item]))];
-  const [tags, lists] = [new Set(items.map((item) => tree.tag[item])), new Set([...parents].map((list) => tree.ancestor(list, 2)))];
-  const taken = fold(items.map((item) => nodeText(tree, item)).join());
+  const [kinds, parents] = [
+    new Set(items.map((item) => kindOf(tree, item))),
+    new Set(items.map((item) => tree.parent[item])),
+  ];
+  const [tags, lists] = [
+    new Set(items.map((item) => tree.tag[item])),
+    new Set([...parents].map((list) => tree.ancestor(list, 2))),
+  ];
+  const taken = fold(
+    [
+      ...items.map((item) => nodeText(tree, item)),
+      ...Object.values(values)
+        .flat()
+        .map(({ text }) => text),
+    ].join(),
+  );
   for (let node = element.from + 1; node < Math.min(element.to, tree.markupSize); node++) {
     if (!tags.has(tree.tag[node]) || tree.isText(node) || !nodeText(tree, node) || isHidden(tree, node)) continue;
     const isNear = kindOf(tree, node).includes('.') || lists.has(tree.ancestor(node, 3));
@@ -108,22 +125,30 @@ function looksLikeHeading(tree: Tree, { node, text }: Pick<Hit, 'node' | 'text'>
   return /[:：]$/.test(text) || isUnder(tree, inner, isStressed);
 }
 
-function faultOfList(record: FoundRecord, hits: Hit[]): string | undefined {
+function faultOfList(record: FoundRecord, hits: Hit[], joins: boolean): string | undefined {
   const { tree } = record.territory;
   const headings = hits.filter((hit) => looksLikeHeading(tree, hit));
-  if (headings.length && headings.length < hits.length) return `takes in ${quoted(headings[0].text)}, which looks like a heading`;
-  const lists = hits.flatMap(({ text }) => structuredValues(tree).get(fold(text))?.filter(({ length }) => length > 1) ?? []);
-  const [stated] = [...tallyOf(lists)].find(([, count]) => count > hits.length / 2) ?? [];
-  if (stated && stated.length !== hits.length) return `has ${hits.length} values where the page's structured data has ${stated.length}`;
+  if (headings.length && headings.length < hits.length)
+    return `takes in ${quoted(headings[0].text)}, which looks like a heading`;
+  const stated = statedList(
+    tree,
+    hits.map(({ text }) => text),
+  );
+  const several = !stated && !joins && hits.find(({ text }) => mayBeSeveral(text));
+  if (several) return `has ${quoted(several.text)}, which may be several values`;
+  if (stated && stated.length !== hits.length)
+    return `has ${hits.length} values where the page's structured data has ${stated.length}`;
   const leftOut = stated ? undefined : itemLeftOut(record, hits);
   return leftOut && `leaves out ${quoted(leftOut)}, which stands as its values do`;
 }
 
 /** Is each list of a field with many values whole, and nothing more? */
-export function wholeLists(rules: Rules, records: FoundRecord[], name: string): Evidence[] {
+export function wholeLists(rules: Rules, records: FoundRecord[], name: string, known: string[]): Evidence[] {
   if (!(rules.fields[name] as ValueField).many) return [];
   const having = records.filter(({ values }) => values[name]);
-  const faults = having.flatMap((record) => faultOfList(record, record.values[name]) ?? []);
+  // Names hold no separator, but the lines of a recipe do.
+  const joins = share(known, mayBeSeveral) > MAX_ODD / 2;
+  const faults = having.flatMap((record) => faultOfList(record, record.values[name], joins) ?? []);
   const supports = faults.length <= MAX_ODD * having.length;
   const message = supports ? `Each list of ${name} is whole.` : `A list of ${name} ${faults[0]}.`;
   return [finding('whole-lists', supports, message, name)];

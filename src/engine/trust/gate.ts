@@ -1,30 +1,54 @@
-import { countOf } from '../profile/counter.js';
-import { recognise, sameValues } from '../profile/known-records.js';
-import { identityOf } from '../profile/lexicon.js';
-import { tallyTrees } from './new-wrapper.js';
-import { findBreaks } from './regression.js';
-import type { Tally } from './tally.js';
-import { columnOf, fillOf, ratio } from '../profile/totals.js';
-import { textsOf, valueFields, type RecordText } from '../values/fields.js';
+import type { Assignment } from '../match/assign.js';
+import type { KnownRecord } from '../match/known-records.js';
+import type { FieldKnowledge, Knowledge } from '../match/knowledge.js';
+import { isStatedAs } from '../match/structured-values.js';
+import { share } from '../page/statistics.js';
 import type { Tree } from '../page/tree.js';
-import { lackedFields } from '../wrapper/wrapper.js';
+import { countOf } from '../profile/counter.js';
+import { columnOf, fillOf, ratio } from '../profile/totals.js';
 import type { Wrapper } from '../profile/wrapper.js';
-import { outputOf } from './compare.js';
-import type { Knowledge } from '../match/knowledge.js';
-import { counted, finding, percent, quoted, type Evidence } from './proposal.js';
+import { valueFields, type Fields } from '../values/fields.js';
+import type { FoundRecord } from '../wrapper/apply.js';
+import { lackedFields } from '../wrapper/wrapper.js';
+import { columnEvidence } from './column-evidence.js';
+import { outputOf } from '../profile/compare.js';
+import { choicesKept, keysKept, newRecords, profileKept } from './continuity.js';
+import { valueEdges, wholeLists } from './edge-evidence.js';
+import { knownEvidence, type KnownEvidence } from './known-evidence.js';
+import { oneLink } from './link-evidence.js';
+import { tallyTrees } from './new-wrapper.js';
+import { priceInForce, statedPrice } from './price-evidence.js';
+import { counted, finding, percent, type Evidence } from './proposal.js';
+import type { Tally } from './tally.js';
 
 /* The trust gate. Each finding rests on other grounds than the others, and all must support the wrapper. */
 
-/** A site edits a title now and then. */
-const MAX_REKEYED = 0.02;
-const NEED_KNOWN_RECORDS = ['currency-changed', 'known-values-changed'];
+/** A proposed wrapper, and all that it can be held against. */
+export interface Trial {
+  wrapper: Wrapper;
+  /** The fields that were sought. */
+  fields: Fields;
+  trees: Tree[];
+  knowledge: Knowledge;
+  /** For a repair: the wrapper before the redesign, and its records on these pages. */
+  old?: Wrapper;
+  known: KnownRecord[];
+  /** The columns that the rules were induced from. */
+  assignment?: Assignment;
+  /** The fields that another derivation reads alike. */
+  agreed: string[];
+}
+
+/** These findings leave no doubt about which column of a record's own element a field is. */
+const DECISIVE = ['price-in-force', 'price-stated', 'one-link'];
+const MIN_STATED = 0.9;
 
 /** Do the rules find records on every page, and leave none over? */
-export function coverage({ states, records, pages, totals }: Tally): Evidence[] {
+function coverage({ states, records, pages, totals }: Tally, isWhole: boolean): Evidence[] {
   const orphans = countOf(totals.counts, 'orphans');
   const pricesEach = ratio(totals, 'prices', 'records');
   const strays = pricesEach >= 0.5 && records > pages ? countOf(totals.counts, 'strays') / Math.max(1, pricesEach) : 0;
-  const fewLeft = orphans <= 0.35 * records && strays <= 1.5 * records;
+  const fewLeft = isWhole || (orphans <= 0.35 * records && strays <= 1.5 * records);
   const leftOver = [
     ...(orphans ? [counted(orphans, 'similar element')] : []),
     ...(strays >= 1 ? [`prices that would make ${counted(Math.round(strays), 'record')}`] : []),
@@ -46,9 +70,9 @@ export function coverage({ states, records, pages, totals }: Tally): Evidence[] 
 }
 
 /** Is each field filled as on the known sites, with values that parse? */
-export function filling(wrapper: Wrapper, { totals }: Tally, knowledge: Knowledge): Evidence[] {
+function filling({ wrapper, fields, knowledge }: Trial, { totals }: Tally): Evidence[] {
   const lacked = lackedFields(wrapper);
-  return Object.entries(wrapper.fields).map(([name, field]) => {
+  return Object.entries(fields).map(([name, field]) => {
     const known = knowledge.fields.find((each) => each.name === name);
     const required = wrapper.key.includes(name) || ('required' in field && Boolean(field.required));
     if (lacked.includes(name)) {
@@ -60,7 +84,8 @@ export function filling(wrapper: Wrapper, { totals }: Tally, knowledge: Knowledg
         name,
       );
     }
-    const [fill, usual] = [fillOf(totals, name), Math.min(1, ...(known?.fills ?? [0]))];
+    const comesAndGoes = knowledge.meanings.get(name) === 'oldPrice';
+    const [fill, usual] = [fillOf(totals, name), comesAndGoes ? 0 : Math.min(1, ...(known?.fills ?? [0]))];
     const invalid = ratio(columnOf(totals, name), 'invalid', 'filled');
     const supports = fill >= (required ? 0.95 : 0.85 * usual - 0.05) && invalid <= 0.05;
     return finding(
@@ -72,51 +97,63 @@ export function filling(wrapper: Wrapper, { totals }: Tally, knowledge: Knowledg
   });
 }
 
-/** The known record that an extracted one surely is: one value in common may be chance, as a team or a short name is. */
-function surelyKnown({ fields, lexicon, key }: Wrapper, record: RecordText): RecordText | undefined {
-  const known = recognise({ fields, key, lexicon }, record);
-  if (!known) return undefined;
-  const [now, before] = [record, known].map((each) => identityOf(each, key));
-  const others = valueFields(fields).filter(([name]) => !key.includes(name) && textsOf(known, name).length);
-  const same = others.filter(([name, field]) => sameValues(field, textsOf(record, name), textsOf(known, name)));
-  const resembles = now.includes(before) || before.includes(now.replace(/\.\.\.$/, ''));
-  return resembles || same.some(([, { type }]) => type === 'url') || same.length > 0.7 * others.length
-    ? known
-    : undefined;
+/** What the pages themselves say of each field's values. */
+function pageEvidence({ wrapper, knowledge }: Trial, records: FoundRecord[], known: KnownEvidence): Evidence[] {
+  const rules = wrapper.layouts[0].records;
+  return valueFields(wrapper.fields).flatMap(([name, { type }]) => {
+    const vouched = known.vouched.includes(name);
+    if (!rules.fields[name] || wrapper.settings.overrides?.[name]) return [];
+    if (knowledge.meanings.get(name) === 'price') {
+      if (rules.anchor) return [priceInForce(records, name, rules, vouched)];
+      return vouched ? [] : statedPrice(records, name, rules.lead);
+    }
+    const values = knowledge.fields.find((field) => field.name === name)?.values ?? [];
+    if (type === 'url') return vouched || !rules.anchor ? [] : oneLink(records, name, rules.lead, values);
+    // A few namesakes are found in a longer text by chance. Most of a site's records are not.
+    if (vouched && known.isMost) return [];
+    return [...valueEdges(wrapper, records, name), ...wholeLists(wrapper, records, name, values)];
+  });
 }
 
-function keysKept(old: Wrapper, wrapper: Wrapper, trees: Tree[]): Evidence[] {
-  const records = trees.flatMap((tree) => outputOf(wrapper, tree).map(({ text }) => text));
-  const [oldKeys, newKeys] = [old.lexicon.records, records].map(
-    (all) => new Set(all.map((record) => identityOf(record, old.key))),
+/** The fields whose values the pages' structured data has under their names. */
+function statedFields({ fields, lead }: Knowledge, records: FoundRecord[]): string[] {
+  const isStated = (known: FieldKnowledge): boolean => {
+    const values = records.flatMap(({ territory: { tree }, values: own }) =>
+      (own[known.name] ?? []).map(({ text }) => isStatedAs(known, known === lead, tree, text)),
+    );
+    return share(values, Boolean) >= MIN_STATED;
+  };
+  return fields.filter(isStated).map(({ name }) => name);
+}
+
+/** Every finding on a proposed wrapper. */
+export function gate(trial: Trial): Evidence[] {
+  const { wrapper, trees, knowledge, old, assignment } = trial;
+  const outputs = trees.flatMap((tree) => outputOf(wrapper, tree));
+  const records = outputs.map(({ found }) => found);
+  const known = knownEvidence(trial, outputs);
+  const ofPages = pageEvidence(trial, records, known);
+  const { lead, fields: rules } = wrapper.layouts[0].records;
+  const decided = ofPages.flatMap(({ code, supports, field = '' }) =>
+    supports && DECISIVE.includes(code) && rules[field].scope === 'inside' ? [field] : [],
   );
-  const known = records.filter((record) => oldKeys.has(identityOf(record, old.key)) || surelyKnown(old, record));
-  const rekeyed = known.filter(
-    (record) =>
-      !oldKeys.has(identityOf(record, old.key)) && !newKeys.has(identityOf(surelyKnown(old, record) ?? {}, old.key)),
-  );
-  if (!known.length) return [];
-  const example = rekeyed.length
-    ? `, but not ${quoted(old.key.flatMap((name) => textsOf(rekeyed[0], name)).join(', '))}`
-    : '';
-  return [
-    finding(
-      'keys-kept',
-      rekeyed.length <= MAX_REKEYED * known.length,
-      `${known.length - rekeyed.length} of ${known.length} known records keep their keys${example}.`,
-    ),
+  const settled = [...known.vouched, ...decided, ...statedFields(knowledge, records), ...trial.agreed];
+  const tally = tallyTrees(wrapper, trees);
+  const findings = [
+    ...known.findings,
+    ...ofPages,
+    ...(assignment ? columnEvidence(assignment, records, settled) : []),
+    ...coverage(tally, known.isMost),
+    ...filling(trial, tally),
   ];
-}
-
-/** Would the new output pass the old wrapper's regression check, with the same keys? */
-export function continuity(old: Wrapper, wrapper: Wrapper, trees: Tree[]): Evidence[] {
-  const judged = { ...wrapper, profile: old.profile, lexicon: old.lexicon };
-  const { totals, records } = tallyTrees(judged, trees);
-  // Among many new records, a few namesakes say nothing; and with none in common, another currency is another shop front.
-  const hasKnown = countOf(totals.counts, 'known') > 0.05 * records;
-  const faults = findBreaks(judged, totals).filter(({ code }) => hasKnown || !NEED_KNOWN_RECORDS.includes(code));
-  const profile = faults.length
-    ? faults.map(({ code, message, field }) => finding(code, false, message, field))
-    : [finding('profile-kept', true, 'The values look like those harvested before the break.')];
-  return [...keysKept(old, wrapper, trees), ...profile];
+  if (!old) return findings;
+  const excused = (code: string, field: string = ''): boolean =>
+    code === 'field-missing' && knowledge.meanings.get(field) === 'oldPrice';
+  return [
+    ...findings,
+    ...(trial.known.length ? newRecords(old, lead, outputs, trees) : []),
+    ...keysKept(old, outputs),
+    ...choicesKept(old, outputs),
+    ...profileKept(old, wrapper, trees, excused),
+  ];
 }

@@ -9,7 +9,12 @@ const MAX_UNCLEAR = 0.2;
 const FILE_KIND = /^(?:pdf|docx?|xlsx?|mp3|mp4|zip)$/;
 
 const wordsOfAddress = (address: string): Set<string> =>
-  new Set(address.toLowerCase().replace(/^\w+:\/\/[^/]*/, '').match(/[a-z][a-z\d]+/g));
+  new Set(
+    address
+      .toLowerCase()
+      .replace(/^\w+:\/\/[^/]*/, '')
+      .match(/[a-z][a-z\d]+/g),
+  );
 
 /** Another link of the record that could as well be the field. */
 function rivalOf(record: FoundRecord, name: string, lead: string, usualWords: string[]): string | undefined {
@@ -18,7 +23,7 @@ function rivalOf(record: FoundRecord, name: string, lead: string, usualWords: st
   // A product's own page has too many links to compare, and a record's pictures are all its own.
   if (!element.from || tree.tag[node].name !== 'a') return undefined;
   const read = compileSource({ source: '@href' }, { type: 'url' });
-  const isOwn = (address: string): boolean => withoutTracking(address).split('#')[0] === withoutTracking(text).split('#')[0];
+  const isOwn = (address: string): boolean => withoutTracking(address) === withoutTracking(text);
   const links: { at: number; address: string }[] = [];
   for (let at = element.from; at < element.to; at++)
     if (tree.tag[at].name === 'a' && read(tree, at)) links.push({ at, address: resolveUrl(tree, read(tree, at)) });
@@ -29,7 +34,9 @@ function rivalOf(record: FoundRecord, name: string, lead: string, usualWords: st
   const isFirst = own.some(isOfLead) || (!others.some(isOfLead) && own.length > 1);
   const lacksKind = usualWords.some((word) => FILE_KIND.test(word) && !wordsOfAddress(text).has(word));
   const winsTies = isFirst && !lacksKind;
-  return others.find(({ address }) => fitOf(address) >= fitOf(text) + Number(winsTies))?.address;
+  return others
+    .filter(({ address }) => /^http/.test(address))
+    .find(({ address }) => fitOf(address) >= fitOf(text) + Number(winsTies))?.address;
 }
 
 /** Of a record's links, is the one taken the only one, the one most like the known addresses, or else that of its name? */

@@ -30,5 +30,6 @@ export function usablePages(pages: Iterable<Page>, limits?: Partial<PageLimits>)
   });
 }
 
-export const regionsOf = (trees: Tree[]): Region[] =>
-  trees.map((tree) => ({ tree, range: { from: 0, to: tree.size } }));
+const wholePage = (tree: Tree): Region => ({ tree, range: { from: 0, to: tree.size } });
+
+export const regionsOf = (trees: Tree[]): Region[] => trees.map((tree) => tree.memo(wholePage));

@@ -1,11 +1,12 @@
 import { hasThreeDecimals } from '../values/currency.js';
 import type { Fields, ValueField } from '../values/fields.js';
 import { availabilityIn, type Availability, type Offer } from '../values/offer.js';
-import { pricesIn, type Prices } from '../values/price-in-force.js';
 import { productPartsOf, type PartNames } from '../values/product-topic.js';
 import type { ProductPart } from '../vocabulary/product-names.js';
 import type { FoundRecord } from './apply.js';
 import { isOfOtherProduct, offersOf, ownNodesOf, stockOf, variantNotShown, type StockSigns } from './product-record.js';
+import { pricesOfRecord } from './record-prices.js';
+import type { Scope } from './scopes.js';
 import type { RecordRules } from './wrapper.js';
 
 /** Reads a part of a product by what it means, after the field's ways, if it has any. */
@@ -49,13 +50,13 @@ function read(
   rule: BuiltInRule,
   field: ValueField,
   names: PartNames,
-  prices: () => Prices[],
+  scope: Scope,
 ): Found[] {
   switch (rule.from) {
     case 'address':
       return records.map(({ territory }) => ({ text: territory.tree.page.url }));
     case 'amounts':
-      return prices().map((each) => each[rule.part]);
+      return records.map(({ territory }) => pricesOfRecord(territory, scope)[rule.part]);
     case 'signs':
       return stocksOf(records, names, rule);
     case 'structured-data':
@@ -85,11 +86,8 @@ export function compileBuiltIn({ fields: rules }: RecordRules, fields: Fields): 
   // Stock is sought around the price, so it comes last. The rest all start from what the ways gave.
   const rounds = [false, true].map((isLast) => builtIn.filter(({ rule }) => (rule.from === 'signs') === isLast));
   return (records) => {
-    let known: Prices[] | undefined;
-    const prices = (): Prices[] =>
-      (known ??= records.map(({ territory }) => pricesIn(territory.tree, territory.element)));
     for (const round of rounds) {
-      const columns = round.map(({ name, rule, field }) => read(records, name, rule, field, names, prices));
+      const columns = round.map(({ name, rule, field }) => read(records, name, rule, field, names, rules[name].scope));
       round.forEach(({ name, rule, field }, column) =>
         records.forEach((record, index) => {
           const { text: said, node, share = 1 } = columns[column][index] ?? {};

@@ -1,4 +1,6 @@
-import { fitsField } from '../values/parse-value.js';
+import { readChoice } from '../values/choice.js';
+import type { ValueField } from '../values/fields.js';
+import { parseValue } from '../values/parse-value.js';
 import { groupBy, share, spread } from '../page/statistics.js';
 import { resolveUrl } from '../page/text.js';
 import { findTyped } from '../values/find.js';
@@ -6,10 +8,9 @@ import { isScannable, typedTexts } from '../wrapper/cut.js';
 import { continuesItem, isItem, withoutRoles } from '../wrapper/list-items.js';
 import { compileSource } from '../wrapper/reading.js';
 import type { Scope } from '../wrapper/scopes.js';
-import { isAddress, isAttribute, type Cell } from './cells.js';
-import { fragmentsOf, withoutSharedEdges } from './fragments.js';
-import type { FieldKnowledge } from '../match/knowledge.js';
-import type { Slot } from './slots.js';
+import { isAddress, isAttribute, type Cell } from '../columns/cells.js';
+import { fragmentsOf, withoutSharedEdges } from '../columns/fragments.js';
+import type { FieldKnowledge } from './knowledge.js';
 
 export interface Entry {
   cell: Cell;
@@ -22,9 +23,6 @@ export interface Candidate {
   entries: Entry[][];
   /** How the values come out of their cells. */
   cut: 'whole' | 'trimmed' | 'fragment' | 'typed' | 'split';
-  /** The slot holds several cells in a record, and this takes one. */
-  crowding: number;
-  last?: boolean;
 }
 
 type Variant = Pick<Candidate, 'entries' | 'cut'>;
@@ -45,6 +43,11 @@ const rewritten = (entries: Entry[][], rewrite: (entry: Entry) => string[]): Ent
     ),
   );
 
+function fitsField(field: ValueField, text: string): boolean {
+  const parsed = field.type === 'choice' ? readChoice(text, field.values) : parseValue(field, text, {});
+  return 'value' in parsed || Boolean(parsed.ambiguous);
+}
+
 const showsCurrency = (price: string): boolean => Boolean(findTyped('price', price)[0]?.marked);
 
 function typedVariants(entries: Entry[][], { field }: FieldKnowledge): Variant[] {
@@ -52,7 +55,7 @@ function typedVariants(entries: Entry[][], { field }: FieldKnowledge): Variant[]
   if (!isScannable(type) || !entries.some(([entry]) => entry && /\d/.test(entry.text))) return [];
   const read = compileSource({ source: 'text' }, field);
   const textIn = ({ cell, text }: Entry): string =>
-    type === 'price' && (cell.kind === 'element' || cell.kind === 'text') ? read(cell.tree, cell.node) : text;
+    type === 'price' && cell.source === 'text' ? read(cell.tree, cell.node) : text;
   const found = new Map(
     entries
       .flat()
@@ -114,6 +117,8 @@ function fragmentVariants(entries: Entry[][], { targetPattern }: FieldKnowledge)
     });
 }
 
+export const mayBeSeveral = (text: string): boolean => / and | & |\D[/;|，、~]|,.*,|\S \S+, \S+ \S/.test(text);
+
 const tidied = (item: string): string => withoutRoles(item.replace(LOOSE_EDGES, ''), []);
 
 function itemsOf(text: string, separator: RegExp): string[] {
@@ -157,8 +162,7 @@ function variantsOf(cells: Cell[][], knowledge: FieldKnowledge): Variant[] {
   const entries = cells.map((ofRecord) => ofRecord.map((cell) => ({ cell, text: cell.text })));
   if (field.type !== 'url')
     return isScannable(field.type) ? typedVariants(entries, knowledge) : textVariants(entries, knowledge);
-  const addressOf = ({ cell }: Entry): string =>
-    compileSource({ source: cell.kind as `@${string}` }, field)(cell.tree, cell.node);
+  const addressOf = ({ cell }: Entry): string => compileSource({ source: cell.source }, field)(cell.tree, cell.node);
   return [
     {
       cut: 'whole',
@@ -167,39 +171,17 @@ function variantsOf(cells: Cell[][], knowledge: FieldKnowledge): Variant[] {
   ];
 }
 
-/** Each record without a heading of its own takes the one before it on its page. */
-function underHeadings(entries: Entry[][], { judged = [], pages = [] }: Slot): Entry[][] {
-  let shared: Entry[] = [];
-  const all = entries.map((own, record) => (shared = own.length || pages[record] !== pages[record - 1] ? own : shared));
-  return judged.map((record) => all[record]);
-}
-
-/** Every way in which a slot could hold a field. A column whose values do not parse as the field's type is none. */
-export function candidatesIn(slot: Slot, knowledge: FieldKnowledge): Candidate[] {
-  const { scope } = slot;
+/** Every way in which a column could hold a field. One whose values do not parse as the field's type is none. */
+export function candidatesIn(column: Cell[][], scope: Scope, knowledge: FieldKnowledge): Candidate[] {
   const { field } = knowledge;
   const isDate = ({ text }: Cell): boolean => typedTexts('date', text).length > 0;
-  const cells =
-    scope === 'heading' && field.type === 'date' ? slot.cells.map((ofRecord) => ofRecord.filter(isDate)) : slot.cells;
-  const filled = cells.filter((ofRecord) => ofRecord.length);
+  const cells = scope === 'heading' && field.type === 'date' ? column.map((own) => own.filter(isDate)) : column;
+  const filled = cells.filter((own) => own.length);
   if (!filled.length || isAddress(filled[0][0]) !== (field.type === 'url')) return [];
   if (scope === 'heading' && field.type !== 'date' && !knowledge.inHeadings) return [];
-  const crowding = share(filled, (ofRecord) => ofRecord.length > 1);
-  const pick = (last: boolean): Cell[][] => cells.map((ofRecord) => (last ? ofRecord.slice(-1) : ofRecord.slice(0, 1)));
-  const lasts = scope === 'heading' ? [true] : crowding > 0 && field.type === 'price' ? [false, true] : [false];
-  return lasts.flatMap((last) =>
-    variantsOf(field.many ? cells : pick(last), knowledge)
-      .filter(
-        ({ entries }) => filledCount(entries) >= Math.max(1, (field.type === 'text' ? 0.5 : 0.25) * filled.length),
-      )
-      .filter(({ entries }) => share(spread(entries.flat(), 5), ({ text }) => fitsField(field, text)) >= 0.8)
-      .map(({ entries, cut }) => ({
-        scope,
-        cut,
-        crowding,
-        last,
-        entries: scope === 'heading' ? underHeadings(entries, slot) : entries,
-      }))
-      .filter(({ entries }) => filledCount(entries)),
-  );
+  const picked = field.many ? cells : cells.map((own) => (scope === 'heading' ? own.slice(-1) : own.slice(0, 1)));
+  return variantsOf(picked, knowledge)
+    .filter(({ entries }) => filledCount(entries) >= Math.max(1, (field.type === 'text' ? 0.5 : 0.25) * filled.length))
+    .filter(({ entries }) => share(spread(entries.flat(), 5), ({ text }) => fitsField(field, text)) >= 0.8)
+    .map((variant) => ({ ...variant, scope }));
 }

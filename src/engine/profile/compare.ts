@@ -1,10 +1,14 @@
-import { sameValues } from '../profile/known-records.js';
+import { sameValues } from './known-records.js';
 import { isGroup, textsOf, type RecordText } from '../values/fields.js';
+import { readChoice } from '../values/choice.js';
 import type { Tree } from '../page/tree.js';
 import type { FoundRecord } from '../wrapper/apply.js';
 import { readTree } from '../wrapper/extract.js';
 import type { Territory } from '../wrapper/scopes.js';
 import type { Rules } from '../wrapper/wrapper.js';
+
+/** Two sets of rules seldom agree on every odd record. */
+export const NEARLY_ALL = 0.95;
 
 export interface Output {
   found: FoundRecord;
@@ -23,6 +27,16 @@ export interface Difference {
 export function outputOf(rules: Rules, tree: Tree): Output[] {
   const { found, records } = readTree(rules, tree);
   return found.map((record, index) => ({ found: record, text: records[index].text }));
+}
+
+/** A field's texts, or for a choice the values that they stand for: one design spells out what another shows by a sign. */
+export function comparable({ fields, settings }: Rules, name: string, record: RecordText): string[] {
+  const field = fields[name];
+  if (isGroup(field)) return [JSON.stringify(record[name] ?? [])];
+  return textsOf(record, name).map((text) => {
+    const choice = field.type === 'choice' && readChoice(text, field.values, settings.choices?.[name]);
+    return choice && 'value' in choice ? choice.value : text;
+  });
 }
 
 /** Pairs records with those in the same place of the same page. Both lists are in page order. */
@@ -55,9 +69,7 @@ export function compareOutputs(one: Rules, other: Rules, trees: Tree[]): Differe
       if (!partner) return;
       difference.common++;
       for (const [name, field] of Object.entries(one.fields)) {
-        const [here, there] = [ones[index], partner].map(({ text }) =>
-          isGroup(field) ? [JSON.stringify(text[name] ?? [])] : textsOf(text, name),
-        );
+        const [here, there] = [ones[index], partner].map(({ text }) => comparable(one, name, text));
         if (!sameValues(isGroup(field) ? { type: 'text' } : field, here, there))
           difference.fields.get(name)?.push([here.join(', '), there.join(', ')]);
       }
@@ -69,3 +81,11 @@ export function compareOutputs(one: Rules, other: Rules, trees: Tree[]): Differe
 export const differingFields = ({ fields }: Difference): string[] =>
   [...fields].filter(([, pairs]) => pairs.length).map(([name]) => name);
 export const sameRecords = ({ counts, common }: Difference): boolean => counts.every((count) => count === common);
+
+/** The fields that two wrappers read alike in nearly all records, if they find nearly the same records. */
+export function agreedFields(one: Rules, other: Rules, trees: Tree[]): string[] {
+  const { counts, common, fields } = compareOutputs(one, other, trees);
+  return [...fields].flatMap(([name, pairs]) =>
+    common - pairs.length >= NEARLY_ALL * Math.max(...counts) ? [name] : [],
+  );
+}
