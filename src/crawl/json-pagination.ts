@@ -1,3 +1,4 @@
+import { isEmptyReply, listsIn } from '../engine/page/json-reply.js';
 import type { Page } from '../engine/page/page.js';
 import { FetchError } from './fetch-error.js';
 import { isSameSite, resolveLink } from './links.js';
@@ -16,6 +17,8 @@ const NEXT_ADDRESS = /next(?:page)?(?: ?(?:url|uri|link|href))?$/;
 const CURSOR = /(?:^| )(?:next ?(?:page)?(?:cursor|token|offset|key)?|endcursor|after|cursor|continuation(?:token)?)$/;
 const HAS_MORE = /(?:^| )(?:has(?:more|next)\w*|more)$/;
 const LAST_PAGE = /(?:^| )(?:totalpages|pagecount|lastpage|pages|nbpages)$/;
+const OFFSET = /^(?:offset|skip|start_?(?:index|at)?)$/i;
+const TOTAL = /(?:^| )total(?:count|items|results|records)?$/;
 /** Feeds of shop platforms that are paged by `page`, and do not say so. */
 const PAGED_FEED = /\/products\.json$/;
 
@@ -42,17 +45,6 @@ function membersOf(value: unknown, keys: string[] = []): Member[] {
   return keys.length < MAX_DEPTH ? entries.flatMap(([key, inner]) => membersOf(inner, [...keys, key])) : [];
 }
 
-function listsIn(value: unknown, depth = 0): unknown[][] {
-  if (Array.isArray(value)) return value.some((link) => link?.rel) ? [] : [value];
-  return isObject(value) && depth < MAX_DEPTH ? Object.values(value).flatMap((inner) => listsIn(inner, depth + 1)) : [];
-}
-
-/** A reply that has its list, with nothing in it. An error has no list. */
-export function isEmptyReply(json: object): boolean {
-  const lists = listsIn(json);
-  return lists.length > 0 && lists.every((list) => list.length === 0) && !('error' in json);
-}
-
 const saysNoMore = (members: Member[]): boolean =>
   members.some(({ path, value }) => HAS_MORE.test(path) && value === false);
 
@@ -73,6 +65,20 @@ function withParameter(address: string, name: string, value: unknown): string {
   const url = new URL(address);
   url.searchParams.set(name, String(value));
   return url.href;
+}
+
+const recordCountOf = (json: object): number => Math.max(0, ...listsIn(json).map(({ length }) => length));
+
+/** A reply that was asked for from an offset, or says where it starts, goes on after its last record. */
+function nextByOffset(json: object, members: Member[], url: string): { next?: string; by?: 'guess' } | undefined {
+  const sent = [...new URL(url).searchParams].map(([key, value]) => ({ key, value }));
+  const offset = [...sent, ...members].find(({ key, value }) => OFFSET.test(key) && /^\d{1,7}$/.test(String(value)));
+  if (!offset) return undefined;
+  const next = Number(offset.value) + recordCountOf(json);
+  // A `start` may count from 1.
+  const total = members.find(({ path }) => TOTAL.test(path))?.value;
+  const isOver = typeof total === 'number' && (/^start/i.test(offset.key) ? next > total : next >= total);
+  return isOver ? {} : { next: withParameter(url, offset.key, next), by: 'guess' };
 }
 
 /** The address in a `Link` header's `rel="next"` (RFC 8288). */
@@ -103,6 +109,8 @@ export function nextInReply(json: object, url: string, number: number): { next?:
   const isOver =
     last === undefined ? members.some(({ path }) => NEXT_ADDRESS.test(path) || CURSOR.test(path)) : number >= last;
   const { pathname, searchParams } = new URL(url);
+  const byOffset = last === undefined && !searchParams.has('page') && nextByOffset(json, members, url);
+  if (byOffset) return byOffset;
   const isPaged =
     last !== undefined ||
     searchParams.has('page') ||
@@ -128,7 +136,7 @@ export function nextByCursor(template: string, page: Page, listingUrl: string, n
     if (name === 'page') return number + 1;
     if (name === 'offset') {
       const sent = new URL(page.url).searchParams.get(/(\w+)=\{offset\}/.exec(template)?.[1] ?? '');
-      return Number(sent) + Math.max(0, ...listsIn(json).map(({ length }) => length));
+      return Number(sent) + recordCountOf(json!);
     }
     if (name === 'cursor') return cursorOf(members)?.value;
     const step = (value: unknown, key: string): unknown =>

@@ -40,6 +40,18 @@ test.each<[string, ...Parameters<typeof crawlApi>]>([
   ['a cursor', byToken('page_token'), (items, next) => ({ items, meta: { next_page_token: token(next) } }), {}],
   ['the number of the next page', byPage, (items, next) => ({ items, next_page: next ? next / 3 + 1 : null }), {}],
   ['the number of pages', byPage, (items) => ({ items, totalPages: 3 }), {}],
+  [
+    'its offset and total',
+    (query) => Number(query.get('skip')),
+    (items) => ({ items, total: 7 }),
+    { path: '/api?skip=0' },
+  ],
+  [
+    'the offset that it states',
+    (query) => Number(query.get('offset')),
+    (items, next = 9) => ({ items, meta: { offset: next - 3, total: 7 } }),
+    {},
+  ],
   ['{cursor}', byToken('c'), (items, next) => ({ items, nextCursor: token(next) }), { pagination: '?c={cursor}' }],
   ['a named value', byToken('c'), (items, next) => ({ items, a: { b: token(next) } }), { pagination: '/api?c={a.b}' }],
   [

@@ -10,18 +10,33 @@ import type { Page } from './page.js';
 const OPENING = /^\s*(?:\{\s*["}]|\[\s*[[{"\]])/;
 const TOKEN = /("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?|[[\]{}]|[\w.+-]+/g;
 const MAX_KEY_LENGTH = 60;
+const MAX_LIST_DEPTH = 5;
 /** Ordinary replies are about three times as long as markup. */
 const MAX_GROWTH = 10;
 
 export const looksLikeJson = (text: string): boolean => OPENING.test(text);
 
-function isJson(text: string): boolean {
+export function isJson(text: string): boolean {
   try {
     JSON.parse(text.trim());
     return true;
   } catch {
     return false;
   }
+}
+
+/** The lists of a reply, but for one of links that each have a `rel`. */
+export function listsIn(value: unknown, depth = 0): unknown[][] {
+  if (Array.isArray(value)) return value.some((link) => link?.rel) ? [] : [value];
+  if (typeof value !== 'object' || value === null || depth >= MAX_LIST_DEPTH) return [];
+  return Object.values(value).flatMap((inner) => listsIn(inner, depth + 1));
+}
+
+/** A reply that has its list, with nothing in it. An error has no list, or says that it is one. */
+export function isEmptyReply(json: object): boolean {
+  const lists = listsIn(json);
+  const { error, success, ok } = json as Record<string, unknown>;
+  return lists.length > 0 && lists.every((list) => list.length === 0) && !error && (success ?? ok) !== false;
 }
 
 /** A fourth decimal tells that the point of `1.299` does not group thousands, as it may on a page. */

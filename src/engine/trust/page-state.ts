@@ -1,3 +1,4 @@
+import { isEmptyReply } from '../page/json-reply.js';
 import type { Page } from '../page/page.js';
 import { pageTitle, visibleText } from '../page/text.js';
 import type { Tree } from '../page/tree.js';
@@ -116,8 +117,12 @@ export function classifyPage(page: Page, view: PageView): PageState | undefined 
   return { state: 'unavailable', reason: { code: 'blank-page', message: `${page.url} shows no text at all.` } };
 }
 
-const classify = (tree: Tree): PageState | undefined =>
-  classifyPage(tree.page, { title: pageTitle(tree), text: visibleText(tree) });
+function classify(tree: Tree): PageState | undefined {
+  const { page } = tree;
+  if (tree.isJson && !refusedByServer(page) && isEmptyReply(JSON.parse(page.html.trim()) as object))
+    return { state: 'empty', reason: { code: 'nothing-listed', message: `${page.url} lists nothing.` } };
+  return classifyPage(page, { title: pageTitle(tree), text: visibleText(tree) });
+}
 
 /** Says so if a page is a robot check, an error page or an empty listing. */
 export const stateOfPage = (tree: Tree): PageState | undefined => tree.memo(classify);
