@@ -138,7 +138,8 @@ function doubtForeign(wrapper: Wrapper, tree: Tree, hearing: Hearing, name: stri
   for (const each of cases) {
     const { data, text, problems } = each.extracted;
     const value = data[name] as Price | undefined;
-    const isForeign = hasCurrency && value?.currency && !countOf(currencies, value.currency);
+    const isStated = value?.currency === wrapper.settings.currency;
+    const isForeign = hasCurrency && value?.currency && !isStated && !countOf(currencies, value.currency);
     if (!value || !(isForeign || setting)) continue;
     const [cause, news] = isForeign
       ? (['currency', [`is in ${value.currency}`]] as const)
