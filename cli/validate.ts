@@ -8,9 +8,11 @@ export function registerValidate(program: Command): void {
     .action(async ({ config: file }: ConfigOption) => {
       const { loadConfig } = await import('../src/config/load.js');
       const { topics, sites, channels, warnings } = loadConfig(file);
-      const { readPriceList } = await import('../src/config/price-list.js');
+      const { readPriceList, unusedColumns } = await import('../src/config/price-list.js');
       for (const site of Object.values(sites)) {
-        const records = site.file ? readPriceList(site.file, topics[site.topic].fields, site) : [];
+        if (!site.file) continue;
+        const records = readPriceList(site.file, topics[site.topic].fields, site);
+        warnings.push(...unusedColumns(site.file, topics[site.topic].fields, site));
         warnings.push(...records.flatMap(({ problems }) => problems.map(({ message }) => message)));
       }
       warnings.forEach((warning) => tell(warning));

@@ -30,7 +30,8 @@ const checksum = (digits: string): number => weighted(digits, (at) => (at % 2 ? 
 
 /** Spreadsheets drop leading zeros, so the lengths between the standard ones count too. An old ISBN has a GTIN of its own. */
 export function gtinOf(text: string): string {
-  const digits = text.toUpperCase().replace(/^\p{L}[\p{L}\s]*(?:-?1[034](?=[:\s]))?:?|[\s-]|[.,]0+$/gu, '');
+  const ungrouped = /^\d{1,3}(?:[.,]\d{3}){2,}$/.test(text) ? text.replace(/\D/g, '') : text;
+  const digits = ungrouped.toUpperCase().replace(/^\p{L}[\p{L}\s]*(?:-?1[034](?=[:\s]))?:?|[\s-]|[.,]0+$/gu, '');
   if (/^(\d)\1+$/.test(digits)) return '';
   if (/^\d{9}[\dX]$/.test(digits) && weighted(digits, (at) => at + 1) % 11 === 0) {
     const stem = `978${digits.slice(0, 9)}`;

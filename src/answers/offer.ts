@@ -46,7 +46,9 @@ export function termsOf({ data, url }: { data: RecordData; url: string }, roles:
   };
 }
 
-export const canBeBought = ({ price, availability }: Terms): boolean => price !== undefined && availability !== 'out';
+/** A price of 0 stands where a shop has none to give. */
+export const canBeBought = ({ price, availability }: Terms): boolean =>
+  (price?.amount ?? 0) > 0 && availability !== 'out';
 
 /** The amount in another currency. Nothing, unless it is the same one or the user has given both rates. */
 export function amountIn(wanted: string | undefined, { amount, currency }: Price, rates: Rates): number | undefined {

@@ -2,6 +2,7 @@ import type { Topic } from '../config/topic-schema.js';
 import { isGroup, type Price, type RecordData, type ValueField } from '../engine/values/fields.js';
 import { availabilityIn as readAvailability } from '../engine/values/offer.js';
 import { productPartsOf } from '../engine/values/product-topic.js';
+import { NO, YES } from '../engine/vocabulary/sheets.js';
 import { IN_STOCK, SOLD_OUT } from '../engine/vocabulary/stock.js';
 
 /** The field that holds each part of an offer. */
@@ -54,10 +55,15 @@ export function priceIn(data: RecordData, { price: field, currency }: Roles): Pr
   return price && !price.currency && currency ? { ...price, currency } : price;
 }
 
+/** `12`, `0,0`, `>10`, `5+` or `3 pcs`, but not `2-3 weeks`. */
+const COUNT = /^([-<>]?) ?(\d[\d.,]*)\+?(?: \D*)?$/;
+
 /** `in` or `out` for a shop's words, a flag or a count, and otherwise the text itself. */
 export function availabilityOf(text: string): string {
-  if (SOLD_OUT.in(text) || /^(?:-\d|0\b)/.test(text)) return 'out';
-  return readAvailability(text) ?? (IN_STOCK.in(text) ? 'in' : text);
+  const [, sign, count] = COUNT.exec(text) ?? [];
+  if (SOLD_OUT.in(text) || NO.is(text)) return 'out';
+  if (count) return sign === '>' || (sign !== '-' && /[1-9]/.test(count)) ? 'in' : 'out';
+  return readAvailability(text) ?? (IN_STOCK.in(text) || YES.is(text) ? 'in' : text);
 }
 
 export const availabilityIn = (data: RecordData, roles: Roles): string | undefined =>

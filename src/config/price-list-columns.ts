@@ -3,6 +3,7 @@ import { isGroup, type Fields } from '../engine/values/fields.js';
 import type { ValueFormat } from '../engine/values/locale.js';
 import { productPartsOf } from '../engine/values/product-topic.js';
 import { PART_NAMES, plainName, PRODUCT_PARTS } from '../engine/vocabulary/product-names.js';
+import { HEADERS } from '../engine/vocabulary/sheets.js';
 import { findName } from './examples-record.js';
 
 /** What a header says of its column. */
@@ -39,7 +40,11 @@ export function headingReader(fields: Fields, format: ValueFormat): (header: str
     const part = PRODUCT_PARTS.find(
       (each) => parts[each] && plain !== BUYING_PRICE && PART_NAMES[each].includes(plain),
     );
-    return part && { field: parts[part], rank: 1 + PART_NAMES[part].indexOf(plain) };
+    if (part) return { field: parts[part], rank: 1 + PART_NAMES[part].indexOf(plain) };
+    // Words are matched without their signs, and the sign of `Preis (€)` must not be lost.
+    if (/\p{Sc}/u.test(header)) return undefined;
+    const translated = PRODUCT_PARTS.find((each) => parts[each] && HEADERS[each]?.is(header));
+    return translated && { field: parts[translated], rank: 1 + PART_NAMES[translated].length };
   }
 
   return (written) => {

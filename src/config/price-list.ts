@@ -8,7 +8,7 @@ import type { Fields, Value, ValueField } from '../engine/values/fields.js';
 import { formatOfLocale, inferFormat, type ValueFormat } from '../engine/values/format.js';
 import { parseValue } from '../engine/values/parse-value.js';
 import type { Parsed } from '../engine/values/parsed.js';
-import { TOTAL } from '../engine/vocabulary/quantities.js';
+import { TOTAL } from '../engine/vocabulary/sheets.js';
 import type { Extracted } from '../engine/wrapper/extract.js';
 import type { Settings } from '../engine/wrapper/settings.js';
 import { VALUE_SEPARATOR } from './examples-record.js';
@@ -122,6 +122,16 @@ function readRows(
   // A cell alone on its row is a heading or a note.
   const isTable = header.filter(Boolean).length > 1;
   return { header, rows: rows.filter((row) => !isTable || (row.cells.filter(Boolean).length > 1 && !isTotal(row))) };
+}
+
+/** Names the columns that no field takes. One of them may be the stock, under a name that is not known. */
+export function unusedColumns(path: string, fields: Fields, settings: Settings): string[] {
+  const headingOf = headingReader(fields, formatOfLocale(settings.locale, settings.currency));
+  const { header } = readRows(path, settings, (text) => headingOf(text) !== undefined);
+  const unused = header.filter((text) => text && !headingOf(text)).map((text) => `"${text}"`);
+  return unused.length > 0
+    ? [`${basename(path)}: these columns are no field's, and are ignored: ${unused.join(', ')}`]
+    : [];
 }
 
 /** Reads a CSV file as a spreadsheet saves it. Columns that are no field's are left alone. */

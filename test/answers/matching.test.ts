@@ -53,6 +53,7 @@ test.each([
   ['080442957X', '9780804429573'],
   ['EAN 4 006381 333931', '4006381333931'],
   ['4006381333931.0', '4006381333931'],
+  ['4.006.381.000.000', '4006381000000'],
   ['4006381333932', ''],
   ['0000000000000', ''],
   ['4.00638E+12', ''],
@@ -70,6 +71,16 @@ test.each([
   ['Desk 120 x 60 cm', 'Desk 60cm'],
   ['Headphones WH-700XB5', 'WH700XB5 headphones, 2025 edition'],
   ['Lamp, 1 piece', 'Lamp'],
+  ['Cola 6 x 330ml', 'Cola 330 ml, 6 Dosen'],
+  ['Drive 1TB', 'Drive 1024 GB'],
+  ['Screen 55"', 'Screen 139 cm'],
+  ['Coffee 454 g', 'Coffee 1 lb'],
+  ['Oil ½ l', 'Масло 500 мл'],
+  ['Rug 120x60 cm', 'Rug 60 x 120 cm'],
+  ['Camera R6 II', 'Camera R6 Mark II'],
+  ['Lamp K200 E27', 'Lamp K-200, IP65'],
+  ['Driver GSR12V', 'Driver GSR 12 V'],
+  ['Monitor 144Hz', 'Monitor 144 Hz with 2x HDMI'],
 ])('one barcode joins "%s" and "%s"', async (one, other) => {
   expect((await match({ a: { title: one, gtin }, b: { title: other, gtin: `0${gtin}` } })).products).toEqual(['a b']);
 });
@@ -89,6 +100,22 @@ const DIFFERENT = [
   ['Pebble Phone 14 128GB', 'Pebble Phone 15 128GB'],
   ['Fish oil, 60 capsules', 'Fish oil, 120 capsules'],
   ['Studio monitor 27"', 'Studio monitor 32 inch'],
+  ['Cherry cola 330 ml', 'Cherry cola 330 ml, 24 cans'],
+  ['Still water 1.5 l', 'Still water 6*1.5 l'],
+  ['Alkaline batteries AA', 'Alkaline batteries AA x4'],
+  ['Water filter cartridge', 'Water filter cartridge, pack of two'],
+  ['Roast coffee beans 250 g', 'Roast coffee beans 2 lb'],
+  ['Olive hand soap 250 ml', 'Olive hand soap 16 fl oz'],
+  ['Linseed wood oil 1/2 l', 'Linseed wood oil 2 l'],
+  ['Linseed wood oil .5 l', 'Linseed wood oil 5 l'],
+  ['Cordless hammer drill X100', 'Cordless hammer drill Y200'],
+  ['Compact camera X100V', 'Compact camera X100F'],
+  ['Compact camera A7 III', 'Compact camera A7 IV'],
+  ['Black ink cartridge 305', 'Black ink cartridge 305XL'],
+  ['Pebble Phone 15 Pro', 'Pebble Phone 15 Pro Max'],
+  ['Pebble Phone S24', 'Pebble Phone S24+'],
+  ['Linen shirt, size M', 'Linen shirt, size XL'],
+  ['Brisk steel kettle', 'Brisk steel kettle (refurbished)'],
 ];
 
 test.each(DIFFERENT)('"%s" and "%s" stay apart, whatever they share', async (one, other) => {
@@ -272,4 +299,16 @@ test.each([
   const read = () => new Date(readMoment(text!, 'since', Date.parse('2026-03-10'))).toISOString();
   if (expected) expect(read()).toBe(expected);
   else expect(read).toThrow('must be a duration');
+});
+
+test('a price of 0 is never the cheapest', () => {
+  const offer = (site: string, amount: number) => ({
+    site,
+    key: site,
+    title: 'Mug',
+    url: '',
+    seenAt: '',
+    price: { amount },
+  });
+  expect(rankOffers('Mug', [offer('asks', 0), offer('sells', 4)], {}).cheapest).toBe('sells');
 });

@@ -1,6 +1,6 @@
 import { PRODUCTS } from '../../src/config/built-in-topic.js';
 import { parseConfig } from '../../src/config/load.js';
-import { readPriceList } from '../../src/config/price-list.js';
+import { readPriceList, unusedColumns } from '../../src/config/price-list.js';
 import { useFiles } from './price-lists.js';
 
 const write = useFiles();
@@ -27,6 +27,11 @@ test.each<[string, string[], object?]>([
       'Stand: März',
     ],
   ],
+  [
+    'headers and flags in German',
+    ['Bezeichnung;EAN;Preis (€);Lieferbar', 'Desk, oak;036000291452;1.299,00;WAHR', 'Mug;;4,50;nein'],
+  ],
+  ['and in French', ['Désignation;Code EAN;Prix EUR;Stock', 'Desk, oak;036000291452;1 299,00;>10', 'Mug;;4,50;0,0']],
   [
     'tabs, and a column of currencies',
     [
@@ -71,6 +76,12 @@ test.each<[string[], string, object?]>([
   [['title,price', 'Mug,4', 'Desk,9'], 'limits.maxPageRecords (1)', { limits: { maxPageRecords: 1 } }],
   [['title,price', 'Mug,4'], 'limits.maxPageBytes (10)', { limits: { maxPageBytes: 10 } }],
 ])('%j is refused: %s', (lines, message, settings = {}) => expect(() => read(lines, settings)).toThrow(message));
+
+test('the columns that are ignored are named', () => {
+  expect(unusedColumns(write('ours.csv', 'title,price,Shelf,Cost', 'Mug,4,0,2'), PRODUCTS.fields, {})).toEqual([
+    expect.stringMatching(/ignored: "Shelf", "Cost"$/),
+  ]);
+});
 
 test('a file stands in place of pages, and is no default for other sites', () => {
   expect(parseConfig({ sites: { ours: { file: 'ours.csv' } } }, '/lists').sites.ours.file).toBe('/lists/ours.csv');
