@@ -7,7 +7,7 @@ export function registerAdd(program: Command): void {
   withConfigOption(program.command('add'))
     .summary('start watching shops by their addresses')
     .description('Look at each address and add it as a site. A running daemon harvests it at once.')
-    .argument('<url...>', "a shop's home page, a list of products, or a product's own page")
+    .argument('<url...>', "a shop's home page, a list of products or a product's own page, or a file of such addresses")
     .option('--name <name>', "the site's name (default: the shop's)")
     .option('--topic <topic>', 'the topic', 'products')
     .option('--schedule <cron>', 'when to harvest it (default: every hour)')

@@ -19,7 +19,7 @@ export function registerTry(program: Command): void {
     .description(
       'Show the products at an address, or learn each site of the configuration, crawl a sample, and print its verdict and fill rates. It needs no Redis, and publishes nothing.',
     )
-    .argument('[site...]', 'addresses, or the sites to try (default: all)')
+    .argument('[site...]', 'addresses, a file of them, or the sites to try (default: all)')
     .option('--max-pages <count>', 'list pages a site', wholeNumber, 20)
     .option('--against <file>', 'your own records, in CSV, JSON or YAML; a "site" column says whose they are')
     .option('--json', 'print the records, one to a line, and all else on standard error')

@@ -6,6 +6,7 @@ import { checkName } from '../../jobs/operations/validation.js';
 import { extract } from '../../src/engine/extract.js';
 import { InputError } from '../../src/engine/page/input-error.js';
 import { siteRegister, type SiteEntry } from '../../src/store/registry.js';
+import { withListed } from '../addresses.js';
 import { withOperations, type ConfigOption } from '../daemon-access.js';
 import { writeFirstConfig } from '../init.js';
 import { productsTable } from '../preview.js';
@@ -18,6 +19,8 @@ export interface AddOptions extends ConfigOption {
 }
 
 const SHOWN_PRODUCTS = 5;
+/** Each may start a browser. */
+const SHOPS_AT_A_TIME = 4;
 /** Product pages of any shop gather in one site, unless they are given a name. */
 const PRODUCT_PAGES = 'pages';
 
@@ -57,9 +60,13 @@ async function watch(
   return `Added ${url} as ${name}.`;
 }
 
-async function addSite(operations: Operations, context: Context, typed: string, options: AddOptions): Promise<void> {
-  const url = requireAddress(typed);
-  const look = await operations.look({ url, topic: options.topic });
+async function addSite(
+  operations: Operations,
+  context: Context,
+  url: string,
+  look: Look,
+  options: AddOptions,
+): Promise<void> {
   const { wrapper, trusted, evidence } = look.proposal;
   const objections = evidence.filter(({ supports }) => !supports).map(({ message }) => message);
   if (!wrapper)
@@ -74,7 +81,9 @@ async function addSite(operations: Operations, context: Context, typed: string, 
 }
 
 /** Returns whether every address was added. One that fails does not stop the others. */
-export async function addSites(urls: string[], options: AddOptions): Promise<boolean> {
+export async function addSites(typed: string[], options: AddOptions): Promise<boolean> {
+  const { topic, schedule } = options;
+  const urls = withListed(typed);
   if (options.name !== undefined) checkName(options.name, 'name');
   if (urls.length === 1) requireAddress(urls[0]);
   if (!existsSync(options.config)) {
@@ -83,12 +92,20 @@ export async function addSites(urls: string[], options: AddOptions): Promise<boo
   }
   let failures = 0;
   await withOperations(options, async (operations, context) => {
-    for (const url of urls) {
-      await addSite(operations, context, url, options).catch((error: unknown) => {
-        if (!(error instanceof InputError)) throw error;
-        failures++;
-        tell(`${url} was not added. ${error.message}`);
-      });
+    const lookAt = (url: string): Promise<Look> => operations.look({ url, topic, ...(schedule && { schedule }) });
+    for (let from = 0; from < urls.length; from += SHOPS_AT_A_TIME) {
+      const batch = urls.slice(from, from + SHOPS_AT_A_TIME);
+      // They are stored one by one, since each takes a name that the next must not.
+      for (const [at, look] of (await Promise.allSettled(batch.map(lookAt))).entries()) {
+        try {
+          if (look.status === 'rejected') throw look.reason;
+          await addSite(operations, context, requireAddress(batch[at]), look.value, options);
+        } catch (error) {
+          if (!(error instanceof InputError)) throw error;
+          failures++;
+          tell(`${batch[at]} was not added. ${error.message}`);
+        }
+      }
     }
     if (failures < urls.length && !(await context.queues.hasWorkers()))
       tell('No daemon is running. `rewrap start` begins the harvests.');

@@ -22,6 +22,13 @@ export interface Trial extends Taught {
   failures: string[];
 }
 
+/** What `try` says of a site. */
+export interface Outcome {
+  isFine: boolean;
+  text: string;
+  records?: Trial['records'];
+}
+
 export interface TrialContext extends CrawlContext {
   teach: Teacher;
   maxPages: number;

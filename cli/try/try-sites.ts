@@ -11,10 +11,11 @@ import { siteSchema } from '../../src/config/site-schema.js';
 import { openNetwork } from '../../src/crawl/network.js';
 import { InputError } from '../../src/engine/page/input-error.js';
 import type { RecordText } from '../../src/engine/values/fields.js';
+import { withListed } from '../addresses.js';
 import { createProblemCount, fillTable, productsTable, recordsTable } from '../preview.js';
 import { counted, emit, print, tell } from '../terminal.js';
 import { compareWithOwn, ownRecords } from './against.js';
-import { tryDetails, tryLists, type Trial, type TrialContext } from './trial.js';
+import { tryDetails, tryLists, type Outcome, type Trial, type TrialContext } from './trial.js';
 import { tryFile } from './try-file.js';
 import { isSiteProblem, teacherOf } from './wrappers.js';
 
@@ -40,7 +41,7 @@ function sitesOf({ sites, topics }: Config): Site[] {
     new Map(Object.entries(sites).map(([name, settings]) => [name, { settings, source: 'file' }])),
   );
   return [...entries].flatMap(([name, entry]) =>
-    entry.settings.start.length > 0
+    entry.settings.start.length > 0 || entry.settings.file
       ? siteOf(name, entry, { settings: topics[entry.settings.topic], source: 'file' })
       : [],
   );
@@ -58,12 +59,15 @@ function sitesAt(addresses: string[]): Site[] {
 }
 
 function choose(sites: Site[], names: string[], file: string): Site[] {
+  if (sites.length === 0) {
+    const advice = 'Give an address to try. `rewrap status` lists the sites that were added by theirs.';
+    throw new InputError('site-not-found', `${file} has no sites. ${advice}`);
+  }
   const known = [...new Set(sites.map(publishedName))];
   const unknown = names.find((name) => !known.includes(name));
   if (unknown !== undefined) {
     throw new InputError('site-not-found', `${file} has no site "${unknown}". It has: ${known.join(', ')}.`);
   }
-  if (sites.length === 0) throw new InputError('site-not-found', `${file} has no sites to try.`);
   return sites.filter((site) => names.length === 0 || names.includes(publishedName(site)));
 }
 
@@ -91,11 +95,7 @@ function trialText(trial: Trial): string {
   ].join('\n\n');
 }
 
-async function trySite(
-  site: Site,
-  context: TrialContext,
-  own?: RecordText[],
-): Promise<{ isFine: boolean; text: string; records?: Trial['records'] }> {
+async function trySite(site: Site, context: TrialContext, own?: RecordText[]): Promise<Outcome> {
   const parts: string[] = [];
   try {
     if (site.config.file) return tryFile(site, site.config.file);
@@ -133,7 +133,7 @@ function progressBar(sites: number, pagesEach: number): { draw(pages: number[], 
 
 /** Returns whether every site passed. Nothing is stored, and no Redis is used. */
 export async function trySites(names: string[], options: TryOptions, signal: AbortSignal): Promise<boolean> {
-  const addresses = names.filter(isAddress);
+  const addresses = withListed(names.filter(isAddress));
   const configured = names.filter((name) => !isAddress(name));
   const config = addresses.length === 0 || configured.length > 0 ? loadConfig(options.config) : undefined;
   config?.warnings.forEach((warning) => tell(warning));

@@ -5,7 +5,7 @@ import { runsScripts, scriptedControls, type ScriptedControls } from '../../src/
 import type { CrawlSettings, RenderSettings } from '../../src/crawl/settings.js';
 import type { Page } from '../../src/engine/page/page.js';
 import { parsePage } from '../../src/engine/page/parse.js';
-import { inspectTree } from '../../src/engine/trust/inspect.js';
+import { inspect } from '../../src/engine/trust/inspect.js';
 import { readTree } from '../../src/engine/wrapper/extract.js';
 import { fetchPages } from './crawl-sample.js';
 import { recordsIn, type LookContext, type Sight } from './sight.js';
@@ -36,14 +36,15 @@ export async function findRest(given: CrawlSettings, context: LookContext, sight
   if (isStated || findOnward(site, firstPage(page, 'start'), page, () => tree).next) return sight;
 
   const shown = recordsIn(proposal, [page]);
-  const { total } = inspectTree(proposal.wrapper!, tree).summary;
+  const { total } = inspect(proposal.wrapper!, page, () => tree).summary;
   if (total === shown.size) return sight;
   const controls = scriptedControls(tree, readTree(proposal.wrapper!, tree).found.at(-1)?.territory.element.to ?? 0);
   const has = whatItHas(controls);
   const isShort = total !== undefined && total > shown.size;
   const said = (remark: string): string[] => [...remarks, `${page.url} ${remark}`];
 
-  for (const pagination of has || isShort ? TEMPLATES : []) {
+  // A reply in JSON need not say that it has further pages.
+  for (const pagination of has || isShort || tree.isJson ? TEMPLATES : []) {
     const second = await fetchOne(site, context, fillTemplate(pagination, page.url, { page: 2 })!);
     if (second instanceof FetchError || [...recordsIn(proposal, [second])].every((key) => shown.has(key))) continue;
     const pages = [...sight.pages, second];

@@ -5,7 +5,8 @@ import { runsScripts } from '../../src/crawl/scripted.js';
 import type { CrawlSettings } from '../../src/crawl/settings.js';
 import { extract } from '../../src/engine/extract.js';
 import type { Page } from '../../src/engine/page/page.js';
-import { fold } from '../../src/engine/page/text.js';
+import { isJson, looksLikeJson } from '../../src/engine/page/json-reply.js';
+import { collapse, fold } from '../../src/engine/page/text.js';
 import { finding, propose, type Proposal } from '../../src/engine/trust/proposal.js';
 import type { Price } from '../../src/engine/values/fields.js';
 import { productPartsOf } from '../../src/engine/values/product-topic.js';
@@ -16,6 +17,7 @@ import { kindOf, sightOf, type LookContext, type Sight } from './sight.js';
 
 /** So many products must have the same price in the feed, and none another. */
 const WITNESSED_PRICES = 3;
+const MAX_QUOTED_REPLY = 200;
 
 const worthOf = ({ proposal }: Sight): number => Number(proposal.wrapper !== null) + Number(proposal.trusted);
 
@@ -82,6 +84,13 @@ async function withFeed(site: CrawlSettings, context: LookContext, sight: Sight)
   return fed.proposal.wrapper ? fed : sight;
 }
 
+/** An API that gives no products has mostly said why. */
+function aboutReply({ url, html }: Page): string[] {
+  if (!looksLikeJson(html)) return [];
+  if (!isJson(html)) return [`${url} begins as JSON, but is malformed or breaks off.`];
+  return html.length <= MAX_QUOTED_REPLY ? [`${url} answered ${collapse(html)}.`] : [];
+}
+
 /**
  * Finds out how a shop's products can be read from its address: where they are listed, whether that takes a browser, and
  * how a list goes on. `pages` are its first pages as they come. A setting that the site states is left as it is.
@@ -90,6 +99,7 @@ export async function look(site: CrawlSettings, context: LookContext, pages: Pag
   const first = { found: {}, pages, proposal: await context.discover(pages), remarks: [] };
   const shown = await withScripts(site, context, await withListings(site, context, first));
   const kind = kindOf(shown.proposal);
+  if (kind === 'nothing') shown.remarks.push(...aboutReply(pages[0]));
   // What comes next after a product's page is another product.
   if (kind === 'product' && site.pagination === undefined)
     return { ...shown, found: { ...shown.found, pagination: 'none' } };

@@ -43,12 +43,14 @@ export function recordsIn({ wrapper }: Proposal, pages: Page[]): Set<string> {
 }
 
 /** The pages that are no robot check, login wall or error page. Throws if none is left. */
-export function openPages(pages: Page[], { limits }: CrawlSettings, mayRender = false): Page[] {
+export function openPages(pages: Page[], { limits, login }: CrawlSettings, mayRender = false): Page[] {
   const states = pages.map((page) => stateOfPage(parsePage(page, limits)));
   const isShell = (at: number): boolean => SHELLS.includes(states[at]!.reason.code) && runsScripts(pages[at]);
   const open = pages.filter((_, at) => states[at]?.state !== 'unavailable' || (mayRender && isShell(at)));
-  if (open.length === 0) throw new InputError('page-unavailable', states[0]!.reason.message);
-  return open;
+  if (open.length > 0) return open;
+  const { code, message } = states[0]!.reason;
+  const advice = code === 'login-wall' && !login ? ' Give the site a `login` in the configuration.' : '';
+  throw new InputError('page-unavailable', message + advice);
 }
 
 export async function sightOf(

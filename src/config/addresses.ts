@@ -13,6 +13,7 @@ export interface AddressList {
 }
 
 export const DEFAULT_MAX_URLS = 10_000;
+const MAX_QUOTED = 100;
 
 /** A cell may hold more than its address, as `=HYPERLINK("https://…")` does. */
 const WITH_SCHEME = /https?:\/\/[^\s"<>]+/gi;
@@ -113,3 +114,6 @@ export function refuseUnlessUsable({ urls }: AddressList, maxUrls = DEFAULT_MAX_
       'urls',
     );
 }
+
+export const skippedText = (text: string): string =>
+  `"${text.slice(0, MAX_QUOTED)}" is not the address of a page, and is skipped`;

@@ -3,7 +3,7 @@ import { dirname, resolve } from 'node:path';
 import { crawlProblems } from '../crawl/validate.js';
 import { InputError } from '../engine/page/input-error.js';
 import type { Fields, RecordText } from '../engine/values/fields.js';
-import { addressesInText, readAddresses, refuseUnlessUsable, typedAddresses } from './addresses.js';
+import { addressesInText, readAddresses, refuseUnlessUsable, skippedText, typedAddresses } from './addresses.js';
 import { BUILT_IN_TOPIC, PRODUCTS } from './built-in-topic.js';
 import { configProblems, under, type Path } from './consistency.js';
 import { readExamples, toExamples } from './examples.js';
@@ -18,7 +18,6 @@ import { objectSource, readSource, type Source } from './source.js';
 
 /** A site adds to these key by key. Any other setting of its own replaces the default whole. */
 const MERGED_SETTINGS = ['limits', 'headers', 'cookies'];
-const MAX_QUOTED = 100;
 
 /** Reads a configuration with the files it names. Throws an InputError that gives the line of each problem. */
 export function loadConfig(file: string, environment: NodeJS.ProcessEnv = process.env): Config {
@@ -78,7 +77,7 @@ function build(source: Source, folder: string, environment: NodeJS.ProcessEnv): 
           : addressesInText(given);
       refuseUnlessUsable(list, site.limits?.maxUrls);
       for (const { line, text } of list.skipped) {
-        const message = `"${text.slice(0, MAX_QUOTED)}" is not the address of a page, and is skipped`;
+        const message = skippedText(text);
         const path = ['sites', name, 'urls', ...(isTyped ? [line - 1] : [])];
         warnings.push(redact(isFile ? `${given}, line ${line}: ${message}` : joined.locate({ path, message })));
       }

@@ -3,6 +3,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { shell } from '../cli/run.js';
 import { DETAIL_FIELDS, KEYWORDS, LIST_FIELDS, makeProducts, startShop } from '../support/shop.js';
+import { serve } from '../support/shop-server.js';
+import { frame, THEMES } from '../support/shop-themes.js';
 import { closedAfterEach } from './support.js';
 
 const open = closedAfterEach();
@@ -65,4 +67,41 @@ test('an unknown site is one message, before any request', async () => {
   const result = await tryWith({ shop: shop.site() }, 'shpo');
   expect(result).toEqual({ code: 2, stdout: '', stderr: 'rewrap: rewrap.yaml has no site "shpo". It has: shop.\n' });
   expect(shop.requests).toEqual([]);
+});
+
+test('addresses need no file, each is read to its end, and what is missing is said', async () => {
+  const products = makeProducts(12);
+  const items = products.map(({ sku, title, price }) => ({ sku, name: title, price, currency: 'EUR' }));
+  const json = (body: string) => ({ headers: { 'content-type': 'application/json' }, body });
+  const counted = (from: number) =>
+    frame('All', `<p>12 products</p>${THEMES.grid(products.slice(from, from + 6))}`, 'none');
+  const { origin } = await open(
+    serve(({ url: { pathname, searchParams } }) => {
+      const from = (Number(searchParams.get('page') ?? 1) - 1) * 6;
+      if (pathname === '/unsaid') return json(JSON.stringify({ items: items.slice(from, from + 6) }));
+      if (pathname === '/counted') return from < 12 ? { body: counted(from) } : 404;
+      if (pathname === '/short') return { body: counted(0) };
+      if (pathname === '/refusing') return json('{"error":"a key is needed"}');
+      return pathname === '/broken' ? json('{"items":[{"name":"Mug"') : 404;
+    }),
+  );
+  const listed = ['unsaid', 'counted', 'short', 'refusing', 'broken'].map((path) => `${origin}/${path}`);
+  writeFileSync(join(folder, 'shops.txt'), [...listed, 'oops'].join('\r\n'));
+  const { stdout, stderr, code } = await shell('rewrap try shops.txt', folder);
+  expect(stdout).toContain('/unsaid: healthy. 12 records');
+  expect(stdout).toContain('/counted: healthy. 12 records');
+  expect(stdout).toContain('only its first 6 of 12 products can be read');
+  expect(stdout).toContain('answered {"error":"a key is needed"}');
+  expect(stdout).toContain('/broken begins as JSON, but is malformed');
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/^shops.txt, line 6: "oops".*\n2 of 5 sites passed/)]);
+}, 60_000);
+
+test('a site that is a file is tried too, and a file that is missing is not taken for a host', async () => {
+  writeFileSync(join(folder, 'ours.csv'), 'title;price\nMug;4,50 €\n');
+  const { stdout, code } = await tryWith({ ours: { file: 'ours.csv' } }, 'ours --json');
+  expect([code, JSON.parse(stdout).data]).toEqual([0, { title: 'Mug', price: { amount: 4.5, currency: 'EUR' } }]);
+  expect(await shell('rewrap try shosp.csv', folder)).toMatchObject({
+    code: 2,
+    stderr: expect.stringContaining('shosp.csv: there is no such file'),
+  });
 });
