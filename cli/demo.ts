@@ -28,8 +28,8 @@ async function demo({ listen }: { listen?: string }): Promise<void> {
 export function registerDemo(program: Command): void {
   program
     .command('demo')
-    .summary('watch it survive a redesign, on two shops of its own')
-    .description('Run the daemon against two small shops on this machine: a price change, a redesign, and a new shop.')
+    .summary('watch it read two shops of its own, and survive a redesign')
+    .description('Run the daemon against two small shops on this machine: no examples, a price change and a redesign.')
     .option('--listen <host:port>', `the dashboard's address (default: 127.0.0.1:${USUAL_PORT}, or a free port)`)
     .action(demo);
 }

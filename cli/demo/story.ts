@@ -3,34 +3,25 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { startDaemon, type Daemon } from '../../jobs/daemon.js';
+import { BUILT_IN_TOPIC } from '../../src/config/built-in-topic.js';
 import { parseConfig } from '../../src/config/load.js';
 import type { Config } from '../../src/config/schema.js';
 import { redisProgram } from '../../src/store/embedded.js';
 import { print } from '../terminal.js';
-import { GENRES, priceText, stockOf, type Book } from './books.js';
+import { stockOf } from './books.js';
 import { CLASSIC, LEDGER, REDESIGNED } from './looks.js';
 import { openShop, type DemoShop } from './shop.js';
 import { watchStreams, type Seen, type Watch } from './watch.js';
 
-const TOPIC = 'books';
 const [FIRST, SECOND] = ['corner-books', 'harbour-reads'];
 /** Long enough to read a step before the next begins. */
 const READING_MS = 2000;
 const TRADING_MS = 10_000;
 
 function configOf(folder: string, listen: string, sites: object): Config {
-  const fields = { title: 'text', author: 'text', price: 'price', url: 'url' };
-  const defaults = { topic: TOPIC, schedule: '*/3 * * * * *', delayMs: 50 };
-  const topics = { [TOPIC]: { fields, keywords: GENRES.slice(0, 3) } };
-  return parseConfig({ listen, allowPrivateNetwork: true, logLevel: 'error', defaults, topics, sites }, folder);
+  const defaults = { schedule: '*/3 * * * * *', delayMs: 50 };
+  return parseConfig({ listen, allowPrivateNetwork: true, logLevel: 'error', defaults, sites }, folder);
 }
-
-const exampleOf = (book: Book): object => ({
-  title: book.title,
-  author: book.author,
-  price: priceText(book),
-  url: `/book/${book.slug}`,
-});
 
 const hasChanges = (count: number) => (seen: Seen) => seen.changes.length >= count;
 
@@ -49,7 +40,7 @@ async function tell({ corner, harbour, daemon, watch, addSecondSite, stop }: Sta
     print(`\n${text}`);
   }
 
-  print(`\n1. Rewrap is shown three books of ${corner.url} and harvests the whole shop.`);
+  print(`\n1. Rewrap is given the address ${corner.url}, and no examples. It finds the products and harvests them.`);
   await watch(hasChanges(corner.books.length));
 
   await step('2. The shop cuts a price.');
@@ -62,12 +53,12 @@ async function tell({ corner, harbour, daemon, watch, addSecondSite, stop }: Sta
   await watch(hasChanges(1));
   print('  Only the new price was published.');
 
-  await step(`4. A second shop is added, ${harbour.url}, with no examples at all.`);
+  await step(`4. A second shop is added by its address, ${harbour.url}. It is built quite differently.`);
   await addSecondSite();
   await watch(hasChanges(harbour.books.length));
 
   print(`\nThe shops go on changing their prices. Watch them at ${daemon.url}`);
-  print('For a site of your own, begin with `npx rewrap init`. Ctrl-C ends the demo and deletes its data.\n');
+  print('For a shop of your choice, run `npx rewrap try URL`. Ctrl-C ends the demo and deletes its data.\n');
 }
 
 /** Moves the prices of a few books up and down, so that their charts have something to show. */
@@ -89,12 +80,19 @@ export async function runDemo(listen: string, stop: AbortSignal): Promise<void> 
   const harbour = await openShop('Harbour Reads', stockOf(7).slice(0, 36), LEDGER);
   let daemon: Daemon | undefined;
   try {
-    const sites = { [FIRST]: { start: corner.url, examples: corner.books.slice(0, 3).map(exampleOf) } };
+    const sites = { [FIRST]: { start: corner.url } };
     const running = (daemon = await startDaemon(configOf(folder, listen, sites)));
     print(`The dashboard is at ${daemon.url}`);
     const addSecondSite = (): Promise<void> =>
       running.reload(configOf(folder, listen, { ...sites, [SECOND]: { start: harbour.url } }));
-    const stage = { corner, harbour, daemon, addSecondSite, stop, watch: watchStreams(daemon.redis, TOPIC, stop) };
+    const stage = {
+      corner,
+      harbour,
+      daemon,
+      addSecondSite,
+      stop,
+      watch: watchStreams(daemon.redis, BUILT_IN_TOPIC, stop),
+    };
     await tell(stage);
     await trade(stage);
   } catch (error) {

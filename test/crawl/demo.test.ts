@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { fromRoot } from '../cli/run.js';
 import { until } from '../support/daemon.js';
 
-test('the demo shows records, a price change, a repair and an adaptation, and leaves nothing behind', async () => {
+test('the demo reads two shops with no examples, shows a price change and a repair, and leaves nothing behind', async () => {
   const folder = mkdtempSync(join(tmpdir(), 'demo-'));
   const options = { cwd: folder, env: { ...process.env, TMPDIR: folder } };
   const demo = spawn(process.execPath, [fromRoot('dist/cli/main.js'), 'demo', '--listen', '127.0.0.1:0'], options);
@@ -21,7 +21,7 @@ test('the demo shows records, a price change, a repair and an adaptation, and le
     );
     const events = [...output.matchAll(/^ {2}\S+ \S+ {2}(\S+) {2}(\w+)/gm)].map(([, site, what]) => `${site} ${what}`);
     expect(events.filter((event, at) => event !== events[at - 1] && !event.endsWith(' no'))).toEqual([
-      ...['added', 'changed', 'broken', 'repaired', 'changed'].map((what) => `corner-books ${what}`),
+      ...['adapted', 'added', 'changed', 'broken', 'repaired', 'changed'].map((what) => `corner-books ${what}`),
       ...['adapted', 'added'].map((what) => `harbour-reads ${what}`),
     ]);
     const dashboard = /The dashboard is at (\S+)/.exec(output)![1];
