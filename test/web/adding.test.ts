@@ -3,7 +3,7 @@ import { until } from '../support/daemon.js';
 import { priceText } from '../support/shop-products.js';
 import { serve, type Handler } from '../support/shop-server.js';
 import { makeProducts, type Product } from '../support/shop.js';
-import { choose, foretold, openToTeach, press, previewed, rowsOf, saveSite, shownFrame } from './browser.js';
+import { choose, foretold, openToTeach, press, previewed, saveSite, shownFrame } from './browser.js';
 import { useDashboard } from './rig.js';
 
 const rig = useDashboard();
@@ -111,8 +111,8 @@ const LOGIN_FORM =
   '<form method="post"><input name="email"><input name="password" type="password"><button>Sign in</button></form>';
 
 const forMembers: Handler = ({ path, method, body, headers }) => {
-  if (path === '/robots.txt' || headers.cookie === 'member=ann') return undefined;
-  if (path !== '/login') return { status: 302, headers: { location: '/login' } };
+  if (path === '/robots.txt') return undefined;
+  if (path !== '/login') return headers.cookie ? undefined : { status: 302, headers: { location: '/login' } };
   if (method === 'GET' || body !== 'email=ann%40shop.example&password=open-sesame') return LOGIN_FORM;
   return { status: 303, headers: { location: '/products', 'set-cookie': 'member=ann' } };
 };
@@ -160,7 +160,9 @@ test('categories, "load more" and a price watch are set in Settings', async () =
   await page.getByLabel('The percent').fill('20');
   await press(page, 'Watch');
   await page.getByText('price drops by 20%').waitFor();
-  kitchen[0].price = 1.5;
+  await page.getByText(/^Nothing is sent until the configuration file has a channel/).waitFor();
+  const { items } = await rig.served.get('/topics');
+  expect(items).toContainEqual(expect.objectContaining({ name: 'wares', watch: [{ field: 'price', dropsBy: 20 }] }));
 
   await page.getByLabel('List pages or categories').fill(`${shop.origin}/app/button`);
   await page.getByLabel('Also follow links to categories like').fill('');
@@ -168,9 +170,6 @@ test('categories, "load more" and a price watch are set in Settings', async () =
   await page.getByLabel("The button's CSS selector").fill('#more');
   const { records, settings } = await saveAndRun();
   expect([records, settings.follow, settings.render]).toEqual([24, undefined, { loadMore: '#more' }]);
-
-  await page.getByRole('link', { name: 'Alerts' }).click();
-  await until('the digest', async () => (await rowsOf(page, 'History')).some(([kind]) => kind === 'Watch'));
 });
 
 test('a JSON reply is shown as a page, and taught by clicks', async () => {

@@ -31,7 +31,7 @@ const historyQuery = pagingQuery.extend({
     .optional(),
 });
 
-export function daemonRoutes(api: Api, { operations }: Services): void {
+export function daemonRoutes(api: Api, { operations, config }: Services): void {
   const querystring = pagingQuery;
 
   api.get(
@@ -51,6 +51,14 @@ export function daemonRoutes(api: Api, { operations }: Services): void {
       },
     },
     ({ query }) => operations.alertHistory(query),
+  );
+
+  api.get(
+    '/channels',
+    {
+      schema: { tags, summary: 'List the alert channels', querystring, response: { 200: pagedOf(z.object({ name: z.string() })) } },
+    },
+    ({ query }) => pageOf(Object.keys(config().channels).map((name) => ({ name })), query),
   );
 
   api.get(

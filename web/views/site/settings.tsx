@@ -108,7 +108,7 @@ export function Settings({ site }: { site: Site }): VNode {
       <SettingsForm site={site} url={url} />
       <Setting
         title="Watches"
-        about={`Changes on any site of ${site.topic} that you want to be told of, under Alerts and through your channels.`}
+        about={`Changes on any site of ${site.topic} that you want to be told of through your alert channels.`}
       >
         <Watches site={site} />
       </Setting>

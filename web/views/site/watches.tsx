@@ -85,6 +85,7 @@ function NewWatch({ site, onAdd }: { site: Site; onAdd(rule: WatchRule): void })
 /** The rules of the site's topic that send a digest through the alert channels. */
 export function Watches({ site }: { site: Site }): VNode {
   const topics = useResource<Paged<Topic>>(TOPICS);
+  const channels = useResource<Paged<{ name: string }>>(apiUrl(['channels']), { live: false }).data?.items;
   const { error, submit } = useSubmit();
   const ownOf = ({ items }: Paged<Topic>): Topic | undefined => items.find(({ name }) => name === site.topic);
   // From the rules as they are now, and not as this tab last saw them.
@@ -114,6 +115,9 @@ export function Watches({ site }: { site: Site }): VNode {
               <NewWatch site={site} onAdd={(rule) => change((rules) => [...without(rule)(rules), rule])} />
             ) : (
               <p class="muted">The topic is set in the configuration file, and so are its watches.</p>
+            )}
+            {watch.length > 0 && channels?.length === 0 && (
+              <Notice tone="warn">Nothing is sent until the configuration file has a channel, such as e-mail or Slack.</Notice>
             )}
             {error && <Notice tone="bad">{error.message}</Notice>}
           </div>
