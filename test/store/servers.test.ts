@@ -114,6 +114,13 @@ test('on a Redis Cluster the daemon publishes, alerts and backs up, and a single
   const daemon = await kept(startDaemon({ ...configFor(shop, { url: cluster.url, cluster: true }), channels, routes }));
   const heard = (text: string) => until(text, () => slack.requests.some(({ body }) => body.includes(text)));
   await entries(cluster.client, 24);
+  const fix = JSON.stringify({ fix: { field: 'brand', value: shop.products[0].title } });
+  const previewed = await until('the preview', async () => {
+    const asking = { method: 'POST', headers: { 'content-type': 'application/json' }, body: fix };
+    const reply = await fetch(`${daemon.url}/api/v1/sites/shop/preview`, asking);
+    return reply.status !== 202 && reply.json();
+  });
+  expect([previewed, await cluster.client.xlen(RECORDS)]).toMatchObject([{ changed: 24 }, 24]);
   shop.products[5].price = 1.5;
   await heard('shop: 1 watched change');
   shop.wall = 'maintenance';

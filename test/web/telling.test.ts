@@ -195,6 +195,17 @@ test('a fault of TLS is told in a sentence', async () => {
   }
 });
 
+test('a lesson whose page is no longer kept says so, and can be left', async () => {
+  const shop = await rig.shop();
+  const page = await rig.open('teach');
+  await openToTeach(page, `${shop.origin}/products`, 'A new topic');
+  await page.evaluate(`localStorage['rewrap.lesson.'] = localStorage['rewrap.lesson.'].replace('"id":"', '"id":"0')`);
+  await page.reload();
+  expect(await page.getByRole('alert').innerText()).toBe('This page is no longer open. Open it again.');
+  await press(page, 'Start over');
+  await page.getByLabel('One address, or many').waitFor();
+});
+
 test('behind a TLS proxy the cookie is Secure, and signing out ends its session on the server', async () => {
   const token = 'a-token-of-sixteen-or-more';
   const guarded = await startServed({ token });

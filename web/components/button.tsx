@@ -8,6 +8,8 @@ export interface ButtonProps {
   label?: string;
   /** Makes it a link. */
   href?: string;
+  /** A refusal is then a failed download, and not a page of JSON. */
+  download?: boolean;
   submit?: boolean;
   busy?: boolean;
   disabled?: boolean;
@@ -23,6 +25,7 @@ export function Button({
   icon: Icon,
   label,
   href,
+  download,
   submit,
   busy,
   pressed,
@@ -32,7 +35,7 @@ export function Button({
   const common = { class: `button ${kind ?? ''} ${children ? '' : 'icon-only'}`, 'aria-label': label, title: label };
   const content = [busy ? <Spinner /> : Icon && <Icon aria-hidden />, children];
   return href ? (
-    <a {...common} href={href}>
+    <a {...common} href={href} download={download ? '' : undefined}>
       {content}
     </a>
   ) : (

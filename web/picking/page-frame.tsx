@@ -2,8 +2,10 @@ import { Images, Paintbrush } from 'lucide-preact';
 import type { ComponentChildren, RefObject, VNode } from 'preact';
 import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { PageRecord, ShownPage } from '../../src/server/schemas/pages.js';
-import { apiUrl } from '../api/client.js';
+import { apiUrl, request } from '../api/client.js';
+import { useSubmit } from '../api/use-submit.js';
 import { Button } from '../components/button.js';
+import { Notice } from '../components/notice.js';
 import { Skeleton } from '../components/states.js';
 import { plural } from '../format.js';
 import { preference } from '../observable.js';
@@ -104,6 +106,11 @@ export function PageFrame(props: PageFrameProps): VNode {
     for (const sheet of framed?.styleSheets ?? []) sheet.disabled = !styled;
   }, [framed, styled]);
 
+  // A frame cannot tell why it was refused, so the same is asked again.
+  const { error, submit } = useSubmit();
+  const explainFailure = (): Promise<void> =>
+    submit(async () => frame.current?.contentDocument?.contentType === 'text/html' || request('GET', src));
+
   return (
     <section class="card page-frame" aria-label={title}>
       <div class="page-bar">
@@ -143,9 +150,10 @@ export function PageFrame(props: PageFrameProps): VNode {
           title={title}
           sandbox="allow-same-origin"
           tabIndex={-1}
+          onLoad={explainFailure}
           style={{ '--scale': scale }}
         />
-        {!framed && <Skeleton />}
+        {error ? <Notice tone="bad">{error.message}</Notice> : !framed && <Skeleton />}
         <span class="key-help">Arrows move · Page Down skips{picking && ' · Enter picks'}</span>
       </div>
       <span class="unseen" role="status">

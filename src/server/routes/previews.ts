@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import type { Decision } from '../../../jobs/operations/operations.js';
 import type { Rehearsal } from '../../../jobs/operations/views.js';
+import { InputError } from '../../engine/page/input-error.js';
 import type { Api, Services } from '../api.js';
 import { toNewSite, toSiteChanges } from '../pages/as-clicked.js';
 import type { OpenPages } from '../pages/open-pages.js';
@@ -12,6 +13,8 @@ import { correction } from '../schemas/versions.js';
 /** A large site takes longer to read than a proxy waits for a reply, so the asker asks again. */
 const WAIT_MS = 2000;
 const ABANDONED_MS = 10_000;
+/** Each holds a copy of its site in Redis. */
+const MAX_AT_ONCE = 8;
 const SHOWN_OF_EACH = 200;
 
 const decision = z
@@ -66,6 +69,9 @@ export function previewRoutes(api: Api, { operations, pages }: Services): void {
   }
 
   function begin(question: string, site: string, asked: Decision): UnderWay {
+    if (underWay.size >= MAX_AT_ONCE) {
+      throw new InputError('conflict', `${MAX_AT_ONCE} previews are under way already. Try again in a moment.`);
+    }
     const stop = new AbortController();
     const result = operations.rehearse(site, asked, stop.signal);
     const begun = { result, stop, abandonment: setTimeout(end, ABANDONED_MS, question) };

@@ -125,7 +125,8 @@ function Proposed({ site, first }: { site: Site; first: Proposal }): VNode {
           <Empty icon={FileQuestionMark} title="The new page was not saved" />
         )}
       </div>
-      <ConsequencesCard site={site} decision={{ approve: proposal.id }} />
+      {/* A run that is held meanwhile would be published too. */}
+<ConsequencesCard key={site.held.join()} site={site} decision={{ approve: proposal.id }} />
       <Card title="Evidence" padded>
         <EvidenceList evidence={proposal.evidence} />
       </Card>
@@ -134,7 +135,7 @@ function Proposed({ site, first }: { site: Site; first: Proposal }): VNode {
 }
 
 export function Review({ name }: { name: string }): VNode {
-  const site = useResource<Site>(apiUrl(['sites', name]), { live: false });
+  const site = useResource<Site>(apiUrl(['sites', name]), { site: name });
   const proposal = useResource<Proposal>(apiUrl(['reviews', name]), { live: false });
   return (
     <>
