@@ -21,7 +21,7 @@ import { dropHeld, holdRun, replayHeldRuns } from './held-runs.js';
 import { settleDoubts } from './doubts.js';
 import { readPage, type Reading } from './read/gather.js';
 import { openIntake, type GatheredLists } from './read/intake.js';
-import { checkListings } from '../publish/listings.js';
+import { checkListings, statedTotal } from '../publish/listings.js';
 import { goneByOwnPage } from './fetch/own-pages.js';
 import { prepareWrapper } from '../wrappers/prepare-wrapper.js';
 import { publishStaged } from '../publish/publish.js';
@@ -125,6 +125,7 @@ async function harvestSite(context: JobContext, turn: Turn): Promise<void> {
   const fetchedAll = crawled.complete && emptied.length === 0;
   const known = { id, at: began.toISOString(), durationMs: 0, verdict, pages: gathered.pages };
   const run = runOf(turn, { ...known, complete: fetchedAll && gathered.isAllRead }, gathered);
+  run.stated = statedTotal(gathered.listings);
 
   let writes: Write[] = [];
   if (isPublishable(verdict, site)) {

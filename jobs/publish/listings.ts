@@ -60,6 +60,11 @@ function warningOf(listing: Checked, kept: number): Warning | [] {
   return { code: 'short-of-total', message: `${url} ${WORDINGS['short-of-total'](now, now)}. ${hint}` };
 }
 
+export function statedTotal(pages: Map<string, ListingPage[]>): number | undefined {
+  const totals = [...pages.values()].map((own) => own.find(({ total }) => total !== undefined)?.total ?? NaN);
+  return totals.reduce((sum, total) => sum + total, 0) || undefined;
+}
+
 export async function checkListings(turn: Turn, pages: Map<string, ListingPage[]>): Promise<ListingsCheck> {
   const { context, site, state } = turn;
   const usuals = await readListings(context.redis, site);

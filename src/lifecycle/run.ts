@@ -33,6 +33,8 @@ export interface Run extends ChangeCounts {
   complete: boolean;
   pages: number;
   records: number;
+  /** How many records its listings say that they have, if each of them says so. */
+  stated?: number;
   /** For each field, the share of records that have it. */
   fill: Record<string, number>;
   warnings: Warning[];

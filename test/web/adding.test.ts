@@ -13,7 +13,7 @@ const titlesOf = async (site: string) => (await rig.served.records(site)).map(({
 const sortedTitles = (products: Product[]) => byTitle(products).map(({ title }) => title);
 
 test('an address alone shows its products, says how many to expect, and becomes a site', async () => {
-  const shop = await rig.shop({ products: makeProducts(84) });
+  const shop = await rig.shop({ products: makeProducts(84), statesTotal: true });
   const page = await rig.open('');
   await page.getByRole('link', { name: 'Add your first site' }).click();
   await openToTeach(page, `${shop.origin}/products`, 'products');
@@ -21,7 +21,7 @@ test('an address alone shows its products, says how many to expect, and becomes 
   expect((await previewed(page))[0]).toEqual(expect.arrayContaining([first.title, priceText(first)]));
 
   await press(page, 'Save the site');
-  await page.getByText('Expect more than 60 records.').waitFor();
+  await page.getByText('Expect about 84 records, as the shop states.').waitFor();
   expect((await rig.served.get('/sites')).items).toEqual([]);
   await page.getByLabel('Name of the site').fill('found');
   await choose(page, 'Time zone', 'Asia/Tokyo');

@@ -32,13 +32,14 @@ export const startImageHost = () =>
 export interface StyledOptions extends Partial<ShopOptions> {
   /** The inside of each card, in place of the theme's. */
   card?(product: Product, shown: { link: string; price: string; image: string }): string;
+  statesTotal?: boolean;
   /** Sees each request first. */
   first?: Handler;
 }
 
 /** A shop whose list has a style sheet of its own, and images from `imageHost`. */
-export async function startStyledShop(imageHost: string, { card, first, ...options }: StyledOptions = {}) {
-  const shop = Object.assign(await startShop({ searchForm: 'none', ...options }), { card, first });
+export async function startStyledShop(imageHost: string, { card, first, statesTotal, ...options }: StyledOptions = {}) {
+  const shop = Object.assign(await startShop({ searchForm: 'none', ...options }), { card, first, statesTotal });
 
   function cardOf(product: Product) {
     const link = `<h3 class="name"><a href="${productPath(product)}">${escapeHtml(product.title)}</a></h3>`;
@@ -51,7 +52,8 @@ export async function startStyledShop(imageHost: string, { card, first, ...optio
     if (shown.length === 0) return undefined;
     const list = shop.card ? `<div class="grid">${shown.map(cardOf).join('\n')}</div>` : THEMES[shop.theme](shown);
     const links = pager(shop.pager, number, Math.ceil(shop.products.length / shop.pageSize));
-    return frame('All products', `<h1>All products</h1>${list}${links}`, shop.searchForm)
+    const total = `<p>Showing ${(number - 1) * shop.pageSize + 1}-${(number - 1) * shop.pageSize + shown.length} of ${shop.products.length} products</p>`;
+    return frame('All products', `<h1>All products</h1>${shop.statesTotal ? total : ''}${list}${links}`, shop.searchForm)
       .replace('</head>', '<link rel="stylesheet" href="/shop.css"></head>')
       .replaceAll('src="/img/', `src="${imageHost}/img/`);
   }

@@ -34,6 +34,7 @@ export const run = reading
     outcome: z.enum(['published', 'shadow', 'skipped', 'held', 'released', 'discarded', 'superseded']),
     complete: z.boolean(),
     pages: z.number(),
+    stated: z.number().optional().describe('How many records its listings say that they have.'),
     added: z.number(),
     changed: z.number(),
     removed: z.number(),

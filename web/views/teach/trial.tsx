@@ -17,10 +17,14 @@ function Expectation({ of }: { of: Consequences }): VNode {
   const [run] = of.runs;
   const others = of.runs.map((each) => ({ ...each, warnings: each.warnings.filter(({ code }) => code !== CAPPED) }));
   const goesOn = run?.warnings.some(({ code }) => code === CAPPED);
+  const expected =
+    goesOn && run.stated && run.stated > of.records
+      ? `about ${plural(run.stated, 'record')}, as the shop states`
+      : `${goesOn ? 'more than ' : ''}${plural(of.records, 'record')}`;
   return (
     <>
       {of.records > 0 && (
-        <Notice tone="good" title={`Expect ${goesOn ? 'more than ' : ''}${plural(of.records, 'record')}.`}>
+        <Notice tone="good" title={`Expect ${expected}.`}>
           {goesOn
             ? `Rewrap tried the first ${run.pages} pages, with about ${formatCount(Math.round(run.records / run.pages))} on each, and the list goes on.`
             : `Rewrap found ${plural(run.pages, 'page')}, and tried ${run.pages > 1 ? 'them all' : 'it'}.`}
