@@ -97,16 +97,13 @@ export function teachRoutes(api: Api, services: Services): void {
       schema: {
         tags,
         summary: "Find the products, or the records of the settings' topic, that an address leads to",
-        body: pageRequest.pick({ url: true, settings: true }),
+        body: z.strictObject({ url: z.string(), settings: apiSiteSchema.omit({ start: true, urls: true, examples: true }).partial().optional() }),
         response: { 201: look },
       },
     },
-    async ({ body }, reply) => {
-      const page = await fetchToTeach(services, body);
-      const found = await adapted(services, page, body.settings!.topic!);
-      const shown = await pages.showToTeach({ page, found });
-      const name = new URL(body.url).host.replace(/\W/g, '-');
-      return reply.code(201).send({ kind: 'list', name, settings: { start: [body.url] }, page: shown, trusted: found?.trusted ?? false, remarks: [] });
+    async ({ body: { url, settings } }, reply) => {
+      const { pages: [page], proposal: found, ...seen } = await services.operations.look({ ...settings, url });
+      return reply.code(201).send({ ...seen, trusted: found.trusted, page: await pages.showToTeach({ page, found }) });
     },
   );
 

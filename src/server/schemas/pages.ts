@@ -37,7 +37,8 @@ export const look = z
     name: z.string().describe('A name for the site.'),
     settings: z.custom<Partial<ApiSite>>().meta({ type: 'object' }).describe('What to add the site with.'),
     page: shownPage.describe('With the records that were found on it.'),
-    trusted: z.boolean(),
+    trusted: z.boolean().describe('It would publish with no one looking.'),
+    hasMore: z.boolean().describe('There are more records than its first pages show.'),
     remarks: z.array(z.string()),
   })
   .meta({ id: 'Look' });

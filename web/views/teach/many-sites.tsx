@@ -35,9 +35,15 @@ const LOOKS_AT_ONCE = 3;
 const SHOWN_SKIPPED = 5;
 const isOfProducts = ({ look }: Shop): boolean => look?.kind === 'product';
 
-function useShops({ urls, settings }: Pasted): [Shop[], (hosts: string[], changes: Partial<Shop>) => void] {
+/** A login is one shop's, whatever else was pasted with it. */
+function settingsAt({ urls, settings: { login, ...others } }: Pasted, ...hosts: string[]): SiteSettings {
+  const isOnlyShop = urls.every((url) => hostOf(url) === hosts[0]);
+  return login && (isOnlyShop || hosts.every((host) => host === hostOf(login.url))) ? { ...others, login } : others;
+}
+
+function useShops(pasted: Pasted): [Shop[], (hosts: string[], changes: Partial<Shop>) => void] {
   const [shops, setShops] = useState(() =>
-    [...Map.groupBy(urls, hostOf)].map(([host, own]): Shop => ({ host, urls: own, name: nameFromAddress(own[0]) })),
+    [...Map.groupBy(pasted.urls, hostOf)].map(([host, own]): Shop => ({ host, urls: own, name: nameFromAddress(own[0]) })),
   );
   const change = (hosts: string[], changes: Partial<Shop>): void =>
     setShops((before) => before.map((shop) => (hosts.includes(shop.host) ? { ...shop, ...changes } : shop)));
@@ -46,7 +52,7 @@ function useShops({ urls, settings }: Pasted): [Shop[], (hosts: string[], change
     const waiting = [...shops];
     async function lookAtEach(): Promise<void> {
       for (let shop = waiting.shift(); shop; shop = waiting.shift()) {
-        const found = await post<Look>(['looks'], { url: shop.urls[0], settings }).then(
+        const found = await post<Look>(['looks'], { url: shop.urls[0], settings: settingsAt(pasted, shop.host) }).then(
           (look) => ({ look, wanted: look.kind !== 'nothing' }),
           ({ message }: Error) => ({ error: message }),
         );
@@ -65,7 +71,7 @@ function Found({ shop }: { shop: Shop }): VNode {
   const records = look?.page.records ?? [];
   const values = Object.values(records[0]?.data ?? {});
   const first = [values[0], values.find(isPrice)].map((value) => formatValue(value)).filter(Boolean).join(', ');
-  const what = isOfProducts(shop) ? 'A product page' : `${plural(records.length, 'record')} on its first page, such as`;
+  const what = isOfProducts(shop) ? 'A product page' : `${plural(records.length, 'record')} on its first page`;
   return (
     <div class="titled">
       {look && (records.length > 0 ? <span class="two-lines">{what}: <bdi>{first}</bdi></span> : 'No records were found. Add it by itself to click them.')}
@@ -102,7 +108,7 @@ export function ManySites({ pasted, onLeave }: { pasted: Pasted; onLeave(): void
   async function addAll(): Promise<void> {
     let refused = 0;
     for (const { hosts, site } of sites) {
-      const error = await post(['sites'], { ...pasted.settings, ...site, ...schedule }).then(() => undefined, ({ message }: Error) => message);
+      const error = await post(['sites'], { ...settingsAt(pasted, ...hosts), ...site, ...schedule }).then(() => undefined, ({ message }: Error) => message);
       change(hosts, { added: !error, error });
       if (error) refused++;
     }
