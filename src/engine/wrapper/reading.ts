@@ -41,9 +41,23 @@ const MAX_PRICE_NODES = 12;
 function addressIn(tree: Tree, node: number, name: string): string {
   const lazy = name === 'src' ? LAZY_SOURCES.find((source) => tree.attribute(node, source)) : undefined;
   const value = tree.attribute(node, lazy ?? name)?.trim() ?? '';
-  if ((lazy ?? name).endsWith('srcset')) return value.split(/,?\s/)[0];
-  if (name === 'style') return /url\(['"]?([^'")]+)/.exec(value)?.[1] ?? '';
-  return /^(?:data:|javascript:|#?$)/i.test(value) ? '' : value;
+  const address = (lazy ?? name).endsWith('srcset')
+    ? value.split(/,?\s/)[0]
+    : name === 'style'
+      ? (/url\(\s*['"]?([^'")]+)/.exec(value)?.[1] ?? '')
+      : value;
+  if (!/^(?:data:|javascript:|#?$)/i.test(address)) return address;
+  return name === 'src' ? firstOfSets(tree, node) : '';
+}
+
+/** An image that has no address of its own shows one of its set of sources, or of its picture's. */
+function firstOfSets(tree: Tree, image: number): string {
+  const parent = tree.parent[image];
+  const sources = parent >= 0 && tree.tag[parent].name === 'picture' ? tree.children(parent) : [];
+  const sets = [image, ...sources].flatMap((node) =>
+    ['srcset', 'data-srcset'].map((set) => addressIn(tree, node, set)),
+  );
+  return sets.find(Boolean) ?? '';
 }
 
 function lineFrom(tree: Tree, node: number, ends: (sibling: number) => boolean): Range {

@@ -48,8 +48,8 @@ function labelledColumn({ records }: CardColumns, part: LabelledPart): ShownColu
 }
 
 function imageColumn(columns: CardColumns): ShownColumn | undefined {
-  const sources = (['@src', '@srcset'] as const).flatMap((source) =>
-    columns.read({ source }, 'url', (tree, node) => tree.tag[node].name === 'img'),
+  const sources = (['@src', '@srcset', '@style'] as const).flatMap((source) =>
+    columns.read({ source }, 'url', (tree, node) => source === '@style' || tree.tag[node].name === 'img'),
   );
   const image = best(sources, (column) => Math.round(4 * distinctShare(column)));
   return image && distinctShare(image) > MIN_FILLED ? image : undefined;
