@@ -35,6 +35,12 @@ export function leavesOf(record: RecordText, name: string, field: Field): { fiel
 /** The key under which an example may say which elements it means: a path for each value. */
 export const POSITIONS = '$at';
 
+/** A clicked example says nothing of a field that it leaves out, unless it names the field among its positions. */
+export function lacks({ text, partial }: Example, name: string): boolean {
+  const [positions] = membersOf(text, POSITIONS);
+  return !partial && !textsOf(text, name).length && (!positions || name in positions);
+}
+
 /** Of the places that show a value, those that best fit the example's path for it. */
 export function meantBy(
   record: RecordText,

@@ -9,7 +9,7 @@ import { rangesOf, SCOPES, type Scope, type Territory } from '../../wrapper/scop
 import type { ValueMatch } from '../match.js';
 import { priceByMeaning } from './by-meaning.js';
 import { candidatesFor, RIVAL_COST, type Candidate, type Given } from './candidates.js';
-import { leavesOf, occurrencesOf, type Example } from './example.js';
+import { lacks, leavesOf, occurrencesOf, type Example } from './example.js';
 import { spotsAt } from './readings.js';
 
 /** The records to learn from, and which of them the examples are. */
@@ -176,7 +176,7 @@ function matchInScope(
 
 /** The records of the examples that are known not to have a field. */
 export const lackingIn = (examples: Ground['examples'], name: string): number[] =>
-  [...examples].filter(([, { partial, text }]) => !partial && !textsOf(text, name).length).map(([record]) => record);
+  [...examples].filter(([, example]) => lacks(example, name)).map(([record]) => record);
 
 /** Finds a field's column, from where the examples show it. */
 function matchField(ground: Ground, name: string, field: ValueField): ExampleMatch | undefined {
