@@ -12,15 +12,17 @@ import type { Tree } from '../page/tree.js';
 import { isGroup, type Fields, type ValueField } from '../values/fields.js';
 import { compileTerritories } from '../wrapper/apply.js';
 import { rangesOf, SCOPES, type Territory } from '../wrapper/scopes.js';
-import type { Layout, Rules } from '../wrapper/wrapper.js';
+import type { GroupRules, Layout, RecordRules, Rules } from '../wrapper/wrapper.js';
 import type { Wrapper } from '../profile/wrapper.js';
-import { POSITIONS, type Example } from '../match/examples/example.js';
+import { POSITIONS, type Example, type Region } from '../match/examples/example.js';
 import { induceFields, layoutOf } from './induce-layout.js';
 import { groundOf } from '../match/examples/field.js';
 import { matchFields } from '../match/examples/match-examples.js';
 import { sampleOf } from '../columns/records.js';
 import { findOccurrences } from '../columns/occurrences.js';
 import { notFound } from '../match/examples/place-examples.js';
+
+type Schema = Pick<Rules, 'fields' | 'settings'>;
 
 /** The records that a layout's anchor finds, whatever has become of its fields. */
 export function territoriesIn({ settings }: Pick<Rules, 'settings'>, layout: Layout, trees: Tree[]): Territory[] {
@@ -30,26 +32,39 @@ export function territoriesIn({ settings }: Pick<Rules, 'settings'>, layout: Lay
   );
 }
 
+/** The pages, or for a group the records, that hold some records. */
+const regionsOf = (territories: Territory[]): Region[] =>
+  territories
+    .filter(
+      ({ tree, region }, at) => tree !== territories[at - 1]?.tree || region.from !== territories[at - 1].region.from,
+    )
+    .map(({ tree, region }) => ({ tree, range: region }));
+
+function withFieldsAnew(
+  { fields, settings: { classes } }: Schema,
+  records: RecordRules,
+  names: string[],
+  territories: Territory[],
+  exampleAt: (territory: Territory) => Example | undefined,
+): RecordRules {
+  const list = { regions: regionsOf(territories), records: territories, reach: records.anchor };
+  const ground = groundOf(sampleOf(list, exampleAt), exampleAt, !records.anchor, classes);
+  const wanted: Fields = Object.fromEntries(names.map((name) => [name, fields[name]]));
+  const kept = Object.entries(records.fields).filter(([name]) => !names.includes(name) && Object.hasOwn(fields, name));
+  const match = { list, sample: ground.sample, fields: matchFields(ground, wanted, records.lead).fields };
+  return { ...records, fields: { ...Object.fromEntries(kept), ...induceFields(match, wanted, classes) } };
+}
+
 /** Learns some fields anew in the records that a layout finds. Its other fields keep their rules. */
 export function relearnFields(
-  rules: Omit<Rules, 'layouts'>,
+  rules: Schema,
   layout: Layout,
   names: string[],
   territories: Territory[],
   exampleAt: (territory: Territory) => Example | undefined,
 ): Layout {
-  const { records } = layout;
-  const { classes } = rules.settings;
-  const regions = [...new Map(territories.map(({ tree, region }) => [tree, { tree, range: region }])).values()];
-  const list = { regions, records: territories, reach: records.anchor };
-  const ground = groundOf(sampleOf(list, exampleAt), exampleAt, !records.anchor, classes);
-  const wanted: Fields = Object.fromEntries(names.map((name) => [name, rules.fields[name]]));
-  const kept = Object.entries(records.fields).filter(
-    ([name]) => !names.includes(name) && Object.hasOwn(rules.fields, name),
-  );
-  const match = { list, sample: ground.sample, fields: matchFields(ground, wanted, records.lead).fields };
-  const fields = { ...Object.fromEntries(kept), ...induceFields(match, wanted, classes) };
-  return layoutOf({ ...records, fields }, rules.fields, regions, classes);
+  const records = withFieldsAnew(rules, layout.records, names, territories, exampleAt);
+  return layoutOf(records, rules.fields, regionsOf(territories), rules.settings.classes);
 }
 
 /** A wrapper whose rules for some fields are new: what was known of those fields starts again from these pages. */
@@ -94,7 +109,43 @@ function territoryShowing(
   return undefined;
 }
 
-/** Learns one field anew from one value of it, and the path of its element if that is known. */
+/** The rules with the field at `path` learned from one value of it, if one of the records shows that. */
+function withValueAnew(
+  { fields, settings }: Schema,
+  records: RecordRules,
+  [name, ...inner]: string[],
+  territories: Territory[],
+  given: { values: string[]; at?: string | string[] },
+): RecordRules | undefined {
+  const field = fields[name];
+  if (isGroup(field)) {
+    const group = records.fields[name] as GroupRules | undefined;
+    if (!group) return undefined;
+    const find = compileTerritories(group.records, settings.classes);
+    const items = territories.flatMap((each) => rangesOf(each, group.scope).flatMap((range) => find(each.tree, range)));
+    const anew = withValueAnew({ fields: field.fields, settings }, group.records, inner, items, given);
+    return anew && { ...records, fields: { ...records.fields, [name]: { ...group, records: anew } } };
+  }
+  const { values, at } = given;
+  const chosen = territoryShowing(territories, field, values, [at ?? []].flat()[0]);
+  if (!chosen) return undefined;
+  const text = { [name]: values, ...(at && { [POSITIONS]: { [name]: at } }) };
+  const example = { region: { tree: chosen.tree, range: chosen.region }, text, partial: true };
+  const anew = withFieldsAnew({ fields, settings }, records, [name], territories, (territory) =>
+    territory === chosen ? example : undefined,
+  );
+  return anew.fields[name] && anew;
+}
+
+const valuePaths = (fields: Fields): [path: string[], field: ValueField][] =>
+  Object.entries(fields).flatMap(([name, field]): [string[], ValueField][] =>
+    isGroup(field) ? valuePaths(field.fields).map(([inner, leaf]) => [[name, ...inner], leaf]) : [[[name], field]],
+  );
+
+/**
+ * Learns one field anew from one value of it, and the path of its element if that is known. A field of a group is named
+ * as in `offers.seller`.
+ */
 export function relearnField(
   wrapper: Wrapper,
   name: string,
@@ -102,27 +153,19 @@ export function relearnField(
   pages: Page[],
   at?: string | string[],
 ): Wrapper {
-  const field = Object.hasOwn(wrapper.fields, name) ? wrapper.fields[name] : undefined;
-  if (!field || isGroup(field)) {
-    throw new InputError(
-      'bad-field',
-      `"${name}" is not a value field. The fields are: ${Object.keys(wrapper.fields).join(', ')}.`,
-      name,
-    );
+  const known = new Map(valuePaths(wrapper.fields).map((entry) => [entry[0].join('.'), entry]));
+  const [path, field] = known.get(name) ?? [];
+  if (!path || !field) {
+    const message = `"${name}" is not a value field. The fields are: ${[...known.keys()].join(', ')}.`;
+    throw new InputError('bad-field', message, name);
   }
   if (!pages.length) throw new InputError('no-pages', 'There is no page to find the value on. Give at least one.');
   const values = [value].flat();
-  const text = { [name]: values, ...(at && { [POSITIONS]: { [name]: at } }) };
   const trees = pages.map((page) => parsePage(page, wrapper.settings.limits));
   const layouts = wrapper.layouts.map((layout) => {
     const territories = territoriesIn(wrapper, layout, trees);
-    const chosen = territoryShowing(territories, field, values, [at ?? []].flat()[0]);
-    if (!chosen) return layout;
-    const example = { region: { tree: chosen.tree, range: chosen.region }, text, partial: true };
-    const relearned = relearnFields(wrapper, layout, [name], territories, (territory) =>
-      territory === chosen ? example : undefined,
-    );
-    return relearned.records.fields[name] ? relearned : layout;
+    const records = withValueAnew(wrapper, layout.records, path, territories, { values, at });
+    return records ? layoutOf(records, wrapper.fields, regionsOf(territories), wrapper.settings.classes) : layout;
   });
   if (layouts.every((layout, index) => layout === wrapper.layouts[index])) {
     const shown = trees.some((tree) => findOccurrences(tree, { from: 0, to: tree.size }, field, values[0]).length);
@@ -133,5 +176,5 @@ export function relearnField(
       name,
     );
   }
-  return withNewRules(wrapper, layouts, [name], trees);
+  return withNewRules(wrapper, layouts, [path[0]], trees);
 }
