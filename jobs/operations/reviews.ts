@@ -23,7 +23,7 @@ import { configured, detailOf, liveSites, readSiteWrapper, requireSite, type Sit
 import { installVersion, recordsOn } from '../wrappers/install-version.js';
 import { showOutcome } from '../notify/sync-alerts.js';
 import { withTurn } from '../turn.js';
-import { corrected, evidenceOf } from './versions.js';
+import { corrected, evidenceOf, outerField } from './versions.js';
 
 async function waitingReview(redis: RedisClient, site: Site, id?: string): Promise<Review> {
   const review = await readReview(redis, site);
@@ -118,9 +118,12 @@ async function recorrect(
   const review = { ...before, id: randomUUID(), wrapper, corrected: { ...first, corrections } };
   const view = await viewOf(redis, site, review);
   const isOutdated = (finding: Evidence): boolean =>
-    corrections.some((each) => each.field === finding.field || OF_ALL_FIELDS.includes(finding.code));
+    corrections.some(
+      (each) => outerField(each.field) === outerField(finding.field ?? '') || OF_ALL_FIELDS.includes(finding.code),
+    );
   const evidence = [
-    ...corrections.flatMap((each) => [evidenceOf(each), ...measured(each.field, view.pairs)]),
+    ...corrections.map(evidenceOf),
+    ...[...new Set(corrections.map((each) => outerField(each.field)))].flatMap((name) => measured(name, view.pairs)),
     ...first.evidence.filter((finding) => !isOutdated(finding)),
   ];
   // Relearning took a while, in which the review may have been answered.

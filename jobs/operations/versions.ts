@@ -107,6 +107,9 @@ export function evidenceOf({ field, value }: Correction): Evidence {
   return { code: 'corrected', field, supports: true, message };
 }
 
+/** The field itself, or its group if it is named as in `offers.seller`. */
+export const outerField = (field: string): string => field.split('.')[0];
+
 /** Relearns one field, which may be one that the wrapper has no rule for yet. */
 export async function corrected(
   context: Context,
@@ -115,21 +118,22 @@ export async function corrected(
   { field, value, at }: Correction,
   pages: Page[],
 ): Promise<Wrapper> {
-  if (!Object.hasOwn(site.fields, field)) {
+  const outer = outerField(field);
+  if (!Object.hasOwn(site.fields, outer)) {
     const detail = site.list ? undefined : detailOf(site);
     const hint =
-      detail && Object.hasOwn(detail.fields, field)
+      detail && Object.hasOwn(detail.fields, outer)
         ? `It is read from detail pages: name the site ${detail.name}.`
         : `Its fields: ${Object.keys(site.fields).join(', ')}.`;
     throw new InputError('unknown-field', `${site.name} reads no field "${field}". ${hint}`, 'field');
   }
-  const widened = { ...wrapper, fields: { ...wrapper.fields, [field]: site.fields[field] } };
+  const widened = { ...wrapper, fields: { ...wrapper.fields, [outer]: site.fields[outer] } };
   return context.engine.run('relearnField', widened, field, value, pages, at);
 }
 
 async function fix(context: Context, site: Site, correction: Correction, preview: boolean): Promise<FixResult> {
   const { redis } = context;
-  const { field } = correction;
+  const field = outerField(correction.field);
   const { state } = await readStatus(redis, site);
   const before = await readSiteWrapper(redis, site, state.current);
   if (!before)

@@ -3,11 +3,10 @@ import { until } from '../support/daemon.js';
 import { priceText } from '../support/shop-products.js';
 import { serve, type Handler } from '../support/shop-server.js';
 import { makeProducts, type Product } from '../support/shop.js';
-import { choose, foretold, openToTeach, press, previewed, saveSite, shownFrame } from './browser.js';
+import { choose, foretold, NEW_TOPIC, openToTeach, press, previewed, saveSite, shownFrame } from './browser.js';
 import { useDashboard } from './rig.js';
 
 const rig = useDashboard();
-const NEW_TOPIC = 'A new topic';
 
 const titlesOf = async (site: string) => (await rig.served.records(site)).map(({ title }) => title);
 const sortedTitles = (products: Product[]) => byTitle(products).map(({ title }) => title);

@@ -14,7 +14,7 @@ export async function startBrowser() {
     },
     async open(url: string, viewport = { width: 1400, height: 900 }, options = {}) {
       const page = await browser.newPage({ viewport, locale: 'en-US', ...options });
-      page.setDefaultTimeout(Number(process.env.T ?? 30_000));
+      page.setDefaultTimeout(30_000);
       page.on('pageerror', (error) => errors.push(error.message));
       await page.goto(url);
       return page;
@@ -24,6 +24,8 @@ export async function startBrowser() {
 }
 
 export type TestBrowser = Awaited<ReturnType<typeof startBrowser>>;
+
+export const NEW_TOPIC = 'A new topic';
 
 export const press = (scope: Page | Locator, name: string | RegExp) =>
   scope.getByRole('button', { name, exact: true }).first().click();
@@ -71,7 +73,8 @@ export async function previewed(page: Page) {
 export const foretold = (scope: Page | Locator) => scope.getByText(/The site would then have/).innerText();
 
 /** The sentence on a site's state, once it holds these words. */
-export const situation = (page: Page, words: string | RegExp) => page.locator('.situation', { hasText: words }).innerText();
+export const situation = (page: Page, words: string | RegExp) =>
+  page.locator('.situation', { hasText: words }).innerText();
 
 export const choose = (page: Page, label: string, option: string) =>
   page.getByRole('combobox', { name: label, exact: true }).selectOption(option);

@@ -1,11 +1,10 @@
 import { priceText } from '../support/shop-products.js';
 import { until } from '../support/daemon.js';
 import { makeProducts, type Product } from '../support/shop.js';
-import { foretold, openToTeach, press, previewed, saveSite, shownFrame } from './browser.js';
+import { foretold, NEW_TOPIC, openToTeach, press, previewed, saveSite, shownFrame } from './browser.js';
 import { useDashboard } from './rig.js';
 
 const rig = useDashboard();
-const NEW_TOPIC = 'A new topic';
 
 /** Members pay less, except for the first product. */
 const memberPrice = ({ id, price }: Product) => (id === 1 ? price : price - 2);
@@ -121,6 +120,24 @@ test.each(['wares', NEW_TOPIC])(
   },
 );
 
+test('a value that is cleared is one that the record lacks, and one that is not clicked may be there', async () => {
+  const products = makeProducts(8);
+  const card = ({ id }: Product, { link, price }: any) =>
+    `${link}<p><span class="${id % 2 ? 'own' : 'other'} cost">${price}</span></p>`;
+  const { page, frame } = await teaching({ products, card });
+  const priced = async () => (await previewed(page)).filter((row) => row[1]?.startsWith('$')).length;
+  for (const part of ['.name', '.cost']) await frame.locator(part).first().click();
+  expect(await priced()).toBe(8);
+
+  await press(page, 'Add a missed record');
+  await frame.locator('.name').nth(1).click();
+  expect(await priced()).toBe(8);
+
+  await page.locator('.preview tbody tr').nth(3).getByRole('button').nth(1).click();
+  await press(page, 'Clear price');
+  expect(await priced()).toBe(4);
+});
+
 const SPACER = 'data:image/gif;base64,R0lGODlhAQABAAAAACw=';
 
 test('an image is picked from a set of sources, a picture and a background', async () => {
@@ -137,20 +154,33 @@ test('an image is picked from a set of sources, a picture and a background', asy
   await shownFrame(page, 'The page to teach');
   for (const part of ['.name', '.set', 'picture img', '.shot']) await frame.locator(part).first().click();
   const image = `${rig.images.origin}/img/4.jpg`;
-  expect((await previewed(page))[3]).toEqual([shop.products[3].title, `${image}?w=400`, `${image}?webp`, `${image}?wide`]);
+  expect((await previewed(page))[3]).toEqual([
+    shop.products[3].title,
+    `${image}?w=400`,
+    `${image}?webp`,
+    `${image}?wide`,
+  ]);
 });
 
-test('a field of a group is taught by a click, and Fix offers only what it can relearn', async () => {
+test('a field of a group is taught by a click, and fixed by one', async () => {
   const fields = { title: 'text', maker: { fields: { name: 'text', price: 'price' } } };
   await rig.served.call('PUT', '/topics/grouped', { fields });
-  const { shop, page, frame } = await teaching({ products: makeProducts(8) }, 'grouped');
-  for (const part of ['.name', '.brand', '.price']) await frame.locator(part).first().click();
+  const card = (product: Product, shown: any) => `${twoPrices(product, shown)}<p class="brand">${product.brand}</p>`;
+  const { shop, page, frame } = await teaching({ products: makeProducts(8), card }, 'grouped');
+  for (const part of ['.name', '.brand', '.club']) await frame.locator(part).first().click();
   const last = shop.products[7];
-  expect((await previewed(page))[7]).toEqual([last.title, last.brand, priceText(last)]);
+  expect((await previewed(page))[7]).toEqual([last.title, last.brand, `$${memberPrice(last).toFixed(2)}`]);
   await saveSite(page, 'grouped');
 
   await page.getByRole('link', { name: 'Fix a field' }).click();
-  const offered = page.getByRole('group', { name: 'The field to correct' });
-  await offered.getByText("A group's fields are corrected by new examples.").waitFor();
-  expect(await offered.getByRole('button').allInnerTexts()).toEqual(['title']);
+  await press(page, 'maker.price');
+  await (await shownFrame(page, 'The saved page')).locator('.all').first().click();
+  expect(await foretold(page)).toMatch(/^7 changed\./);
+  await press(page, 'Apply the fix');
+  await rig.served.siteWhen('grouped', ({ lastRun }) => lastRun.changed === 7);
+  expect(await rig.published('grouped', 'grouped')).toMatchObject(
+    shop.products
+      .slice(1)
+      .map(({ brand, price }) => ({ cause: 'correction', data: { maker: { name: brand, price: { amount: price } } } })),
+  );
 });

@@ -53,7 +53,11 @@ export async function startStyledShop(imageHost: string, { card, first, statesTo
     const list = shop.card ? `<div class="grid">${shown.map(cardOf).join('\n')}</div>` : THEMES[shop.theme](shown);
     const links = pager(shop.pager, number, Math.ceil(shop.products.length / shop.pageSize));
     const total = `<p>Showing ${(number - 1) * shop.pageSize + 1}-${(number - 1) * shop.pageSize + shown.length} of ${shop.products.length} products</p>`;
-    return frame('All products', `<h1>All products</h1>${shop.statesTotal ? total : ''}${list}${links}`, shop.searchForm)
+    return frame(
+      'All products',
+      `<h1>All products</h1>${shop.statesTotal ? total : ''}${list}${links}`,
+      shop.searchForm,
+    )
       .replace('</head>', '<link rel="stylesheet" href="/shop.css"></head>')
       .replaceAll('src="/img/', `src="${imageHost}/img/`);
   }

@@ -1,47 +1,27 @@
-import { byTitle, startServed, TOPICS, type Served } from '../server/served.js';
+import { byTitle } from '../server/served.js';
 import { until } from '../support/daemon.js';
 import { priceText } from '../support/shop-products.js';
 import { serve } from '../support/shop-server.js';
-import { makeProducts, startShop, type Shop } from '../support/shop.js';
+import { makeProducts } from '../support/shop.js';
 import {
   highlighted,
+  NEW_TOPIC,
   openToTeach,
   press,
   pressAndConfirm,
-  shownFrame,
   previewed,
   rowsOf,
   saveSite,
-  startBrowser,
-  type TestBrowser,
+  shownFrame,
 } from './browser.js';
 import { HOSTILE_VALUES, hostileMarkup } from './hostile.js';
+import { useDashboard } from './rig.js';
 
-const NEW_TOPIC = 'A new topic';
-
-let known: Shop;
-let served: Served;
-let browser: TestBrowser;
-const servers: { close(): Promise<void> }[] = [];
-
-async function kept<Server extends (typeof servers)[number]>(starting: Promise<Server>) {
-  servers.push(await starting);
-  return starting;
-}
-
-const teach = () => browser.open(`${served.url}/#/teach`);
-
-beforeAll(async () => {
-  known = await kept(startShop());
-  served = await startServed({ allowPrivateNetwork: true, topics: TOPICS, sites: { known: known.site() } });
-  browser = await startBrowser();
-});
-
-afterEach(async () => expect(await browser.closePages()).toEqual([]));
-afterAll(() => Promise.all([browser?.close(), served?.stop(), ...servers.map((server) => server.close())]));
+const rig = useDashboard();
+const teach = () => rig.open('teach');
 
 test('clicking one record teaches a site of a new topic', async () => {
-  const shop = await kept(startShop({ theme: 'tiles' }));
+  const shop = await rig.shop({ theme: 'tiles' });
   const page = await teach();
   const frame = await openToTeach(page, `${shop.origin}/products`, NEW_TOPIC);
   const record = frame.locator('.x-tile').nth(1);
@@ -56,53 +36,56 @@ test('clicking one record teaches a site of a new topic', async () => {
   await press(page, 'Add the field');
   await record.locator('.x-label').click();
   await previewed(page);
-  await saveSite(page, 'clicked', 'wares');
+  await saveSite(page, 'clicked', 'goods');
 
-  expect(await served.get('/sites/clicked')).toMatchObject({
+  expect(await rig.served.get('/sites/clicked')).toMatchObject({
     schedule: '0 6 * * 1',
     lastRun: { verdict: { status: 'healthy', reasons: [] }, outcome: 'published' },
   });
-  expect(await served.records('clicked')).toEqual(byTitle(shop.records()));
+  expect(await rig.served.records('clicked')).toEqual(byTitle(shop.records()));
 });
 
-test('a topic with sites offers its proposal before the first click', async () => {
-  await served.siteWhen('known', (site) => site.records === 24);
-  const shop = await kept(startShop({ theme: 'table', products: makeProducts(24, 40) }));
+test('a proposal is offered before the first click, and a click corrects one field of it', async () => {
+  await rig.add('known', await rig.shop());
+  const shop = await rig.shop({ theme: 'table', products: makeProducts(24, 40) });
   const page = await teach();
-  await openToTeach(page, `${shop.origin}/products`, 'products');
+  const frame = await openToTeach(page, `${shop.origin}/products`, 'wares');
 
-  const [first] = shop.products;
-  expect((await previewed(page))[0].slice(0, 3)).toEqual([first.title, first.brand, priceText(first)]);
+  const [first, second] = shop.products;
+  expect((await previewed(page))[0]).toEqual(expect.arrayContaining([first.title, priceText(first)]));
+  await page.locator('.preview tbody tr').first().getByRole('button').nth(1).click();
+  await frame.getByText(first.brand).first().click();
+  expect((await previewed(page))[1].slice(0, 3)).toEqual([second.title, second.brand, priceText(second)]);
   await saveSite(page, 'proposed');
-  expect((await served.get('/sites/proposed/versions')).items).toMatchObject([{ origin: 'adapt', approved: true }]);
-  expect(await served.records('proposed')).toEqual(byTitle(shop.records()));
+  expect((await rig.served.get('/sites/proposed/versions')).items).toMatchObject([{ approved: true }]);
+  expect(await rig.served.records('proposed')).toEqual(byTitle(shop.records()));
 });
 
 test('a site whose examples failed is taught anew, changed and removed', async () => {
-  const shop = await kept(startShop());
+  const shop = await rig.shop();
   const examples = [{ title: 'Not on the page' }];
-  await served.call('POST', '/sites', {
+  await rig.served.call('POST', '/sites', {
     name: 'failed',
-    topic: 'products',
+    topic: 'wares',
     start: [`${shop.origin}/products`],
     examples,
   });
-  const page = await browser.open(`${served.url}/#/sites/failed`);
+  const page = await rig.open('sites/failed');
   await page.getByRole('link', { name: 'Teach it anew' }).click();
   const frame = await shownFrame(page, 'The page to teach');
   for (const part of ['.name a', '.brand', '.price', '.name a']) await frame.locator(part).first().click();
   await press(page, 'Save the site');
   await press(page, 'Save and run');
   await page.getByRole('link', { name: '24 added' }).waitFor();
-  expect(await served.records('failed')).toEqual(byTitle(shop.records()));
+  expect(await rig.served.records('failed')).toEqual(byTitle(shop.records()));
 
   await page.getByRole('link', { name: 'Settings' }).click();
   await page.getByRole('combobox', { name: 'After a redesign' }).selectOption('review');
   await press(page, 'Save');
-  await served.siteWhen('failed', ({ repair }) => repair === 'review');
+  await rig.served.siteWhen('failed', ({ repair }) => repair === 'review');
   await pressAndConfirm(page, 'Remove');
   await page.getByRole('table', { name: 'Sites' }).waitFor();
-  expect((await served.call('GET', '/sites/failed')).status).toBe(404);
+  expect((await rig.served.call('GET', '/sites/failed')).status).toBe(404);
 });
 
 test('the keyboard alone teaches, and corrects a cell of the preview', async () => {
@@ -112,7 +95,7 @@ test('the keyboard alone teaches, and corrects a cell of the preview', async () 
   const items = products.map(
     (each, index) => `<li><h2>${each.title}</h2><p><b>${priceText(each)}</b></p>${trade(index)}</li>`,
   );
-  const site = await kept(serve({ '/': `<ul>${items.join('')}</ul>` }));
+  const site = await rig.kept(serve({ '/': `<ul>${items.join('')}</ul>` }));
   const page = await teach();
   await openToTeach(page, site.origin, NEW_TOPIC);
   const keys = async (...names: string[]) => {
@@ -134,7 +117,7 @@ test('a click takes the value that is meant, and a value that is not on the page
      <p>Now only <span class="p"><i>$</i><b>${dollars}</b><sup>50</sup></span></p></div>`;
   const cover = '<style>.card { position: relative } a::after { content: ""; position: absolute; inset: 0 }</style>';
   const cards = makeProducts(5).map(({ title }, index) => card(title, 11 + index));
-  const site = await kept(serve({ '/': cover + cards.join('') }));
+  const site = await rig.kept(serve({ '/': cover + cards.join('') }));
   const page = await teach();
   const frame = await openToTeach(page, site.origin, NEW_TOPIC);
 
@@ -152,8 +135,8 @@ test('a click takes one name of several, and the sentence around a marked keywor
   const items = products.map(
     ({ title, brand }) => `<li><p>A <em>fine</em> ${title}</p><div><span>by ${brand} and Ada Byron</span></div></li>`,
   );
-  const site = await kept(serve({ '/': `<ul>${items.join('')}</ul>` }));
-  await served.call('PUT', '/topics/notes', { fields: { summary: 'text', makers: { type: 'text', many: true } } });
+  const site = await rig.kept(serve({ '/': `<ul>${items.join('')}</ul>` }));
+  await rig.served.call('PUT', '/topics/notes', { fields: { summary: 'text', makers: { type: 'text', many: true } } });
   const page = await teach();
   const frame = await openToTeach(page, site.origin, 'notes');
 
@@ -166,8 +149,8 @@ test('a click takes one name of several, and the sentence around a marked keywor
 
 test("a page keeps its own styles, and another host's only when asked", async () => {
   const css = (body: string) => ({ headers: { 'content-type': 'text/css' }, body });
-  const other = await kept(serve({ '/far.css': css('p { color: rgb(0, 0, 9) }') }));
-  const site = await kept(
+  const other = await rig.kept(serve({ '/far.css': css('p { color: rgb(0, 0, 9) }') }));
+  const site = await rig.kept(
     serve({
       '/': `<link rel="stylesheet" href="/css/a.css"><link rel="stylesheet" href="${other.origin}/far.css"><h1>Mugs</h1><p>Blue</p>`,
       '/css/a.css': css('@import "b.css";'),
@@ -187,11 +170,11 @@ test("a page keeps its own styles, and another host's only when asked", async ()
 });
 
 test('a hostile page and hostile values run nothing, and load nothing', async () => {
-  const trap = await kept(serve(() => 204));
+  const trap = await rig.kept(serve(() => 204));
   const products = makeProducts(8).map((each, index) => ({ ...each, title: HOSTILE_VALUES[index] ?? each.title }));
-  const shop = await kept(startShop({ products }));
+  const shop = await rig.shop({ products });
   const { html } = await shop.page();
-  shop.intercept = ({ path }) =>
+  shop.first = ({ path }) =>
     path === '/products' ? html.replace('<main>', `${hostileMarkup(trap.origin)}<main>`) : undefined;
 
   const page = await teach();
@@ -220,6 +203,6 @@ test('a hostile page and hostile values run nothing, and load nothing', async ()
 
   expect(await page.evaluate('window.hacked')).toBeUndefined();
   expect(page.context().pages()).toHaveLength(1);
-  expect([...origins]).toEqual([served.url]);
+  expect([...origins]).toEqual([rig.served.url]);
   expect(trap.paths()).toEqual([]);
 });

@@ -16,7 +16,10 @@ const rig = useDashboard();
 
 /** Waits until the first cells of the records are these. */
 const listed = (page: Page, ...titles: string[]) =>
-  until(`the records ${titles}`, async () => String((await rowsOf(page, 'Records')).map(([title]) => title)) === String(titles));
+  until(
+    `the records ${titles}`,
+    async () => String((await rowsOf(page, 'Records')).map(([title]) => title)) === String(titles),
+  );
 
 describe('records', () => {
   let shop: StyledShop;
@@ -86,13 +89,18 @@ describe('records', () => {
 
   test("a downloaded CSV is as Excel reads it in the browser's locale, and the API's is as it was", async () => {
     const page = await rig.open('sites/books/records', { locale: 'de-DE' });
-    const [download] = await Promise.all([page.waitForEvent('download'), page.getByRole('link', { name: 'CSV' }).click()]);
+    const [download] = await Promise.all([
+      page.waitForEvent('download'),
+      page.getByRole('link', { name: 'CSV' }).click(),
+    ]);
     const csv = readFileSync(await download.path(), 'utf8');
     expect(csv).toMatch(/^\ufeff_site;_key;title;brand;price;.*\r\n/);
     expect(csv).toContain(';Les Misérables Bookend;Okapi;9,9;USD;');
     expect(csv).toContain(';"=""00412""";');
 
-    const bytes = await (await fetch(`${rig.served.url}/api/v1/topics/wares/export?format=csv&site=books`)).arrayBuffer();
+    const bytes = await (
+      await fetch(`${rig.served.url}/api/v1/topics/wares/export?format=csv&site=books`)
+    ).arrayBuffer();
     expect(Buffer.from(bytes).toString()).toMatch(/^_site,_key,[^\r]*,Les Misérables Bookend,Okapi,9\.9,USD,[^\r]*$/);
   });
 });
@@ -157,10 +165,14 @@ test('a Settings tab that was left open undoes no newer change', async () => {
   const page = await rig.open('sites/shared/settings');
   await choose(page, 'After a redesign', 'off');
   // It hears of no change, as when it is in the background.
-  await page.route('**/sites/shared', (route) => (route.request().method() === 'GET' ? route.abort() : route.continue()));
+  await page.route('**/sites/shared', (route) =>
+    route.request().method() === 'GET' ? route.abort() : route.continue(),
+  );
   await rig.served.call('PATCH', '/sites/shared', { schedule: '0 6 * * 1' });
   await press(page, 'Save');
-  expect(await rig.served.siteWhen('shared', ({ repair }) => repair === 'off')).toMatchObject({ schedule: '0 6 * * 1' });
+  expect(await rig.served.siteWhen('shared', ({ repair }) => repair === 'off')).toMatchObject({
+    schedule: '0 6 * * 1',
+  });
 });
 
 /** Ends TLS in front of an address, as nginx would, with a certificate that no one has signed. */
@@ -218,7 +230,8 @@ test('behind a TLS proxy the cookie is Secure, and signing out ends its session 
     const [{ name, value, secure, httpOnly }] = await page.context().cookies();
     expect({ secure, httpOnly }).toEqual({ secure: true, httpOnly: true });
 
-    const withCopy = async () => (await guarded.call('GET', '/sites', undefined, { cookie: `${name}=${value}` })).status;
+    const withCopy = async () =>
+      (await guarded.call('GET', '/sites', undefined, { cookie: `${name}=${value}` })).status;
     expect(await withCopy()).toBe(200);
     await press(page, 'Sign out');
     await page.getByLabel('Token').waitFor();

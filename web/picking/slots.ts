@@ -26,6 +26,9 @@ export function slotsOf(fields: Fields, prefix = ''): Slot[] {
   );
 }
 
+/** The field itself, or the group that it is in. */
+export const outerField = (path: string): string => path.split('.')[0];
+
 export const namesAnImage = (path: string): boolean => /image|img|photo|picture|thumb|cover/i.test(path);
 
 const listAt = (record: RecordText, name: string): (string | RecordText)[] =>
@@ -48,7 +51,7 @@ export function withOnly(record: RecordText, keep: (name: string) => boolean): R
   return { ...only(values), ...(hasValues(kept) && { [POSITIONS]: kept }) };
 }
 
-/** The record with other values under a path; in a group with many items, in the first. No values take the field out. */
+/** The record with other values under a path; in a group with many items, in the first. With no values, it is said to have none. */
 export function withValues(record: RecordText, fields: Fields, path: string, values: Picked[]): RecordText {
   const [name, ...inner] = path.split('.');
   const field = fields[name];
@@ -61,12 +64,12 @@ export function withValues(record: RecordText, fields: Fields, path: string, val
     const items = [withValues(first, field.fields, inner.join('.'), values), ...rest].filter(hasValues);
     return items.length > 0 ? { ...others, ...cell(items) } : others;
   }
-  if (values.length === 0) return others;
+  if (values.length === 0) return { ...others, [POSITIONS]: { ...(others[POSITIONS] as RecordText), [name]: '' } };
   const positions = { ...(others[POSITIONS] as RecordText), ...cell(values.map(({ at }) => at)) };
   return { ...others, ...cell(values.map(({ text }) => text)), [POSITIONS]: positions };
 }
 
-export const hasValues = (record: RecordText): boolean => Object.keys(record).length > 0;
+export const hasValues = (record: RecordText): boolean => Object.keys(record).some((name) => name !== POSITIONS);
 
 const HUES = [255, 150, 60, 340, 200, 300, 105, 25];
 

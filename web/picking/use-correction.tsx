@@ -2,7 +2,7 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Correction } from '../../src/server/schemas/versions.js';
 import { FieldName } from './field-name.js';
-import type { Picked, Slot } from './slots.js';
+import { outerField, type Picked, type Slot } from './slots.js';
 import { ValueEditor, withPicked } from './value-editor.js';
 
 interface Correcting {
@@ -21,9 +21,6 @@ export const correctionOf = ({ path, many }: Slot, values: Picked[], page?: stri
   page,
 });
 
-/** One value cannot say where the items of a group begin and end. */
-export const isCorrectable = (path: string): boolean => !path.includes('.');
-
 interface CorrectionOptions {
   slots: Slot[];
   /** Those that are read elsewhere than on this page. */
@@ -38,7 +35,7 @@ export function useCorrection({ slots, except = [], onChange, onChoose }: Correc
   const nothing = { values: [] as Picked[], readings: [] as Picked[] };
   const [state, setState] = useState({ path: '', ...nothing });
   const picking = slots.find((slot) => slot.path === state.path);
-  const offered = slots.filter((slot) => isCorrectable(slot.path) && !except.includes(slot.path));
+  const offered = slots.filter((slot) => !except.includes(outerField(slot.path)));
 
   function change(values: Picked[], readings = state.readings): void {
     setState({ ...state, values, readings });
@@ -62,7 +59,6 @@ export function useCorrection({ slots, except = [], onChange, onChoose }: Correc
               <FieldName name={slot.path} index={slots.indexOf(slot)} />
             </button>
           ))}
-          {!slots.every(({ path }) => isCorrectable(path)) && <span class="muted">A group's fields are corrected by new examples.</span>}
         </div>
         {picking && <ValueEditor slot={picking} {...state} onChange={change} />}
       </div>

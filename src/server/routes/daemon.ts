@@ -56,9 +56,18 @@ export function daemonRoutes(api: Api, { operations, config }: Services): void {
   api.get(
     '/channels',
     {
-      schema: { tags, summary: 'List the alert channels', querystring, response: { 200: pagedOf(z.object({ name: z.string() })) } },
+      schema: {
+        tags,
+        summary: 'List the alert channels',
+        querystring,
+        response: { 200: pagedOf(z.object({ name: z.string() })) },
+      },
     },
-    ({ query }) => pageOf(Object.keys(config().channels).map((name) => ({ name })), query),
+    ({ query }) =>
+      pageOf(
+        Object.keys(config().channels).map((name) => ({ name })),
+        query,
+      ),
   );
 
   api.get(

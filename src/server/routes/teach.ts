@@ -32,7 +32,10 @@ const adaptRequest = z.strictObject({
 });
 
 /** The settings that the site has, or would have once saved. */
-async function settingsOf({ operations, config }: Services, { site, settings }: Partial<z.infer<typeof pageRequest>>): Promise<Site> {
+async function settingsOf(
+  { operations, config }: Services,
+  { site, settings }: Partial<z.infer<typeof pageRequest>>,
+): Promise<Site> {
   const own = site === undefined ? undefined : await operations.givenSettings(site);
   return completeApiSite(config(), { ...own, ...settings } as ApiSite);
 }
@@ -84,7 +87,10 @@ export function teachRoutes(api: Api, services: Services): void {
         summary: 'Find the addresses in a pasted list or table',
         body: z.strictObject({ text: z.string() }),
         response: {
-          200: z.object({ urls: z.array(z.string()), skipped: z.array(z.object({ line: z.number(), text: z.string() })) }),
+          200: z.object({
+            urls: z.array(z.string()),
+            skipped: z.array(z.object({ line: z.number(), text: z.string() })),
+          }),
         },
       },
     },
@@ -97,12 +103,19 @@ export function teachRoutes(api: Api, services: Services): void {
       schema: {
         tags,
         summary: "Find the products, or the records of the settings' topic, that an address leads to",
-        body: z.strictObject({ url: z.string(), settings: apiSiteSchema.omit({ start: true, urls: true, examples: true }).partial().optional() }),
+        body: z.strictObject({
+          url: z.string(),
+          settings: apiSiteSchema.omit({ start: true, urls: true, examples: true }).partial().optional(),
+        }),
         response: { 201: look },
       },
     },
     async ({ body: { url, settings } }, reply) => {
-      const { pages: [page], proposal: found, ...seen } = await services.operations.look({ ...settings, url });
+      const {
+        pages: [page],
+        proposal: found,
+        ...seen
+      } = await services.operations.look({ ...settings, url });
       return reply.code(201).send({ ...seen, trusted: found.trusted, page: await pages.showToTeach({ page, found }) });
     },
   );
@@ -110,7 +123,8 @@ export function teachRoutes(api: Api, services: Services): void {
   api.post(
     '/pages',
     { schema: { tags, summary: 'Fetch a page and hold it open', body: pageRequest, response: { 201: shownPage } } },
-    async ({ body }, reply) => reply.code(201).send(await pages.showToTeach({ page: await fetchToTeach(services, body) })),
+    async ({ body }, reply) =>
+      reply.code(201).send(await pages.showToTeach({ page: await fetchToTeach(services, body) })),
   );
 
   api.post(
@@ -129,7 +143,13 @@ export function teachRoutes(api: Api, services: Services): void {
       const examples = await pages.placeExamples(id, body.examples);
       const { locale, currency, choices: all = {} } = await settingsOf(services, body);
       const choices = Object.fromEntries(Object.entries(all).filter(([name]) => name in body.fields));
-      const wrapper = await worker.run('learn', { fields: body.fields, pages: [{ ...page, examples }], locale, currency, choices });
+      const wrapper = await worker.run('learn', {
+        fields: body.fields,
+        pages: [{ ...page, examples }],
+        locale,
+        currency,
+        choices,
+      });
       return { records: await worker.run('read', wrapper, page), notes: wrapper.notes, evidence: [] };
     },
   );

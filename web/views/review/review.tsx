@@ -26,7 +26,8 @@ const TRAIL: [string, string][] = [['Review', href('reviews')]];
 
 function Answers({ site, id, busy }: { site: Site; id: string; busy: boolean }): VNode {
   const earlier = useVersions(site.name).data?.items.find((version) => version.status === 'retired');
-  const answer = (verb: string): Promise<void> => post(['reviews', site.name, verb], { id }).then(() => go('sites', site.name));
+  const answer = (verb: string): Promise<void> =>
+    post(['reviews', site.name, verb], { id }).then(() => go('sites', site.name));
   const reject = {
     title: 'Reject this wrapper?',
     consequence: 'Held runs stay held, and a wrapper that reads the same records is not offered again.',
@@ -69,7 +70,9 @@ function Proposed({ site, first }: { site: Site; first: Proposal }): VNode {
     slots,
     except: site.detailFields,
     onChange: (slot, values) =>
-      values.length > 0 ? change('correct', correctionOf(slot, values, newPage?.id)) : change('undo', { field: slot.path }),
+      values.length > 0
+        ? change('correct', correctionOf(slot, values, newPage?.id))
+        : change('undo', { field: slot.path }),
   });
   function undo(field: string): void {
     if (field === picking?.path) clear();
@@ -97,7 +100,13 @@ function Proposed({ site, first }: { site: Site; first: Proposal }): VNode {
             <span class="clip">
               Corrected: <strong>{field}</strong> is <bdi>{formatValue(value)}</bdi>
             </span>
-            <Button kind="quiet" icon={Undo2} label={`Undo the correction of ${field}`} disabled={busy} onClick={() => undo(field)}>
+            <Button
+              kind="quiet"
+              icon={Undo2}
+              label={`Undo the correction of ${field}`}
+              disabled={busy}
+              onClick={() => undo(field)}
+            >
               Undo
             </Button>
           </div>
@@ -126,7 +135,7 @@ function Proposed({ site, first }: { site: Site; first: Proposal }): VNode {
         )}
       </div>
       {/* A run that is held meanwhile would be published too. */}
-<ConsequencesCard key={site.held.join()} site={site} decision={{ approve: proposal.id }} />
+      <ConsequencesCard key={site.held.join()} site={site} decision={{ approve: proposal.id }} />
       <Card title="Evidence" padded>
         <EvidenceList evidence={proposal.evidence} />
       </Card>

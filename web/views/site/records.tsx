@@ -75,7 +75,11 @@ export function Records({ site }: { site: Site }): VNode {
       <SearchBox label="Search records" value={search} onSearch={(search) => changeQuery({ search })} />
       <div class="row">
         {FORMATS.map(([label, format]) => (
-          <Button icon={Download} download href={apiUrl(['topics', site.topic, 'export'], { site: site.name, ...format })}>
+          <Button
+            icon={Download}
+            download
+            href={apiUrl(['topics', site.topic, 'export'], { site: site.name, ...format })}
+          >
             {label}
           </Button>
         ))}

@@ -44,7 +44,9 @@ function testsOf({ type }: Slot): Test[] {
 
 function NewWatch({ site, onAdd }: { site: Site; onAdd(rule: WatchRule): void }): VNode {
   const offered: { field?: string; test: Test }[] = [
-    ...slotsOf(site.fields).flatMap((slot) => (slot.path in site.fields ? testsOf(slot).map((test) => ({ field: slot.path, test })) : [])),
+    ...slotsOf(site.fields).flatMap((slot) =>
+      slot.path in site.fields ? testsOf(slot).map((test) => ({ field: slot.path, test })) : [],
+    ),
     ...(['added', 'removed', 'undercuts'] as const).map((test) => ({ test })),
   ];
   const [index, setIndex] = useState('0');
@@ -95,7 +97,8 @@ export function Watches({ site }: { site: Site }): VNode {
       await request('PATCH', apiUrl(['topics', site.topic]), { watch: edit(watch) });
       topics.reload();
     });
-  const without = (rule: WatchRule) => (rules: WatchRule[]) => rules.filter((each) => sentenceOf(each) !== sentenceOf(rule));
+  const without = (rule: WatchRule) => (rules: WatchRule[]) =>
+    rules.filter((each) => sentenceOf(each) !== sentenceOf(rule));
 
   return (
     <Loaded from={topics}>
@@ -107,7 +110,14 @@ export function Watches({ site }: { site: Site }): VNode {
               {watch.map((rule) => (
                 <li class="row between">
                   {sentenceOf(rule)}
-                  {source === 'api' && <Button kind="quiet" icon={Trash2} label={`Stop watching: ${sentenceOf(rule)}`} onClick={() => change(without(rule))} />}
+                  {source === 'api' && (
+                    <Button
+                      kind="quiet"
+                      icon={Trash2}
+                      label={`Stop watching: ${sentenceOf(rule)}`}
+                      onClick={() => change(without(rule))}
+                    />
+                  )}
                 </li>
               ))}
             </ul>
@@ -117,7 +127,9 @@ export function Watches({ site }: { site: Site }): VNode {
               <p class="muted">The topic is set in the configuration file, and so are its watches.</p>
             )}
             {watch.length > 0 && channels?.length === 0 && (
-              <Notice tone="warn">Nothing is sent until the configuration file has a channel, such as e-mail or Slack.</Notice>
+              <Notice tone="warn">
+                Nothing is sent until the configuration file has a channel, such as e-mail or Slack.
+              </Notice>
             )}
             {error && <Notice tone="bad">{error.message}</Notice>}
           </div>

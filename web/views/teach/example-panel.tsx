@@ -7,7 +7,7 @@ import { EvidenceList } from '../../components/findings.js';
 import { Segments, Select } from '../../components/inputs.js';
 import { Notice } from '../../components/notice.js';
 import { FieldName } from '../../picking/field-name.js';
-import { valuesAt, type Slot } from '../../picking/slots.js';
+import { outerField, valuesAt, type Slot } from '../../picking/slots.js';
 import { ValueEditor } from '../../picking/value-editor.js';
 import type { Lesson } from './use-lesson.js';
 
@@ -88,7 +88,7 @@ export function ExamplePanel({ lesson }: { lesson: Lesson }): VNode {
   const { sheet, slots, preview, proposed, subject } = lesson;
   const { examples, current } = sheet;
   const { topic } = subject;
-  const isNew = ({ path }: Slot): boolean => !Object.hasOwn(topic?.fields ?? {}, path.split('.')[0]);
+  const isNew = ({ path }: Slot): boolean => !Object.hasOwn(topic?.fields ?? {}, outerField(path));
   const tabs = Array.from({ length: Math.max(examples.length, current + 1) }, (_, index): [string, string] => [
     String(index),
     String(index + 1),
@@ -97,7 +97,11 @@ export function ExamplePanel({ lesson }: { lesson: Lesson }): VNode {
     <section class="card example-panel" aria-label="Example">
       <div class="card-head">
         <h2>{proposed ? `Record ${(lesson.row ?? 0) + 1}` : 'Example'}</h2>
-{proposed && <Button kind="quiet" onClick={lesson.removeExample}>Start from nothing</Button>}
+        {proposed && (
+          <Button kind="quiet" onClick={lesson.removeExample}>
+            Start from nothing
+          </Button>
+        )}
         {tabs.length > 1 && (
           <Segments
             label="Examples"
@@ -114,7 +118,12 @@ export function ExamplePanel({ lesson }: { lesson: Lesson }): VNode {
         {preview.error && <Notice tone="bad">{preview.error.message}</Notice>}
         <ul class="slots">
           {slots.map((slot) => (
-            <SlotEditor key={slot.path} lesson={lesson} slot={slot} removable={isNew(slot) && Object.keys(lesson.fields).length > 1} />
+            <SlotEditor
+              key={slot.path}
+              lesson={lesson}
+              slot={slot}
+              removable={isNew(slot) && Object.keys(lesson.fields).length > 1}
+            />
           ))}
         </ul>
         {topic?.source !== 'file' && <AddField lesson={lesson} />}

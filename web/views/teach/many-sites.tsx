@@ -43,7 +43,11 @@ function settingsAt({ urls, settings: { login, ...others } }: Pasted, ...hosts: 
 
 function useShops(pasted: Pasted): [Shop[], (hosts: string[], changes: Partial<Shop>) => void] {
   const [shops, setShops] = useState(() =>
-    [...Map.groupBy(pasted.urls, hostOf)].map(([host, own]): Shop => ({ host, urls: own, name: nameFromAddress(own[0]) })),
+    [...Map.groupBy(pasted.urls, hostOf)].map(([host, own]): Shop => ({
+      host,
+      urls: own,
+      name: nameFromAddress(own[0]),
+    })),
   );
   const change = (hosts: string[], changes: Partial<Shop>): void =>
     setShops((before) => before.map((shop) => (hosts.includes(shop.host) ? { ...shop, ...changes } : shop)));
@@ -70,15 +74,29 @@ function Found({ shop }: { shop: Shop }): VNode {
   if (!look && !error) return <Working on="looking" />;
   const records = look?.page.records ?? [];
   const values = Object.values(records[0]?.data ?? {});
-  const first = [values[0], values.find(isPrice)].map((value) => formatValue(value)).filter(Boolean).join(', ');
+  const first = [values[0], values.find(isPrice)]
+    .map((value) => formatValue(value))
+    .filter(Boolean)
+    .join(', ');
   const what = isOfProducts(shop) ? 'A product page' : `${plural(records.length, 'record')} on its first page`;
   return (
     <div class="titled">
-      {look && (records.length > 0 ? <span class="two-lines">{what}: <bdi>{first}</bdi></span> : 'No records were found. Add it by itself to click them.')}
+      {look &&
+        (records.length > 0 ? (
+          <span class="two-lines">
+            {what}: <bdi>{first}</bdi>
+          </span>
+        ) : (
+          'No records were found. Add it by itself to click them.'
+        ))}
       <div class="muted">
         <Reasons reasons={(look?.remarks ?? []).map((message) => ({ message }))} />
       </div>
-      {error && <span class="bad" role="alert">{error}</span>}
+      {error && (
+        <span class="bad" role="alert">
+          {error}
+        </span>
+      )}
     </div>
   );
 }
@@ -103,12 +121,18 @@ export function ManySites({ pasted, onLeave }: { pasted: Pasted; onLeave(): void
   const [nameOfProducts, setNameOfProducts] = useState('product-pages');
   const [schedule, setSchedule] = useState(usualSettings);
   const { busy, submit } = useSubmit();
-  const sites = sitesOf(shops.filter(({ wanted, added }) => wanted && !added), nameOfProducts);
+  const sites = sitesOf(
+    shops.filter(({ wanted, added }) => wanted && !added),
+    nameOfProducts,
+  );
 
   async function addAll(): Promise<void> {
     let refused = 0;
     for (const { hosts, site } of sites) {
-      const error = await post(['sites'], { ...settingsAt(pasted, ...hosts), ...site, ...schedule }).then(() => undefined, ({ message }: Error) => message);
+      const error = await post(['sites'], { ...settingsAt(pasted, ...hosts), ...site, ...schedule }).then(
+        () => undefined,
+        ({ message }: Error) => message,
+      );
       change(hosts, { added: !error, error });
       if (error) refused++;
     }
@@ -121,7 +145,17 @@ export function ManySites({ pasted, onLeave }: { pasted: Pasted; onLeave(): void
     {
       head: 'Add',
       cell: ({ host, look, wanted = false, added }) =>
-        added ? <Badge word="added" /> : <input type="checkbox" aria-label={`Add ${host}`} disabled={!look} checked={wanted} onChange={() => change([host], { wanted: !wanted })} />,
+        added ? (
+          <Badge word="added" />
+        ) : (
+          <input
+            type="checkbox"
+            aria-label={`Add ${host}`}
+            disabled={!look}
+            checked={wanted}
+            onChange={() => change([host], { wanted: !wanted })}
+          />
+        ),
     },
     {
       head: 'Shop',
@@ -138,8 +172,16 @@ export function ManySites({ pasted, onLeave }: { pasted: Pasted; onLeave(): void
       head: 'Name',
       class: 'name',
       cell: (shop) =>
-        isOfProducts(shop) ? <span class="muted">{nameOfProducts}</span> : (
-          <input {...NAME_RULE} aria-label={`Name for ${shop.host}`} disabled={shop.added} value={shop.name} onInput={(event) => change([shop.host], { name: event.currentTarget.value })} />
+        isOfProducts(shop) ? (
+          <span class="muted">{nameOfProducts}</span>
+        ) : (
+          <input
+            {...NAME_RULE}
+            aria-label={`Name for ${shop.host}`}
+            disabled={shop.added}
+            value={shop.name}
+            onInput={(event) => change([shop.host], { name: event.currentTarget.value })}
+          />
         ),
     },
   ];
@@ -152,17 +194,28 @@ export function ManySites({ pasted, onLeave }: { pasted: Pasted; onLeave(): void
         void submit(addAll);
       }}
     >
-      <Header title="Add sites" about="Where Rewrap is unsure of a shop's products, it publishes nothing and asks under Review.">
+      <Header
+        title="Add sites"
+        about="Where Rewrap is unsure of a shop's products, it publishes nothing and asks under Review."
+      >
         <Button icon={ArrowLeft} onClick={onLeave}>
           Start over
         </Button>
-        <Button kind="primary" icon={Check} submit busy={busy} disabled={sites.length === 0 || shops.some(({ look, error }) => !look && !error)}>
+        <Button
+          kind="primary"
+          icon={Check}
+          submit
+          busy={busy}
+          disabled={sites.length === 0 || shops.some(({ look, error }) => !look && !error)}
+        >
           Add {plural(sites.length, 'site')}
         </Button>
       </Header>
       {skipped.length > 0 && (
         <Notice tone="warn" title={`Skipped for having no address: ${plural(skipped.length, 'line')}`}>
-          <Reasons reasons={skipped.slice(0, SHOWN_SKIPPED).map(({ line, text }) => ({ message: `Line ${line}: ${text}` }))} />
+          <Reasons
+            reasons={skipped.slice(0, SHOWN_SKIPPED).map(({ line, text }) => ({ message: `Line ${line}: ${text}` }))}
+          />
         </Notice>
       )}
       <Card>
@@ -170,7 +223,14 @@ export function ManySites({ pasted, onLeave }: { pasted: Pasted; onLeave(): void
       </Card>
       <Card padded>
         <div class="pair">
-          {shops.some(isOfProducts) && <TextInput label="Name of the site with the product pages" {...NAME_RULE} value={nameOfProducts} onChange={setNameOfProducts} />}
+          {shops.some(isOfProducts) && (
+            <TextInput
+              label="Name of the site with the product pages"
+              {...NAME_RULE}
+              value={nameOfProducts}
+              onChange={setNameOfProducts}
+            />
+          )}
           <ScheduleSettings settings={schedule} onChange={(changes) => setSchedule({ ...schedule, ...changes })} />
         </div>
       </Card>

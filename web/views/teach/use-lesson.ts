@@ -2,8 +2,8 @@ import { useEffect, useState } from 'preact/hooks';
 import type { Fields, RecordText } from '../../../src/engine/values/fields.js';
 import type { PageRecord, Preview, ShownPage } from '../../../src/server/schemas/pages.js';
 import { usePreview, type Previewed } from '../../api/use-preview.js';
-import { slotsOf, valuesAt, withValues, type Picked, type Slot } from '../../picking/slots.js';
-import { correctionOf, isCorrectable } from '../../picking/use-correction.js';
+import { outerField, slotsOf, valuesAt, withValues, type Picked, type Slot } from '../../picking/slots.js';
+import { correctionOf } from '../../picking/use-correction.js';
 import { withPicked } from '../../picking/value-editor.js';
 import { keepLesson, type LessonState } from './saved-lesson.js';
 import {
@@ -76,7 +76,10 @@ function usePreviews({
     body: {
       topic: subject.topic?.name,
       corrections: corrected.map((slot) => correctionOf(slot, corrections[slot.path])),
-      fields: corrected.length > 0 ? Object.fromEntries(corrected.map(({ path }) => [path, fields[path]])) : undefined,
+      fields:
+        corrected.length > 0
+          ? Object.fromEntries(corrected.map(({ path }) => [outerField(path), fields[outerField(path)]]))
+          : undefined,
     },
   };
   return {
@@ -117,16 +120,15 @@ export function useLesson(first: LessonState): Lesson {
     update(shown === 'list' ? { list: changed, corrections: undefined } : { detail: { ...detail!, ...changed } }, next);
 
   function setValues(path: string, values: Picked[]): void {
-    if (proposed && values.length === 0 && !corrections[path] && isCorrectable(path)) {
+    if (proposed && values.length === 0 && !corrections[path] && path in fields) {
       // The field was found where the page has none: the others become examples.
       return show(examplesOfRows(rows, except(fields, { [path]: fields[path] })), 0);
     }
-    if (proposed && isCorrectable(path)) {
+    if (proposed) {
       const { [path]: _replaced, ...others } = corrections;
       return update({ corrections: values.length > 0 ? { ...others, [path]: values } : others });
     }
-    const examples = proposed && examplesOfRows([rows[pointing.row ?? 0] ?? [], rows].flat(), fields);
-    setSheet(withExampleValues(examples ? { examples, current: 0, draft: {} } : sheet, fields, path, values));
+    setSheet(withExampleValues(sheet, fields, path, values));
   }
 
   function pick(readings: Picked[]): void {
@@ -163,7 +165,8 @@ export function useLesson(first: LessonState): Lesson {
   function setFields(changed: Fields): void {
     const [added] = Object.keys(except(changed, fields));
     const firstEmpty = slots.find(({ path }) => path in changed && !Object.hasOwn(record, path));
-    const kept = corrections && Object.fromEntries(Object.entries(corrections).filter(([name]) => name in changed));
+    const kept =
+      corrections && Object.fromEntries(Object.entries(corrections).filter(([path]) => outerField(path) in changed));
     update(
       {
         fields: changed,
