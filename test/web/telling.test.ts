@@ -7,6 +7,7 @@ import type { AddressInfo } from 'node:net';
 import type { Page } from 'playwright-core';
 import { startServed } from '../server/served.js';
 import { until } from '../support/daemon.js';
+import { euros, NURSERY_FIELDS, priceBox, startNursery } from '../support/nursery.js';
 import { makeProducts, type Product } from '../support/shop.js';
 import { choose, openToTeach, press, pressAndConfirm, previewed, rowsOf, situation } from './browser.js';
 import { useDashboard } from './rig.js';
@@ -123,6 +124,26 @@ test("a site's page says its state in one sentence: in a partial outage, while p
   await page.getByRole('link', { name: 'Review it' }).click();
   await pressAndConfirm(page, 'Reject');
   expect(await situation(page, 'rejected')).toMatch(/1 run held back\); fix a field, or teach it anew\.$/);
+});
+
+test('a price in doubt waits for one click, and is then published', async () => {
+  const nursery = await rig.kept(startNursery());
+  const site = { name: 'nursery', topic: 'plants', newTopic: { fields: NURSERY_FIELDS }, ...nursery.settings() };
+  await rig.served.call('POST', '/sites', site);
+  await rig.served.siteWhen('nursery', ({ lastRun }) => lastRun);
+  nursery.plants[3].price = 30;
+  nursery.faults.box = (plant) =>
+    plant.id % 8 === 4 ? `<em class="bedrag knip">${euros(plant.price / 2)} vooraf te knippen</em> ${priceBox(plant)}` : undefined;
+  await rig.served.run('nursery');
+
+  const page = await rig.open('sites/nursery');
+  await situation(page, '1 question');
+  await page.getByRole('link', { name: 'Answer' }).click();
+  await page.getByRole('blockquote').getByText('vooraf te knippen').waitFor();
+  expect((await rig.published('nursery', 'plants')).map(({ data }) => data.price.amount)).not.toContain(30);
+  await press(page, /30,00/);
+  await page.getByRole('blockquote').waitFor({ state: 'detached' });
+  await until('the price', async () => (await rig.published('nursery', 'plants')).some(({ data }) => data.price.amount === 30));
 });
 
 test('rules that are mended before any good run were not "repaired after a redesign"', async () => {
