@@ -2,7 +2,7 @@ import { share } from '../../page/statistics.js';
 import type { Tree } from '../../page/tree.js';
 import { parsePrice } from '../../values/price.js';
 import { pricesIn } from '../../values/price-in-force.js';
-import type { Candidate, Question } from './candidates.js';
+import type { Candidate, Given, Question } from './candidates.js';
 
 /*
  * A sale moves a price to another element, so no one column of elements holds it. Where the examples mean what the
@@ -35,6 +35,12 @@ export function priceByMeaning({ table, field, givens, lacking }: Question, plai
       lacking.every((record) => !textIn(record));
     if (!isList && amount === 'oldPrice' && !(plain.reading.struck && lacking.length)) continue;
     if (isList && !fitsExamples((record) => whole[record]?.[amount]?.text)) continue;
+    // Of two equal amounts, a click may mean the other.
+    const isElsewhere = ({ record, values: [{ spots }], clicked }: Given): boolean => {
+      const [{ tree, node }, own] = [spots[0], whole[record]?.[amount]];
+      return Boolean(clicked && own && !tree.holds(node, own.node) && !tree.holds(own.node, node));
+    };
+    if (givens.some(isElsewhere)) continue;
     const agreement = (texts: string[][]): number =>
       share(
         whole,

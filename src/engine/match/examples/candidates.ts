@@ -17,6 +17,8 @@ import { dropMarkOf, type Spot } from './readings.js';
 export interface Given {
   record: number;
   values: { text: string; spots: Spot[] }[];
+  /** The example says which element it means. */
+  clicked?: boolean;
 }
 
 /** One field of some records, as the examples show it. */

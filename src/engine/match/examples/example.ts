@@ -35,6 +35,9 @@ export function leavesOf(record: RecordText, name: string, field: Field): { fiel
 /** The key under which an example may say which elements it means: a path for each value. */
 export const POSITIONS = '$at';
 
+export const pathsOf = (record: RecordText, name: string): string[] =>
+  textsOf(membersOf(record, POSITIONS)[0] ?? {}, name);
+
 /** A clicked example says nothing of a field that it leaves out, unless it names the field among its positions. */
 export function lacks({ text, partial }: Example, name: string): boolean {
   const [positions] = membersOf(text, POSITIONS);
@@ -49,8 +52,7 @@ export function meantBy(
   tree: Tree,
   found: Occurrence[],
 ): Occurrence[] {
-  const [positions = {}] = membersOf(record, POSITIONS);
-  const path = textsOf(positions, name)[textsOf(record, name).indexOf(value)];
+  const path = pathsOf(record, name)[textsOf(record, name).indexOf(value)];
   if (!path) return found;
   const agreements = found.map(({ first }) => agreementWith(path, tree, first));
   const most = Math.max(...agreements);

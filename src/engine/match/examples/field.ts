@@ -9,7 +9,7 @@ import { rangesOf, SCOPES, type Scope, type Territory } from '../../wrapper/scop
 import type { ValueMatch } from '../match.js';
 import { priceByMeaning } from './by-meaning.js';
 import { candidatesFor, RIVAL_COST, type Candidate, type Given } from './candidates.js';
-import { lacks, leavesOf, occurrencesOf, type Example } from './example.js';
+import { lacks, leavesOf, occurrencesOf, pathsOf, type Example } from './example.js';
 import { spotsAt } from './readings.js';
 
 /** The records to learn from, and which of them the examples are. */
@@ -84,7 +84,8 @@ function givensOf({ sample, examples }: Ground, name: string, field: ValueField,
         for (const spot of spots) if (tree.holds(spot.node, anchor) || tree.holds(anchor, spot.node)) spot.cost -= 0.4;
       return { text, spots: spots.sort((one, other) => one.cost - other.cost) };
     });
-    return values.length && values.every(({ spots }) => spots.length) ? [{ record, values }] : [];
+    const clicked = pathsOf(example.text, name).some(Boolean);
+    return values.length && values.every(({ spots }) => spots.length) ? [{ record, values, clicked }] : [];
   });
   if (scope !== 'heading') return givens;
   // A heading belongs to the first record under it.
