@@ -87,7 +87,7 @@ test("a lesson with a field of a record's own page outlasts a reload and a resta
   await rig.served.restart();
   await page.reload();
   await press(page, 'Save the site');
-  await page.getByText('No value was clicked for colour, so it is left out.').waitFor();
+  await page.getByText('There is no value for colour, so it is left out.').waitFor();
   await choose(page, 'Topic', 'joined');
   await page.getByLabel('Name of the site').fill('detailed');
   await press(page, 'Save and run');

@@ -38,15 +38,16 @@ test("in Fix, a price that equals an earlier row's former price is taken from it
   const card = ({ price: now }: Product, { link, price }: any) =>
     `${link}<p>Was <span class="then">$${(now + 5).toFixed(2)}</span></p><p>Now <span class="today">${price}</span></p>`;
   const shop = await rig.shop({ products, card });
-  await rig.add('unpriced', shop, { examples: products.slice(0, 3).map(({ title }) => ({ title })) });
+  const examples = products.slice(4, 7).map(({ title, price }) => ({ title, price: `$${(price + 5).toFixed(2)}` }));
+  await rig.add('mispriced', shop, { examples });
 
-  const page = await rig.open('sites/unpriced/fix');
+  const page = await rig.open('sites/mispriced/fix');
   await press(page, 'price');
   await (await shownFrame(page, 'The saved page')).locator('.today').nth(3).click();
   expect(await foretold(page)).toMatch(/^12 changed\./);
   await press(page, 'Apply the fix');
-  await rig.served.siteWhen('unpriced', ({ lastRun }) => lastRun.changed === 12);
-  expect(await amountsOf('unpriced')).toEqual(regular(products));
+  await rig.served.siteWhen('mispriced', ({ lastRun }) => lastRun.changed === 12);
+  expect(await amountsOf('mispriced')).toEqual(regular(products));
 });
 
 test('in Review, a click keeps its place, and clearing or undoing it takes it back', async () => {
@@ -135,7 +136,8 @@ test('a value that is cleared is one that the record lacks, and one that is not 
 
   await page.locator('.preview tbody tr').nth(3).getByRole('button').nth(1).click();
   await press(page, 'Clear price');
-  expect(await priced()).toBe(4);
+  const rows = await previewed(page);
+  expect([0, 3].map((row) => rows[row].includes(priceText(products[row])))).toEqual([true, false]);
 });
 
 const SPACER = 'data:image/gif;base64,R0lGODlhAQABAAAAACw=';

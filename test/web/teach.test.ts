@@ -53,12 +53,22 @@ test('a proposal is offered before the first click, and a click corrects one fie
 
   const [first, second] = shop.products;
   expect((await previewed(page))[0]).toEqual(expect.arrayContaining([first.title, priceText(first)]));
-  await page.locator('.preview tbody tr').first().getByRole('button').nth(1).click();
+  await page.getByLabel('Value of brand').click();
   await frame.getByText(first.brand).first().click();
   expect((await previewed(page))[1].slice(0, 3)).toEqual([second.title, second.brand, priceText(second)]);
   await saveSite(page, 'proposed');
   expect((await rig.served.get('/sites/proposed/versions')).items).toMatchObject([{ approved: true }]);
   expect(await rig.served.records('proposed')).toEqual(byTitle(shop.records()));
+});
+
+test('what Rewrap would add to the clicked fields is told before saving', async () => {
+  const shop = await rig.shop({ products: makeProducts(8) });
+  const page = await teach();
+  const frame = await openToTeach(page, `${shop.origin}/products`, 'wares');
+  await press(page, 'Start from nothing');
+  await frame.locator('.name').first().click();
+  await press(page, 'Save the site');
+  await page.getByText(/^Rewrap also found price, such as \$\d/).waitFor();
 });
 
 test('a site whose examples failed is taught anew, changed and removed', async () => {

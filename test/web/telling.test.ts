@@ -133,7 +133,9 @@ test('a price in doubt waits for one click, and is then published', async () => 
   await rig.served.siteWhen('nursery', ({ lastRun }) => lastRun);
   nursery.plants[3].price = 30;
   nursery.faults.box = (plant) =>
-    plant.id % 8 === 4 ? `<em class="bedrag knip">${euros(plant.price / 2)} vooraf te knippen</em> ${priceBox(plant)}` : undefined;
+    plant.id % 8 === 4
+      ? `<em class="bedrag knip">${euros(plant.price / 2)} vooraf te knippen</em> ${priceBox(plant)}`
+      : undefined;
   await rig.served.run('nursery');
 
   const page = await rig.open('sites/nursery');
@@ -143,7 +145,9 @@ test('a price in doubt waits for one click, and is then published', async () => 
   expect((await rig.published('nursery', 'plants')).map(({ data }) => data.price.amount)).not.toContain(30);
   await press(page, /30,00/);
   await page.getByRole('blockquote').waitFor({ state: 'detached' });
-  await until('the price', async () => (await rig.published('nursery', 'plants')).some(({ data }) => data.price.amount === 30));
+  await until('the price', async () =>
+    (await rig.published('nursery', 'plants')).some(({ data }) => data.price.amount === 30),
+  );
 });
 
 test('rules that are mended before any good run were not "repaired after a redesign"', async () => {

@@ -9,7 +9,7 @@ import { Table, type Column } from '../../components/table.js';
 import { Value } from '../../components/value.js';
 import { plural } from '../../format.js';
 import { FieldName } from '../../picking/field-name.js';
-import { valuesAt } from '../../picking/slots.js';
+import { outerField, valuesAt } from '../../picking/slots.js';
 import type { Lesson } from './use-lesson.js';
 
 const MAX_ROWS = 200;
@@ -51,7 +51,9 @@ export function PreviewTable({
   const { preview, active } = lesson;
   const records = preview.data?.records ?? [];
   // Of the ten fields that a product may have, a list shows few.
-  const slots = lesson.slots.filter(({ path }) => !lesson.proposed || path === active || path.split('.')[0] in lesson.taught.list);
+  const slots = lesson.slots.filter(
+    ({ path }) => !lesson.proposed || path === active || outerField(path) in lesson.taught.list,
+  );
   const rows = records.slice(0, MAX_ROWS);
   const [focused, setFocused] = useState({ row: 0, column: 0 });
   const stop = { row: Math.min(focused.row, rows.length - 1), column: Math.min(focused.column, slots.length - 1) };

@@ -8,8 +8,13 @@ import { apiUrl, post, request, type ApiError } from '../../api/client.js';
 import { useResource } from '../../api/use-resource.js';
 import { Dialog } from '../../components/dialog.js';
 import { Labelled, Select, TextInput } from '../../components/inputs.js';
-import { Notice } from '../../components/notice.js';
-import { AccessSettings, PageSettings, requireWholeLogin, ScheduleSettings, type SiteSettings } from '../../components/site-form.js';
+import {
+  AccessSettings,
+  PageSettings,
+  requireWholeLogin,
+  ScheduleSettings,
+  type SiteSettings,
+} from '../../components/site-form.js';
 import { toast } from '../../components/toasts.js';
 import { go } from '../../route.js';
 import { DecisionDialog } from '../site/consequences.js';
@@ -31,20 +36,17 @@ const allTaught = ({ taught }: Lesson): Fields => ({ ...taught.list, ...taught.d
 function teachingOf({ subject, corrections, list, detail, taught }: Lesson): { page: string } {
   const ofDetail = detail?.examples.length && {
     detailPage: detail.page.id,
-    detail: { link: detail.link, fields: Object.keys(taught.detail), examples: detail.examples.map((example) => ({ ...example, page: detail.url })) },
+    detail: {
+      link: detail.link,
+      fields: Object.keys(taught.detail),
+      examples: detail.examples.map((example) => ({ ...example, page: detail.url })),
+    },
   };
-  return { page: subject.page.id, ...(corrections ? { acceptProposal: true } : { examples: list.examples }), ...ofDetail };
-}
-
-function LeftOut({ lesson }: { lesson: Lesson }): VNode | null {
-  const names = Object.keys(except(lesson.fields, allTaught(lesson)));
-  if (names.length === 0) return null;
-  return (
-    <Notice tone="info">
-      No value was {lesson.corrections ? 'found' : 'clicked'} for {names.join(', ')}, so {names.length > 1 ? 'they are' : 'it is'} left
-      out. What only a record's own page shows can be clicked there.
-    </Notice>
-  );
+  return {
+    page: subject.page.id,
+    ...(corrections ? { acceptProposal: true } : { examples: list.examples }),
+    ...ofDetail,
+  };
 }
 
 export function RelearnDialog({ lesson, onClose }: SavingProps): VNode | null {
@@ -52,7 +54,10 @@ export function RelearnDialog({ lesson, onClose }: SavingProps): VNode | null {
   const url = apiUrl(['sites', name]);
   const { data: site } = useResource<Site>(url, { live: false });
   // A field that is now clicked on the list is no longer read from a record's own page.
-  const unset = !lesson.detail?.examples.length && site?.detailFields.some((field) => field in lesson.taught.list) ? ['detail'] : [];
+  const unset =
+    !lesson.detail?.examples.length && site?.detailFields.some((field) => field in lesson.taught.list)
+      ? ['detail']
+      : [];
   const change = { ...teachingOf(lesson), newFields: unlessEmpty(except(allTaught(lesson), topic?.fields)), unset };
   async function save(): Promise<void> {
     await request('PATCH', url, change);
@@ -94,9 +99,17 @@ export function SaveDialog({ lesson, onClose }: SavingProps): VNode | null {
   if (!topics) return null;
 
   const settings = { ...usualSettings(), ...subject.settings };
-  const form = { settings, onChange: (changes: SiteSettings) => lesson.update({ subject: { ...subject, settings: { ...settings, ...changes } } }) };
+  const form = {
+    settings,
+    onChange: (changes: SiteSettings) =>
+      lesson.update({ subject: { ...subject, settings: { ...settings, ...changes } } }),
+  };
   const stored = topics.find((topic) => topic.name === joined);
-  const siteIn = (topic: string): { page: string } => ({ ...settings, ...topicPart(lesson, stored, topic, key), ...teachingOf(lesson) });
+  const siteIn = (topic: string): { page: string } => ({
+    ...settings,
+    ...topicPart(lesson, stored, topic, key),
+    ...teachingOf(lesson),
+  });
 
   async function save(): Promise<void> {
     requireWholeLogin(settings);
@@ -118,14 +131,30 @@ export function SaveDialog({ lesson, onClose }: SavingProps): VNode | null {
           <FormerChoice value={former} onChoose={setFormer} />
           {!subject.topic && topics.length > 0 && (
             <Labelled label="Topic">
-              <Select label="Topic" options={[[NEW_TOPIC, 'A new topic'], ...topicOptions]} value={joined} onChoose={join} />
+              <Select
+                label="Topic"
+                options={[[NEW_TOPIC, 'A new topic'], ...topicOptions]}
+                value={joined}
+                onChoose={join}
+              />
             </Labelled>
           )}
           {joined === NEW_TOPIC && (
             <>
-              <TextInput label="Name of the new topic" {...NAME_RULE} placeholder="books, laptops, jobs…" value={newTopic} onChange={setNewTopic} />
+              <TextInput
+                label="Name of the new topic"
+                {...NAME_RULE}
+                placeholder="books, laptops, jobs…"
+                value={newTopic}
+                onChange={setNewTopic}
+              />
               <Labelled label="A record is identified by its">
-                <Select label="A record is identified by its" options={Object.keys(taught.list).map((field) => [field, field])} value={key} onChoose={setKey} />
+                <Select
+                  label="A record is identified by its"
+                  options={Object.keys(taught.list).map((field) => [field, field])}
+                  value={key}
+                  onChoose={setKey}
+                />
               </Labelled>
             </>
           )}
@@ -136,8 +165,10 @@ export function SaveDialog({ lesson, onClose }: SavingProps): VNode | null {
           <AccessSettings {...form} />
         </div>
       </div>
-      <LeftOut lesson={lesson} />
-      <Trial site={siteIn(`trial-${subject.page.id}`)} />
+      <Trial
+        site={siteIn(`trial-${subject.page.id}`)}
+        untaught={Object.keys(except({ ...lesson.fields, ...stored?.fields }, allTaught(lesson)))}
+      />
     </Dialog>
   );
 }

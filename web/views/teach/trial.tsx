@@ -5,7 +5,7 @@ import { Working } from '../../components/badge.js';
 import { Button } from '../../components/button.js';
 import { Notice } from '../../components/notice.js';
 import { missingOfLogin, type SiteSettings } from '../../components/site-form.js';
-import { formatCount, plural } from '../../format.js';
+import { formatCount, formatValue, plural } from '../../format.js';
 import { Caveats, useConsequences } from '../site/consequences.js';
 
 type NewSite = SiteSettings & { page: string };
@@ -13,7 +13,30 @@ type NewSite = SiteSettings & { page: string };
 /** The trial itself stops after a few pages. */
 const CAPPED = 'page-cap';
 
-function Expectation({ of }: { of: Consequences }): VNode {
+/** A field that has no value in the preview may still get one: Rewrap knows the parts of a product. */
+function Untaught({ names, of: { changes } }: { names: string[]; of: Consequences }): VNode | null {
+  if (names.length === 0 || changes.length === 0) return null;
+  const sampleOf = (name: string): string =>
+    formatValue(changes.find(({ data }) => data?.[name] !== undefined)?.data?.[name]);
+  const left = names.filter((name) => !sampleOf(name));
+  return (
+    <Notice tone="info">
+      {names.filter(sampleOf).map((name) => (
+        <p>
+          Rewrap also found {name}, such as <bdi>{sampleOf(name)}</bdi>.
+        </p>
+      ))}
+      {left.length > 0 && (
+        <p>
+          There is no value for {left.join(', ')}, so {left.length > 1 ? 'they are' : 'it is'} left out. What only a
+          record's own page shows can be clicked there.
+        </p>
+      )}
+    </Notice>
+  );
+}
+
+function Expectation({ of, untaught }: { of: Consequences; untaught: string[] }): VNode {
   const [run] = of.runs;
   const others = of.runs.map((each) => ({ ...each, warnings: each.warnings.filter(({ code }) => code !== CAPPED) }));
   const goesOn = run?.warnings.some(({ code }) => code === CAPPED);
@@ -30,6 +53,7 @@ function Expectation({ of }: { of: Consequences }): VNode {
             : `Rewrap found ${plural(run.pages, 'page')}, and tried ${run.pages > 1 ? 'them all' : 'it'}.`}
         </Notice>
       )}
+      <Untaught names={untaught} of={of} />
       <Caveats of={{ ...of, runs: others }} />
     </>
   );
@@ -39,7 +63,7 @@ function Expectation({ of }: { of: Consequences }): VNode {
 const asTried = ({ schedule: _schedule, timezone: _timezone, ...site }: NewSite): NewSite => site;
 
 /** How the first run of a site that is not saved yet would go. Only a person has it tried again: a login may be half typed. */
-export function Trial({ site }: { site: NewSite }): VNode {
+export function Trial({ site, untaught }: { site: NewSite; untaught: string[] }): VNode {
   const missing = missingOfLogin(site);
   const [tried, setTried] = useState(missing ? undefined : asTried(site));
   const { data, busy, error } = useConsequences(`trial-${site.page.slice(0, 8)}`, tried && { add: tried });
@@ -53,5 +77,5 @@ export function Trial({ site }: { site: NewSite }): VNode {
     );
   }
   if (error) return <Notice tone="bad">{error.message}</Notice>;
-  return busy || !data ? <Working on="trying a few further pages" /> : <Expectation of={data} />;
+  return busy || !data ? <Working on="trying a few further pages" /> : <Expectation of={data} untaught={untaught} />;
 }
