@@ -1,11 +1,11 @@
 import { induceProducts } from './induce/from-products.js';
 import { checkedKey, checkedSettings, checkFields } from './match/examples/validate.js';
 import { matchProducts } from './match/products/match-products.js';
-import type { Page } from './page/page.js';
+import { misreadMessage, type Page } from './page/page.js';
 import type { Tree } from './page/tree.js';
 import { newWrapper } from './trust/new-wrapper.js';
 import { productEvidence } from './trust/product-evidence.js';
-import { noProposal, propose, type Proposal } from './trust/proposal.js';
+import { finding, noProposal, propose, type Proposal } from './trust/proposal.js';
 import { NO_USABLE_PAGE, usablePages } from './trust/sample.js';
 import type { Fields } from './values/fields.js';
 import { PRODUCT_FIELDS, productPartsOf } from './values/product-topic.js';
@@ -54,5 +54,10 @@ export function discover(pages: Iterable<Page>, options: DiscoverOptions = {}): 
   const key = checkedKey(fields, options.key ?? (url ? [url] : undefined));
   const settings = checkedSettings(fields, options);
   const trees = usablePages(pages, settings.limits);
-  return trees.length ? discoverTrees(trees, { fields, key, settings }) : NO_USABLE_PAGE;
+  const proposal = trees.length ? discoverTrees(trees, { fields, key, settings }) : NO_USABLE_PAGE;
+  // A garbled currency sign hides every price.
+  const misread = trees.find(({ page }) => page.isMisread);
+  if (proposal.trusted || !misread) return proposal;
+  const cause = finding('garbled-encoding', false, misreadMessage(misread.page));
+  return { ...proposal, evidence: [cause, ...proposal.evidence] };
 }

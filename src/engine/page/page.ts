@@ -5,7 +5,14 @@ export interface Page {
   status?: number;
   /** Names in lower case. */
   headers?: Record<string, string>;
+  /** What its bytes were in, unless that was Unicode. Its links' queries and its forms are sent in the same. */
+  encoding?: string;
+  /** Its bytes were read as UTF-8, which they are not. */
+  isMisread?: boolean;
 }
+
+export const misreadMessage = ({ url }: Page): string =>
+  `${url} is not in UTF-8 and declares no other encoding, so its text is garbled. Set charset to its encoding, such as windows-1252.`;
 
 export interface PageLimits {
   maxPageBytes: number;

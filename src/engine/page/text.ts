@@ -1,3 +1,4 @@
+import { withEncodedQuery } from './query.js';
 import { TEXT } from './tags.js';
 import { NONE, type Range, type Tree } from './tree.js';
 
@@ -64,5 +65,5 @@ function baseUrl(tree: Tree): string | undefined {
 
 /** A link that cannot be resolved is returned as it stands, so that it spoils only its own field. */
 export function resolveUrl(tree: Tree, link: string): string {
-  return URL.parse(link, tree.memo(baseUrl))?.href ?? link.trim();
+  return URL.parse(withEncodedQuery(link, tree.page.encoding), tree.memo(baseUrl))?.href ?? link.trim();
 }

@@ -1,3 +1,4 @@
+import { misreadMessage } from '../page/page.js';
 import { isInTeaser } from '../page/teasers.js';
 import type { Tree } from '../page/tree.js';
 import { countOf } from '../profile/counter.js';
@@ -48,6 +49,8 @@ function isList(tree: Tree, { layout, found: [record], records: [extracted], kno
 export function damageOf(wrapper: Wrapper, tree: Tree, hearing: Hearing): Reason | undefined {
   const { setting } = wrapper.profile;
   const { url } = tree.page;
+  const misread = tree.page.isMisread && JSON.stringify(hearing.records.map(({ text }) => text)).includes('\ufffd');
+  if (misread) return { code: 'garbled-encoding', message: misreadMessage(tree.page) };
   if (!setting) return undefined;
   if (tree.cutOff && !countOf(setting, 'cutOff'))
     return { code: 'cut-off', message: `${url} breaks off before its end, which the site's pages never did.` };

@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 import { withEmbeddedJson } from '../../page/embedded-json.js';
 import { InputError } from '../../page/input-error.js';
-import type { Page, PageLimits } from '../../page/page.js';
+import { misreadMessage, type Page, type PageLimits } from '../../page/page.js';
 import { parsePage } from '../../page/parse.js';
 import { fold, nodeText, resolveUrl } from '../../page/text.js';
 import type { Tree } from '../../page/tree.js';
@@ -46,6 +46,8 @@ function nearestText(tree: Tree, { field, value }: MissingValue): string | undef
 }
 
 export function notFound(tree: Tree, missing: MissingValue): InputError {
+  if (tree.page.isMisread && /[^ -~]/.test(missing.value))
+    return new InputError('example-not-found', misreadMessage(tree.page), missing.name);
   const nearest = nearestText(tree, missing);
   const hint = nearest ? `The nearest text there is "${nearest}".` : 'The page shows no text; it may need JavaScript.';
   const message = `The example's ${missing.name} "${missing.value}" is not on ${tree.page.url}. ${hint} Type the value as the page shows it, or leave it out.`;
