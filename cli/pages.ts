@@ -36,7 +36,7 @@ async function readBytes(name: string, maxBytes: number): Promise<Buffer> {
   throw new InputError('page-too-large', `${name} is larger than limits.maxPageBytes, which is ${maxBytes} bytes.`);
 }
 
-export async function loadPage(name: string, options: PageOptions, limits?: Partial<PageLimits>): Promise<NamedPage> {
+async function readPage(name: string, options: PageOptions, limits?: Partial<PageLimits>): Promise<NamedPage> {
   const { baseUrl, charset, render } = options;
   if (charset && !(await import('../src/crawl/decode.js')).isCharset(charset)) {
     throw new InputError('bad-charset', `"${charset}" is not a charset. Give one such as utf-8 or windows-1252.`);
@@ -49,7 +49,15 @@ export async function loadPage(name: string, options: PageOptions, limits?: Part
   }
   const url = baseUrl ? requireUrl(baseUrl) : pathToFileURL(name).href;
   const body = await readBytes(name, limits?.maxPageBytes ?? DEFAULT_PAGE_LIMITS.maxPageBytes);
-  return { name, url, html: decodePage({ url, status: 200, headers: {}, body }, charset).html };
+  const { status: _, headers: __, ...page } = decodePage({ url, status: 200, headers: {}, body }, charset);
+  return { name, ...page };
+}
+
+export async function loadPage(name: string, options: PageOptions, limits?: Partial<PageLimits>): Promise<NamedPage> {
+  const page = await readPage(name, options, limits);
+  if (page.isMisread)
+    tell(`${name} is not in UTF-8 and declares no other encoding. Name it, as in --charset windows-1252.`);
+  return page;
 }
 
 /** One after another, so that a site gets one request at a time. */

@@ -88,7 +88,7 @@ async function readSitemaps(
   await crawl(plain, context, {
     first: sitemaps.map((url) => ({ url })),
     async visit(request, tools) {
-      const sitemap = await readSitemap(await tools.request(request), limitOf(site, 'maxPageBytes'));
+      const sitemap = readSitemap(await tools.request(request), limitOf(site, 'maxPageBytes'));
       urls = urls.concat(sitemap.pages.filter(mayListProducts));
       const further = sitemap.sitemaps.sort((a, b) => Number(isNamedListing(b)) - Number(isNamedListing(a)));
       for (const url of further) if (left-- > 0) tools.add({ url });

@@ -48,9 +48,12 @@ const connectPublic: buildConnector.connector = (options, done) => {
   else connectByName(options, done);
 };
 
+/** Chromium's limit. Node's own is 16 KB, which a long security policy and some cookies pass. */
+export const MAX_HEADER_BYTES = 256 * 1024;
+
 // Two pools, so that a connection opened with leave is never reused without it.
-const anyAddressAgent = new Agent();
-const publicAgent = new Agent({ connect: connectPublic });
+const anyAddressAgent = new Agent({ maxHeaderSize: MAX_HEADER_BYTES });
+const publicAgent = new Agent({ maxHeaderSize: MAX_HEADER_BYTES, connect: connectPublic });
 
 /** A shared dispatcher for undici. It checks the very address that it connects to, so redirects are covered. */
 export function guardedAgent(allowPrivateNetwork = false): Dispatcher {

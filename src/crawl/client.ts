@@ -1,10 +1,10 @@
 import { setMaxListeners } from 'node:events';
-import { CookieJar } from 'tough-cookie';
-import { ProxyAgent } from 'undici';
+import { CookieJar, type Cookie } from 'tough-cookie';
 import type { Page } from '../engine/page/page.js';
 import { guardedAgent, resolvePublic } from './address-guard.js';
 import { exchange, type Resource } from './exchange.js';
 import { FetchError } from './fetch-error.js';
+import { openProxy } from './proxy.js';
 import { limitOf, type FetchSettings } from './settings.js';
 import { joinCookies, siteHeaders } from './site-headers.js';
 
@@ -30,6 +30,8 @@ export interface Client {
   signal?: AbortSignal;
   /** Follows redirects, and returns the last answer whatever its status. `jar` takes the place of its own cookies. */
   request(request: PageRequest, manners?: Manners, jar?: CookieJar): Promise<Resource>;
+  /** The cookies that the site has set, and lets its scripts read. */
+  scriptCookies(url: string, jar?: CookieJar): Cookie[];
   /** The page as it may be stored and shown. */
   mask(page: Page): Page;
   close(): Promise<void>;
@@ -59,22 +61,25 @@ async function refusePrivate(...hosts: string[]): Promise<void> {
 function redirected(request: PageRequest, { url, status, headers }: Resource): PageRequest {
   const location = headers.location.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16)}`);
   const target = webUrl(location, url).href;
-  if (status >= 307 || request.body === undefined) return { ...request, url: target };
-  return { url: target };
+  if (status < 307 && request.body !== undefined) return { url: target };
+  if (new URL(target).origin === new URL(url).origin || !request.headers) return { ...request, url: target };
+  const { cookie: _, authorization: __, ...others } = request.headers;
+  return { ...request, url: target, headers: others };
 }
 
 export function openClient(settings: FetchSettings, ownUrls: string[], signal?: AbortSignal): Client {
   const site = siteHeaders(settings, ownUrls);
-  const proxy = settings.proxy ? { agent: new ProxyAgent(settings.proxy), url: new URL(settings.proxy) } : undefined;
-  const dispatcher = proxy?.agent ?? guardedAgent(settings.allowPrivateNetwork);
+  const proxy = settings.proxy ? openProxy(settings.proxy) : undefined;
+  const dispatcher = proxy?.dispatcher ?? guardedAgent(settings.allowPrivateNetwork);
   let ownJar: CookieJar | undefined;
   if (signal) setMaxListeners(0, signal);
 
   async function hop(url: URL, request: PageRequest, jar?: CookieJar): Promise<Resource> {
     const { method = 'GET', body } = request;
-    if (proxy && !settings.allowPrivateNetwork) await refusePrivate(proxy.url.hostname, url.hostname);
-    const headers = { ...site.forUrl(url), ...request.headers };
-    const cookie = joinCookies(headers.cookie, (jar ?? ownJar)?.getCookieStringSync(url.href));
+    if (proxy && !settings.allowPrivateNetwork) await refusePrivate(proxy.hostname, url.hostname);
+    const given = site.forUrl(url);
+    const headers = { ...given, ...request.headers };
+    const cookie = joinCookies(given.cookie, (jar ?? ownJar)?.getCookieStringSync(url.href), request.headers?.cookie);
     if (cookie) headers.cookie = cookie;
     const { cookies, ...answer } = await exchange({ url, method, headers, body, dispatcher, signal }, settings);
     for (const line of cookies)
@@ -102,7 +107,8 @@ export function openClient(settings: FetchSettings, ownUrls: string[], signal?: 
     userAgent: site.userAgent,
     signal,
     request,
+    scriptCookies: (url, jar = ownJar) => jar?.getCookiesSync(url, { http: false, allPaths: true }) ?? [],
     mask: (page) => page,
-    close: async () => proxy?.agent.destroy(),
+    close: async () => void (await proxy?.close()),
   };
 }

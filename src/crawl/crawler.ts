@@ -91,7 +91,9 @@ export async function crawl<Task extends { url: string }>(
     },
     async open(answer) {
       const page = decodePage(answer, site.charset);
-      const opened = site.render ? await render(page, network.browser, client, manners) : { page, cutShort: false };
+      const opened = site.render
+        ? await render({ ...page, bytes: answer.body }, network.browser, client, manners)
+        : { page, cutShort: false };
       return { ...opened, page: client.mask(opened.page) };
     },
   };

@@ -1,4 +1,6 @@
-import { decodeBuffer, getEncoding } from 'encoding-sniffer';
+import { isUtf8 } from 'node:buffer';
+import { normalizeEncoding, TextDecoder } from '@exodus/bytes/encoding.js';
+import { getEncoding } from 'encoding-sniffer';
 import type { Page } from '../engine/page/page.js';
 import type { Resource } from './exchange.js';
 
@@ -6,16 +8,41 @@ import type { Resource } from './exchange.js';
 const SNIFFED_BYTES = 16_384;
 const BYTE_ORDER_MARK_BYTES = 3;
 
-/** An unknown label leaves the default in force, whichever that is. */
-export function isCharset(userEncoding: string): boolean {
-  const under = (defaultEncoding: string): string => getEncoding(new Uint8Array(), { userEncoding, defaultEncoding });
-  return under('utf-8') === under('koi8-r');
+/** The standard's name for a label, in lower case. Labels that it maps to `replacement` name nothing readable. */
+function encodingNamed(label: string): string | undefined {
+  const name = normalizeEncoding(label);
+  return name && name !== 'replacement' ? name : undefined;
+}
+
+export const isCharset = (label: string): boolean => encodingNamed(label) !== undefined;
+
+/** What `Page.encoding` is for a label. Queries from a page in UTF-16 are in UTF-8. */
+export function legacyEncoding(label = ''): string | undefined {
+  const name = encodingNamed(label);
+  return name?.startsWith('utf-') ? undefined : name;
+}
+
+/** A form is sent in the first encoding that it accepts, or else in its page's. */
+export const formEncoding = (page: Page, acceptCharset?: string): string | undefined =>
+  acceptCharset === undefined ? page.encoding : legacyEncoding(acceptCharset.split(/[\s,]+/).find(isCharset));
+
+/** A page in UTF-8 may have a stray byte, but most of its letters beyond ASCII are sound. */
+function isMisread(body: Buffer, html: string): boolean {
+  if (isUtf8(body)) return false;
+  const beyondAscii = html.replace(/[\0-\x7f]+/g, '');
+  return 2 * beyondAscii.replaceAll('\ufffd', '').length < beyondAscii.length;
 }
 
 /** Decodes as a browser does: byte-order mark, then the header if it names a known charset, then `<meta>`. */
 export function decodePage({ url, status, headers, body }: Resource, charset?: string): Page {
-  const label = charset ?? /charset\s*=\s*["']?([^\s"';,]+)/i.exec(headers['content-type'] ?? '')?.[1];
-  const maxBytes = label && isCharset(label) ? BYTE_ORDER_MARK_BYTES : SNIFFED_BYTES;
-  const html = decodeBuffer(body, { transportLayerEncodingLabel: label, defaultEncoding: 'utf-8', maxBytes });
-  return { url, html, status, headers };
+  const label = encodingNamed(
+    charset ?? /charset\s*=\s*["']?([^\s"';,]+)/i.exec(headers['content-type'] ?? '')?.[1] ?? '',
+  );
+  const maxBytes = label ? BYTE_ORDER_MARK_BYTES : SNIFFED_BYTES;
+  const sniffed = getEncoding(body, { transportLayerEncodingLabel: label, defaultEncoding: 'utf-8', maxBytes });
+  const name = encodingNamed(sniffed) ?? 'utf-8';
+  const page: Page = { url, html: new TextDecoder(name).decode(body), status, headers };
+  if (legacyEncoding(name)) page.encoding = name;
+  if (name === 'utf-8' && !charset && isMisread(body, page.html)) page.isMisread = true;
+  return page;
 }

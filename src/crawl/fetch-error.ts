@@ -4,6 +4,7 @@ const RETRYABLE = {
   'private-address': false,
   'too-many-redirects': false,
   'page-too-large': false,
+  'unknown-compression': false,
   'robots-disallowed': false,
   'retry-later': false,
   'no-browser': false,
@@ -39,6 +40,9 @@ export class FetchError extends Error {
     this.retryable = RETRYABLE[code];
   }
 }
+
+export const tooLarge = (url: string, maxBytes: number): FetchError =>
+  new FetchError('page-too-large', `${url} is larger than limits.maxPageBytes (${maxBytes} bytes).`, url);
 
 export function errorOfStatus(url: string, status: number): FetchError {
   const message = `${url} answered with HTTP status ${status}.`;

@@ -37,7 +37,7 @@ export function fetchPage(url: string, settings: Settings = {}): Promise<Page> {
     if (!settings.render || answer.status >= 300) return client.mask(page);
     const browser = sharedBrowser();
     try {
-      return client.mask((await render(page, browser, client)).page);
+      return client.mask((await render({ ...page, bytes: answer.body }, browser, client)).page);
     } finally {
       await browser.close();
     }

@@ -2,7 +2,7 @@ import { isEmptyReply, listsIn } from '../engine/page/json-reply.js';
 import type { Page } from '../engine/page/page.js';
 import { FetchError } from './fetch-error.js';
 import { isSameSite, resolveLink } from './links.js';
-import { fillTemplate, pageNumberIn, placeholdersIn } from './pagination.js';
+import { fillTemplate, pageNumberIn, placeholdersIn, withParameter } from './pagination.js';
 
 /** A value that a reply has beside its records. */
 interface Member {
@@ -59,12 +59,6 @@ function cursorOf(members: Member[]): Member | undefined {
 function parameterOf({ key, value }: Member): string {
   const name = key.replace(/^next[_-]?(.?)/i, (_, first: string) => first.toLowerCase());
   return /^end_?cursor$/i.test(name) ? 'after' : name || (typeof value === 'number' ? 'page' : 'cursor');
-}
-
-function withParameter(address: string, name: string, value: unknown): string {
-  const url = new URL(address);
-  url.searchParams.set(name, String(value));
-  return url.href;
 }
 
 const recordCountOf = (json: object): number => Math.max(0, ...listsIn(json).map(({ length }) => length));

@@ -1,5 +1,6 @@
 import type { Page } from '../engine/page/page.js';
 import { parsePage } from '../engine/page/parse.js';
+import { withEncodedQuery } from '../engine/page/query.js';
 import { textOf } from '../engine/page/text.js';
 import { NONE, type Tree } from '../engine/page/tree.js';
 import type { FetchSettings } from './settings.js';
@@ -36,7 +37,7 @@ export function readLinks(tree: Tree): PageLinks {
   for (let node = 0; node < tree.markupSize; node++) {
     const { name } = tree.tag[node];
     const href = name === 'a' || name === 'link' ? tree.attribute(node, 'href') : undefined;
-    if (href !== undefined) links.push({ node, href });
+    if (href !== undefined) links.push({ node, href: withEncodedQuery(href, tree.page.encoding) });
   }
   return { tree, base: baseOf(tree), links };
 }

@@ -6,7 +6,9 @@ import type { Network } from './network.js';
 import type { Robots } from './robots.js';
 
 /** A host that wants a longer pause is left for a later run, so that it keeps no worker from other sites. */
-const MAX_WAIT_MS = 120_000;
+const MAX_RETRY_AFTER_MS = 120_000;
+/** A later run would meet the same Crawl-delay, so it is sat out for much longer. */
+const MAX_CRAWL_DELAY_MS = 3_600_000;
 const MAX_HOLD_MS = 24 * 3_600_000;
 
 /** `Retry-After` is a number of seconds or a date. */
@@ -25,13 +27,13 @@ export interface SiteManners extends Manners {
 /** Obeys robots.txt, Crawl-delay and Retry-After, and leaves `delayMs` between requests to a host. */
 export function goodManners({ pace, robots }: Network, client: Client, delayMs: number): SiteManners {
   async function takeTurn({ host, href }: URL, gapMs: number): Promise<void> {
-    for (let waitMs; (waitMs = await pace.claim(host, Math.min(gapMs, MAX_HOLD_MS))) > 0;) {
-      if (waitMs > Math.max(MAX_WAIT_MS, delayMs)) {
-        throw new FetchError(
-          'retry-later',
-          `${host} asks not to be visited for another ${Math.ceil(waitMs / 1000)} s.`,
-          href,
-        );
+    for (;;) {
+      const { waitMs, isHeld } = await pace.claim(host, Math.min(gapMs, MAX_HOLD_MS));
+      if (waitMs === 0) return;
+      if (waitMs - 1 > Math.max(isHeld ? MAX_RETRY_AFTER_MS : MAX_CRAWL_DELAY_MS, delayMs)) {
+        const cause = isHeld ? '' : ', by a Crawl-delay of over an hour';
+        const message = `${host} asks not to be visited for another ${Math.ceil(waitMs / 1000)} s${cause}.`;
+        throw new FetchError('retry-later', message, href);
       }
       await sleep(waitMs, undefined, { signal: client.signal });
     }

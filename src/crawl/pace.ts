@@ -1,23 +1,31 @@
+export interface Turn {
+  /** 0 if the turn was taken. */
+  waitMs: number;
+  /** The host is closed by `hold`, and not by the turn before. */
+  isHeld: boolean;
+}
+
 /** Whose turn it is at a host. The daemons share one through Redis. */
 export interface Pace {
-  /** Takes the turn and closes the host for `gapMs`, returning 0; or else returns the milliseconds left to wait. */
-  claim(host: string, gapMs: number): Promise<number>;
+  /** Takes the turn and closes the host for `gapMs`, or else says how long is left to wait. */
+  claim(host: string, gapMs: number): Promise<Turn>;
   /** Closes the host for at least this long. */
   hold(host: string, durationMs: number): Promise<void>;
 }
 
 /** The pace of one process that runs alone. */
 export function localPace(): Pace {
-  const opensAt = new Map<string, number>();
-  const waitMs = (host: string): number => Math.max(0, (opensAt.get(host) ?? 0) - Date.now());
+  const closed = new Map<string, { until: number; isHeld: boolean }>();
   return {
     async claim(host, gapMs) {
-      const wait = waitMs(host);
-      if (wait === 0) opensAt.set(host, Date.now() + gapMs);
-      return wait;
+      const { until = 0, isHeld = false } = closed.get(host) ?? {};
+      const waitMs = Math.max(0, until - Date.now());
+      if (waitMs === 0) closed.set(host, { until: Date.now() + gapMs, isHeld: false });
+      return { waitMs, isHeld };
     },
     async hold(host, durationMs) {
-      opensAt.set(host, Date.now() + Math.max(durationMs, waitMs(host)));
+      const until = Date.now() + durationMs;
+      if (until > (closed.get(host)?.until ?? 0)) closed.set(host, { until, isHeld: true });
     },
   };
 }

@@ -1,5 +1,6 @@
 import { load } from 'cheerio/slim';
 import type { Page } from '../engine/page/page.js';
+import { withEncodedQuery } from '../engine/page/query.js';
 import type { Tree } from '../engine/page/tree.js';
 import { isSameSite, linkLabel, linkText, resolveLink, type Link, type PageLinks } from './links.js';
 
@@ -43,6 +44,18 @@ export function isPagerLink(tree: Tree, link: Link): boolean {
   return looksPaged(link.href) && /^\P{L}+$/u.test(linkText(tree, link));
 }
 
+/** The other parameters stay byte for byte. `searchParams.set` would write them all anew, as UTF-8. */
+export function withParameter(address: string, name: string, value: unknown): string {
+  const url = new URL(address);
+  const pairs = url.search.slice(1).split('&').filter(Boolean);
+  const isNamed = (pair: string): boolean => new URLSearchParams(pair).has(name);
+  const at = pairs.findIndex(isNamed);
+  const others = pairs.filter((pair) => !isNamed(pair));
+  others.splice(at < 0 ? others.length : at, 0, String(new URLSearchParams({ [name]: String(value) })));
+  url.search = others.join('&');
+  return url.href;
+}
+
 /** A template that is only a query keeps the listing's other parameters. */
 export function fillTemplate(
   template: string,
@@ -51,15 +64,13 @@ export function fillTemplate(
 ): string | undefined {
   const filled = template.replace(PLACEHOLDER, (_, name: string) => encodeURIComponent(String(values[name])));
   if (!filled.startsWith('?')) return resolveLink(filled, listingUrl);
-  const url = new URL(listingUrl);
-  for (const [name, value] of new URLSearchParams(filled)) url.searchParams.set(name, value);
-  return url.href;
+  return [...new URLSearchParams(filled)].reduce((url, [name, value]) => withParameter(url, name, value), listingUrl);
 }
 
 export function nextBySelector(page: Page, base: string, selector: string): string | undefined {
   const found = load(page.html)(selector).first();
   const href = found.attr('href') ?? found.find('[href]').attr('href') ?? found.closest('a').attr('href');
-  return href === undefined ? undefined : resolveLink(href, base);
+  return href === undefined ? undefined : resolveLink(withEncodedQuery(href, page.encoding), base);
 }
 
 /** The same listing with a counter or a query added, unlike a link to the brand "Next" or to the next product. */

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Locator, Page as Tab } from 'playwright-core';
 import type { Page } from '../engine/page/page.js';
-import { carryTraffic, type Traffic } from './browser-traffic.js';
+import { carryTraffic, type Document, type Traffic } from './browser-traffic.js';
 import type { SharedBrowser } from './chromium.js';
 import type { Client } from './client.js';
 import { FetchError } from './fetch-error.js';
@@ -71,7 +71,7 @@ async function expand(
 
 /** Runs a fetched page's scripts in a fresh browser profile, and returns what the page then shows. */
 export function render(
-  document: Page,
+  { bytes, ...document }: Document,
   browser: SharedBrowser,
   client: Client,
   manners?: SiteManners,
@@ -104,7 +104,7 @@ export function render(
     client.signal?.addEventListener('abort', close);
     try {
       context.setDefaultTimeout(0);
-      const traffic = await carryTraffic(context, document, client, manners?.withinPage);
+      const traffic = await carryTraffic(context, { ...document, bytes }, client, manners?.withinPage);
       const tab = await context.newPage();
       await tab.goto(url, { waitUntil: 'domcontentloaded' });
       if (settings.waitFor) await tab.locator(`css=${settings.waitFor}`).first().waitFor({ state: 'attached' });

@@ -19,6 +19,30 @@ const FRESH_MS = 3_600_000;
 const PARSED_BYTES = 512 * 1024;
 const NO_RULES: Robots = { allows: () => true, crawlDelayMs: 0 };
 
+const RULE = /^([ \t]*(?:dis)?allow[ \t]*:[ \t]*)([^#\r\n]*[^#\s])/gim;
+const UNRESERVED = /[\w.~-]/;
+/** An escape, or a run of what may be written either way. The delimiters `/?&=` mean something else once escaped. */
+const VARIABLE = /%([\da-f]{2})|[^\w.~/?&=%-]+|%/gi;
+
+/** The one spelling of a path in which rules and addresses are compared (RFC 9309, 2.2.2). */
+function canonical(text: string): string {
+  return text.replace(VARIABLE, (run, hex?: string) => {
+    const bytes = hex ? Buffer.from(hex, 'hex') : Buffer.from(run);
+    const sign = bytes.toString('latin1');
+    return hex && UNRESERVED.test(sign) ? sign : bytes.toString('hex').toUpperCase().replace(/../g, '%$&');
+  });
+}
+
+/** Within a query, a slash delimits nothing. */
+const slashesInQuery = (path: string): string => path.replace(/\?.*/, (query) => query.replaceAll('%2F', '/'));
+
+/** In a rule, `*` and a last `$` are not part of the path (RFC 9309, 2.2.3). */
+function canonicalRule(rule: string): string {
+  const end = rule.endsWith('$') ? '$' : '';
+  const parts = rule.slice(0, rule.length - end.length).split('*');
+  return slashesInQuery(parts.map(canonical).join('*')) + end;
+}
+
 async function fetchRobots(origin: string, client: Client, pacing: Manners): Promise<Robots> {
   const url = `${origin}/robots.txt`;
   try {
@@ -31,9 +55,15 @@ async function fetchRobots(origin: string, client: Client, pacing: Manners): Pro
       );
     }
     if (status >= 300) return NO_RULES;
-    const rules = parseRobots(url, body.toString('utf8', 0, PARSED_BYTES));
+    const text = body.toString('utf8', 0, PARSED_BYTES);
+    const rules = parseRobots(
+      url,
+      text.replace(RULE, (_, field: string, rule: string) => field + canonicalRule(rule)),
+    );
     const crawlDelayMs = Math.ceil((rules.getCrawlDelay(ROBOT_NAME) ?? 0) * 1000);
-    return { allows: ({ href }) => rules.isAllowed(href, ROBOT_NAME) !== false, crawlDelayMs };
+    const allows = ({ pathname, search }: URL): boolean =>
+      rules.isAllowed(origin + slashesInQuery(canonical(pathname + search)), ROBOT_NAME) !== false;
+    return { allows, crawlDelayMs };
   } catch (error) {
     if (error instanceof FetchError && error.code === 'too-many-redirects') return NO_RULES;
     throw error;

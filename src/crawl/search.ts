@@ -1,6 +1,8 @@
 import { load } from 'cheerio/slim';
 import type { Page } from '../engine/page/page.js';
+import { encodeForm, withEncodedQuery } from '../engine/page/query.js';
 import type { PageRequest } from './client.js';
+import { formEncoding, legacyEncoding } from './decode.js';
 import { isSameSite, resolveLink } from './links.js';
 import type { CrawlSettings } from './settings.js';
 
@@ -13,8 +15,12 @@ const PERSONAL = 'textarea, input:is([type=password i], [type=email i], [type=fi
 const QUERY_NAME = /^(?:q|s|k|kw|qu|query|term|terms|text)$/i;
 const SEARCH_WORD = /search|keyword|query|find|such|recherch|busca|cerca|zoek/i;
 
-export function searchByTemplate(template: string, base: string): Search {
-  return (keyword) => ({ url: new URL(template.replaceAll('{keyword}', encodeURIComponent(keyword)), base).href });
+export function searchByTemplate(template: string, base: string, encoding?: string): Search {
+  return (keyword) => {
+    // What is beyond ASCII is left for later, as the keyword may stand in the path or in the query.
+    const filled = template.replaceAll('{keyword}', keyword.replace(/[\0-\x7f]+/g, encodeURIComponent));
+    return { url: new URL(withEncodedQuery(filled, encoding), base).href };
+  };
 }
 
 /** The page's own search form, filled in as a browser would. */
@@ -40,9 +46,10 @@ export function searchByForm(page: Page): Search | undefined {
     return (keyword) => {
       const query = new URLSearchParams(fields);
       query.set(name, keyword);
-      if (!isPost) return { url: `${action.split('?')[0]}?${query}` };
+      const body = encodeForm(query, formEncoding(page, form.attr('accept-charset')));
+      if (!isPost) return { url: `${action.split('?')[0]}?${body}` };
       const headers = { 'content-type': 'application/x-www-form-urlencoded' };
-      return { url: action, method: 'POST', headers, body: String(query) };
+      return { url: action, method: 'POST', headers, body };
     };
   }
   return undefined;
@@ -50,7 +57,8 @@ export function searchByForm(page: Page): Search | undefined {
 
 /** The site's `search` template, or else the first search form on one of `pages`. */
 export function findSearch(site: CrawlSettings, pages: Page[]): Search | undefined {
-  if (site.search) return searchByTemplate(site.search, site.start[0]);
+  if (site.search)
+    return searchByTemplate(site.search, site.start[0], legacyEncoding(site.charset) ?? pages[0]?.encoding);
   for (const page of pages) {
     const search = searchByForm(page);
     if (search) return search;

@@ -24,13 +24,25 @@ export function siteHeaders({ headers = {}, cookies = {}, auth }: FetchSettings,
   const own: Record<string, string> = { ...DEFAULT_HEADERS, ...Object.fromEntries(given) };
   const cookie = joinCookies(own.cookie, ...Object.entries(cookies).map(([name, value]) => `${name}=${value}`));
   if (cookie) own.cookie = cookie;
-  if (auth) own.authorization = `Basic ${Buffer.from(`${auth.username}:${auth.password}`).toString('base64')}`;
+  if (auth) own.authorization = basicAuthorization(auth.username, auth.password);
   const origins = new Set(
     ownUrls.map((url) => new URL(url)).flatMap(({ origin, host }) => [origin, `https://${host}`]),
   );
   return { forUrl: (url) => (origins.has(url.origin) ? own : foreign), userAgent: own['user-agent'] };
 }
 
-export function joinCookies(...cookies: (string | undefined)[]): string {
-  return cookies.filter(Boolean).join('; ');
+export const basicAuthorization = (username: string, password: string): string =>
+  `Basic ${Buffer.from(`${username}:${password}`).toString('base64')}`;
+
+const nameOf = (cookie: string): string => cookie.split('=')[0].trim();
+
+/** Joins `Cookie` headers. A cookie in a later one takes the place of those with its name in the earlier ones. */
+export function joinCookies(...headers: (string | undefined)[]): string {
+  let cookies: string[] = [];
+  for (const header of headers) {
+    const newer = header?.split(/;\s*/).filter(Boolean) ?? [];
+    const renewed = new Set(newer.map(nameOf));
+    cookies = [...cookies.filter((cookie) => !renewed.has(nameOf(cookie))), ...newer];
+  }
+  return cookies.join('; ');
 }

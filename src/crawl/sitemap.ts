@@ -1,6 +1,6 @@
-import { Readable } from 'node:stream';
 import { Parser } from 'htmlparser2';
-import { readBody, type Resource } from './exchange.js';
+import { decompress, isGzip } from './decompress.js';
+import type { Resource } from './exchange.js';
 import { FetchError } from './fetch-error.js';
 import { isSameSite, resolveLink } from './links.js';
 
@@ -9,8 +9,6 @@ export interface Sitemap {
   /** The further sitemaps that an index names. */
   sitemaps: string[];
 }
-
-const GZIP_MAGIC = Buffer.from([0x1f, 0x8b]);
 
 function parseXml(xml: string): Sitemap | undefined {
   const sitemap: Sitemap = { pages: [], sitemaps: [] };
@@ -34,13 +32,14 @@ function parseXml(xml: string): Sitemap | undefined {
 }
 
 /** Reads the forms of sitemaps.org: XML or one address a line, gzipped or not. Addresses on other hosts are dropped. */
-export async function readSitemap({ url, body }: Resource, maxBytes: number): Promise<Sitemap> {
+export function readSitemap({ url, body }: Resource, maxBytes: number): Sitemap {
   const notSitemap = new FetchError('not-a-sitemap', `${url} is not a sitemap.`, url);
-  const encoding = body.subarray(0, 2).equals(GZIP_MAGIC) ? 'gzip' : '';
-  const bytes = await readBody(Readable.from([body]), encoding, url, maxBytes).catch((error: unknown) => {
+  let text: string;
+  try {
+    text = String(decompress(body, isGzip(body) ? 'gzip' : '', url, maxBytes)).trim();
+  } catch (error) {
     throw error instanceof FetchError ? error : notSitemap;
-  });
-  const text = bytes.toString().trim();
+  }
   const sitemap = text.startsWith('http') ? { pages: text.split(/\s+/), sitemaps: [] } : parseXml(text);
   if (!sitemap) throw notSitemap;
   const onSite = (addresses: string[]): string[] =>

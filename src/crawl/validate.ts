@@ -1,5 +1,7 @@
 import { validateHeaderName, validateHeaderValue } from 'node:http';
+import { createRequire } from 'node:module';
 import { load } from 'cheerio/slim';
+import type { CssNode } from 'css-tree';
 import { succeeds } from '../config/building-blocks.js';
 import type { Problem } from '../config/consistency.js';
 import { isCharset } from './decode.js';
@@ -7,6 +9,23 @@ import { placeholdersIn } from './pagination.js';
 import type { CrawlSettings } from './settings.js';
 
 const isSelector = (text: string): boolean => succeeds(() => load('<a></a>')(text)) && !text.includes('<');
+
+/** Those of CSS that can pick out a list or a button, and Playwright's own. cheerio has others, such as `:contains`. */
+const BROWSER_PSEUDO_CLASS =
+  /^(?:not|is|where|has|scope|root|empty|(?:first|last|only|nth|nth-last)-(?:child|of-type)|(?:en|dis)abled|checked|(?:any-)?link|defined|lang|dir|required|optional|visible|has-text|text|text-is|text-matches|nth-match|above|below|(?:left|right)-of|near)$/i;
+
+/** A rendered page is searched by Playwright. */
+function isBrowserSelector(text: string): boolean {
+  // Loading it takes a tenth of a second, which every command would otherwise pay.
+  const { find, parse }: typeof import('css-tree') = createRequire(import.meta.url)('css-tree');
+  const isUnknown = (node: CssNode): boolean =>
+    node.type === 'PseudoElementSelector' ||
+    (node.type === 'PseudoClassSelector' && !BROWSER_PSEUDO_CLASS.test(node.name)) ||
+    (node.type === 'IdSelector' && /^-?\d/.test(node.name));
+  const read = (): CssNode => parse(text, { context: 'selectorList' });
+  // The parser lets a selector end in a combinator.
+  return /[^\s,>+~]\s*$/.test(text) && succeeds(read) && !find(read(), isUnknown);
+}
 
 /** What a schema cannot see. No message repeats a value that may be a secret. */
 export function crawlProblems(site: CrawlSettings): Problem[] {
@@ -30,7 +49,8 @@ export function crawlProblems(site: CrawlSettings): Problem[] {
   );
   for (const name of ['waitFor', 'loadMore'] as const) {
     const selector = typeof render === 'object' ? render[name] : undefined;
-    demand(selector === undefined || isSelector(selector), ['render', name], 'must be a CSS selector');
+    const message = 'must be a CSS selector that a browser knows. To go by text, write button:has-text("More")';
+    demand(selector === undefined || isBrowserSelector(selector), ['render', name], message);
   }
   for (const name of ['include', 'exclude'] as const) {
     const areAnchored = (follow?.[name] ?? []).every((pattern) => /^(?:[/*]|https?:)/.test(pattern));

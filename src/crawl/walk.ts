@@ -22,8 +22,9 @@ export interface Walked {
   capped: boolean;
 }
 
-/** Whether the start page must be opened in any case, for the search form on it. */
-export const needsSearchForm = (site: CrawlSettings): boolean => !site.search && Boolean(site.searchFor?.length);
+/** Whether the start page must be opened in any case: for its search form, or the encoding that a keyword is sent in. */
+export const needsSearchForm = ({ search, charset, searchFor = [] }: CrawlSettings): boolean =>
+  searchFor.some((keyword) => !search || (!charset && /[^ -~]/.test(keyword)));
 
 /** Visits each list page of a site once: start pages, searches, sitemaps, and whatever the visits find. */
 export async function walkSite(site: CrawlSettings, context: CrawlContext, plan: WalkPlan): Promise<Walked> {
@@ -45,7 +46,7 @@ export async function walkSite(site: CrawlSettings, context: CrawlContext, plan:
 
   async function explore(target: Target, tools: Visit<Target>): Promise<Target[]> {
     if (target.via === 'sitemap') {
-      const sitemap = await readSitemap(await tools.request(target), limitOf(site, 'maxPageBytes'));
+      const sitemap = readSitemap(await tools.request(target), limitOf(site, 'maxPageBytes'));
       return [...sitemaps(sitemap.sitemaps), ...mappedPages(site, sitemap.pages)];
     }
     const { found, page } = await plan.visit(target, tools);
@@ -59,7 +60,12 @@ export async function walkSite(site: CrawlSettings, context: CrawlContext, plan:
   }
 
   await crawl<Target>(site, context, {
-    first: [...(plan.first ?? []), ...starts, ...searches([]), ...sitemaps(site.sitemaps)].filter(admit),
+    first: [
+      ...(plan.first ?? []),
+      ...starts,
+      ...(needsSearchForm(site) ? [] : searches([])),
+      ...sitemaps(site.sitemaps),
+    ].filter(admit),
     visit: async (target, tools) => (await explore(target, tools)).filter(admit).forEach(tools.add),
     failed: plan.failed,
   });

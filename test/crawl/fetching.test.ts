@@ -1,14 +1,13 @@
 import { once } from 'node:events';
-import { connect } from 'node:net';
 import { Readable } from 'node:stream';
-import { brotliCompressSync, createGzip, gzipSync } from 'node:zlib';
+import { brotliCompressSync, createGzip, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
 import { request } from 'undici';
 import { guardedAgent, isPrivateAddress, resolvePublic } from '../../src/crawl/address-guard.js';
 import { fetchPage } from '../../src/crawl/fetch-page.js';
 import { siteHeaders } from '../../src/crawl/site-headers.js';
 import { crawlProblems } from '../../src/crawl/validate.js';
-import { serve, type Answer, type Handler } from '../support/shop-server.js';
-import { closedAfterEach, crawlIds, listOf, LOOPBACK } from './support.js';
+import { serve, type Answer, type Handler, type Received } from '../support/shop-server.js';
+import { closedAfterEach, crawlIds, listOf, LOOPBACK, upTo } from './support.js';
 
 const open = closedAfterEach();
 const fetchFrom = async (answer: Answer | Handler, settings = {}) =>
@@ -114,6 +113,44 @@ describe('limits', () => {
   });
 });
 
+describe('replies that browsers accept', () => {
+  const html = listOf(upTo(2000));
+  const packed = gzipSync(html);
+  const named = Buffer.concat([packed.subarray(0, 10), Buffer.from('list.html\0'), packed.subarray(10)]).fill(8, 3, 4);
+  const after = Buffer.from('\n<!-- made in 0.02 s -->');
+  const coded = (encoding: string | string[], body: Buffer | string) => ({
+    headers: { 'content-encoding': encoding },
+    body,
+  });
+
+  test.each([
+    ['headers of 100 KB', { headers: { 'content-security-policy': 'x'.repeat(100_000) }, body: html }],
+    ['gzip with bytes after it', coded('gzip', Buffer.concat([packed, after]))],
+    ['the same with a file name', coded('gzip', Buffer.concat([named, after]))],
+    ['gzip in two parts', coded('gzip', Buffer.concat([gzipSync(html.slice(0, 99)), gzipSync(html.slice(99))]))],
+    ['deflate', coded('deflate', Buffer.concat([deflateSync(html), after]))],
+    ['raw deflate', coded('Deflate', deflateRawSync(html))],
+    ['two codings', coded(['gzip', 'br'], brotliCompressSync(packed))],
+    ['a charset as its coding', coded('UTF-8', html)],
+  ])('%s', async (_, answer) => expect((await fetchFrom(answer)).html).toBe(html));
+
+  test.each([
+    ['an empty gzip body', { location: '/end', 'content-encoding': 'gzip', 'transfer-encoding': 'chunked' }, ''],
+    ['a plain body that it calls gzip', { location: '/end', 'content-encoding': 'gzip' }, 'Moved'],
+    ['its Location twice', { location: ['/end', '/end'] }, ''],
+  ])('a redirect with %s', async (_, headers, body) => {
+    const site = await open(serve({ '/': { status: 302, headers, body }, '/end': 'End' }));
+    expect((await fetchPage(site.origin, LOOPBACK)).html).toBe('End');
+  });
+
+  test.each([
+    ['a coding that is not known', coded('zstd', packed), 'Content-Encoding "zstd"'],
+    ['gzip that fails its checksum', coded('gzip', Buffer.from(packed).fill(0, packed.length - 8)), 'damaged'],
+    ['two Locations', { status: 302, headers: { location: ['/a', '/b'] } }, 'two addresses'],
+    ['headers of 300 KB', { headers: { link: 'x'.repeat(300_000) } }, 'headers are larger'],
+  ])('but %s is no page', (_, answer, cause) => expect(fetchFrom(answer)).rejects.toThrow(cause));
+});
+
 describe('charsets', () => {
   const latin = (head: string) => Buffer.concat([Buffer.from(`${head}Caf`), Buffer.from([0xe9, 0x20, 0x80])]);
 
@@ -199,39 +236,62 @@ describe("a site's headers, cookies and password", () => {
     expect(page.headers).not.toHaveProperty('set-cookie');
   });
 
-  test('a proxy carries the requests, and its password is in no message', async () => {
-    const site = await open(serve({ '/': listOf([1]) }));
-    const proxy = await open(serve({}));
+  test('a cookie that the site renews takes the place of the configured one', async () => {
+    const gate: Handler = ({ path, headers }) =>
+      path === '/' ? { status: 302, headers: { location: '/next', 'set-cookie': 'session=new' } } : headers.cookie;
+    const site = await open(serve(gate));
+    const page = await fetchPage(site.origin, { ...LOOPBACK, cookies: { session: 'old', region: 'north' } });
+    expect(page.html).toBe('region=north; session=new');
+  });
+});
+
+describe('a proxy', () => {
+  /** Like Squid as it is installed, it opens no tunnel to a plain site. It answers in the site's place. */
+  async function startProxy() {
+    const isKnown = (headers: Received['headers']) => headers['proxy-authorization'] === `Basic ${btoa('ann:pass@2')}`;
+    const padding = { link: 'x'.repeat(20_000) };
+    const proxy = await open(
+      serve(({ headers }) => (isKnown(headers) ? { headers: padding, body: listOf([1]) } : 407)),
+    );
     const tunnels: string[] = [];
     proxy.server.on('connect', ({ url, headers }, socket) => {
-      if (headers['proxy-authorization'] !== `Basic ${btoa('ann:password-2')}`)
-        return void socket.end('HTTP/1.1 407 No\r\n\r\n');
-      tunnels.push(url!);
-      const onward = connect(Number(new URL(site.origin).port), '127.0.0.1', () =>
-        socket.write('HTTP/1.1 200 OK\r\n\r\n'),
-      );
-      socket
-        .on('error', () => {})
-        .on('close', () => onward.destroy())
-        .pipe(onward)
-        .pipe(socket);
+      if (isKnown(headers)) tunnels.push(url!);
+      socket.end('HTTP/1.1 403 Forbidden\r\n\r\n');
     });
-    const through = (password: string) => proxy.origin.replace('//', `//ann:${password}@`);
-    expect((await crawlIds({ start: [site.origin], proxy: through('password-2') })).ids).toEqual([1]);
-    expect(tunnels[0]).toBe(new URL(site.origin).host);
-    expect(site.requests[0].headers).not.toHaveProperty('proxy-authorization');
-    const error = await fetchPage(site.origin, { ...LOOPBACK, proxy: through('password-3') }).catch((thrown) => thrown);
-    expect(error.message).toContain('407');
-    expect(error.message).not.toContain('password-3');
+    const { origin } = await open(serve({}));
+    return { ...proxy, tunnels, site: origin, as: (user: string) => proxy.origin.replace('//', `//${user}@`) };
+  }
+
+  test('is asked for an http:// address in full, and not from its cache', async () => {
+    const { site, as, requests, tunnels } = await startProxy();
+    expect((await crawlIds({ start: [`${site}/list?a=1`], proxy: as('ann:pass%402') })).ids).toEqual([1]);
+    expect(requests.map(({ path }) => path)).toEqual([`${site}/robots.txt`, `${site}/list?a=1`]);
+    expect(requests[1].headers).toMatchObject({ host: new URL(site).host, 'cache-control': 'max-age=0' });
+    expect(tunnels).toEqual([]);
+  });
+
+  test('is asked for a tunnel to an https:// address', async () => {
+    const { site, as, tunnels } = await startProxy();
+    const fetching = fetchPage(site.replace('http', 'https'), { ...LOOPBACK, proxy: as('ann:pass%402') });
+    await expect(fetching).rejects.toThrow('403');
+    expect(tunnels).toEqual([new URL(site).host]);
+  });
+
+  test("that refuses its password is not taken for the site's answer, and the password is in no message", async () => {
+    const { site, as } = await startProxy();
+    const error = await fetchPage(site, { ...LOOPBACK, proxy: as('ann:pass-3') }).catch((thrown) => thrown);
+    expect(error.message).toMatch(/proxy.*407/);
+    expect(error.message).not.toContain('pass-3');
   });
 });
 
 test.each([
-  [{ pagination: '?page={n}' }, 'pagination'],
+  [{ pagination: '?page=2' }, 'pagination'],
   [{ pagination: 'a[rel' }, 'pagination'],
   [{ search: 'https://shop.example/find?q=' }, 'search'],
   [{ charset: 'utf-9' }, 'charset'],
   [{ render: { loadMore: 'button:nope' } }, 'render.loadMore'],
+  [{ render: { waitFor: 'li:contains(Kettle)' } }, 'render.waitFor'],
   [{ follow: { include: ['category/.*'] } }, 'follow.include'],
   [{ headers: { 'x-key': 'a\nb' } }, 'headers.x-key'],
   [{ start: ['https://ann:pw@shop.example/'] }, 'start'],

@@ -1,10 +1,11 @@
-import { retryAfterMs } from '../../src/crawl/manners.js';
+import { openClient } from '../../src/crawl/client.js';
+import { goodManners, retryAfterMs } from '../../src/crawl/manners.js';
 import { openNetwork } from '../../src/crawl/network.js';
 import { redisPace } from '../../src/store/crawl-memory.js';
 import { startRedis, type TestRedis } from '../support/redis.js';
 import { serve } from '../support/shop-server.js';
 import { startShop } from '../support/shop.js';
-import { closedAfterEach, crawlIds, listOf, upTo } from './support.js';
+import { closedAfterEach, crawlIds, listOf, LOOPBACK, upTo } from './support.js';
 
 const open = closedAfterEach();
 let redis: TestRedis;
@@ -25,6 +26,28 @@ describe('robots.txt', () => {
     expect(shop.paths()).not.toContain('/category/outdoors/camping');
     expect(shop.requests.filter(({ path }) => path === '/robots.txt')).toHaveLength(1);
     expect(shop.requests[1].headers['user-agent']).toMatch(/^Rewrap\//);
+  });
+
+  test.each([
+    ['/*?filter[', '/list?filter[size]=4', false],
+    ['/*?filter[', '/list?filter%5bsize%5d=4', false],
+    ['/*?filter%5B', '/list?filter[size]=4', false],
+    ['/*|', '/list?sizes=4|5', false],
+    ['/~joe', '/%7Ejoe/list', false],
+    ['/%7ejoe', '/~joe/list', false],
+    ["/*?brand=o'neil", "/list?brand=o'neil", false],
+    ['/caf%C3%A9$', '/café', false],
+    ['/ツ # a comment', '/%e3%83%84', false],
+    ['/go?to=https://other', '/go?to=https%3A%2F%2Fother', false],
+    ['/star-%2A', '/star-*', false],
+    ['/50%-off', '/50%-off', false],
+    ['/star-%2A', '/star-light', true],
+    ['/a/b', '/a%2Fb', true],
+    ['/*?', '/why%3F', true],
+    ['/café$', '/cafés', true],
+  ])('Disallow: %s leaves %s allowed: %s', async (rule, path, isAllowed) => {
+    const site = await open(serve((asked) => (asked.path === '/robots.txt' ? `User-agent: *\nDisallow: ${rule}` : '')));
+    expect((await crawlIds({ start: [site.origin + path] })).codes).toEqual(isAllowed ? [] : ['robots-disallowed']);
   });
 
   test('a disallowed later page makes the run incomplete', async () => {
@@ -71,6 +94,30 @@ describe('pace', () => {
     const shop = await open(startShop({ pageSize: 8, robots: 'User-agent: *\nCrawl-delay: 0.2' }));
     await crawlIds(shop.site());
     expect(shop.requests[3].at - shop.requests[0].at).toBeGreaterThanOrEqual(400);
+  });
+
+  test('a Crawl-delay of five minutes is sat out, also by a daemon that has yet to read it', async () => {
+    const site = await open(serve({ '/robots.txt': 'User-agent: *\nCrawl-delay: 300' }));
+    const url = new URL(site.origin);
+    const stop = new AbortController();
+    const pace = redisPace(redis.client);
+    let waiting = 0;
+    async function claim(host: string, gapMs: number) {
+      const turn = await pace.claim(host, gapMs);
+      if (turn.waitMs > 200_000 && ++waiting === 2) setImmediate(() => stop.abort());
+      return turn;
+    }
+    const [one, other] = [1, 2].map(() =>
+      goodManners(openNetwork({ ...pace, claim }), openClient(LOOPBACK, [], stop.signal), 0),
+    );
+    await one.before(url);
+    const endings = await Promise.all([one, other].map((manners) => manners.before(url).catch(({ name }) => name)));
+    expect(endings).toEqual(['AbortError', 'AbortError']);
+  });
+
+  test('one of over an hour ends the run, and is named', async () => {
+    const shop = await open(startShop({ pageSize: 8, robots: 'User-agent: *\nCrawl-delay: 7200' }));
+    expect((await crawlIds(shop.site())).failures).toMatchObject([{ message: expect.stringContaining('Crawl-delay') }]);
   });
 
   test('a short Retry-After is waited for', async () => {

@@ -2,6 +2,7 @@ import { openClient } from '../../src/crawl/client.js';
 import { fetchPage } from '../../src/crawl/fetch-page.js';
 import { openNetwork } from '../../src/crawl/network.js';
 import { render } from '../../src/crawl/render.js';
+import { crawlProblems } from '../../src/crawl/validate.js';
 import { serve } from '../support/shop-server.js';
 import { startShop } from '../support/shop.js';
 import { closedAfterEach, crawlIds, listOf, LOOPBACK, upTo } from './support.js';
@@ -71,6 +72,76 @@ test("the browser reaches the network only through the site's client, and takes 
     expect(headers['user-agent']).toMatch(/^Rewrap\//);
     expect(headers).not.toHaveProperty('x-key');
   }
+});
+
+test("a page's script reads the cookies that the server renews, but not its session, and its own are sent", async () => {
+  const script = `
+    document.cookie = 'view=grid';
+    more.onclick = async () => {
+      const reply = await fetch('/more', { method: 'POST', headers: { 'x-seen': document.cookie } });
+      document.body.insertAdjacentHTML('beforeend', await reply.text());
+      if (document.links.length === 2) more.remove();
+    };`;
+  let token = 1;
+  const cookiesIn = (header: unknown) => String(String(header).split('; ').sort());
+  const site = await open(
+    serve({
+      '/': { status: 302, headers: { location: '/list', 'set-cookie': ['token=1', 'session=s; HttpOnly'] } },
+      '/list': `<button id="more">More</button><script>${script}</script>`,
+      '/more': ({ headers }) =>
+        cookiesIn(headers['x-seen']) === `token=${token},view=grid` &&
+        cookiesIn(headers.cookie) === `session=s,token=${token},view=grid`
+          ? { body: listOf([token]), headers: { 'set-cookie': `token=${++token}` } }
+          : 403,
+    }),
+  );
+  const settings = { start: [site.origin], render: { loadMore: 'button:has-text("More")' } };
+  expect(await crawlIds(settings, { network })).toMatchObject({ complete: true, ids: [1, 2] });
+});
+
+test('a page in Latin-1 runs its scripts and sends its queries in Latin-1', async () => {
+  const latin = (text: string) => ({ headers: { 'content-type': 'text/html' }, body: Buffer.from(text, 'latin1') });
+  const site = await open(
+    serve({
+      '/': latin('<meta charset="latin1"><body><script src="/list.js?q=café"></script>'),
+      '/list.js?q=caf%E9': latin('document.body.append("Crème")'),
+    }),
+  );
+  expect((await fetchPage(site.origin, { ...LOOPBACK, render: true })).html).toContain('Crème');
+});
+
+test('a selector for rendering is accepted just when the browser can run it', async () => {
+  const selectors = [
+    ...['ul > li.card:nth-child(2n + 1), #more', 'a:not([hidden], .off):has(> b)', '.md\\:more', '[href*=":x" i]'],
+    ...['button:has-text("More")', 'button:text-is("More")', 'a:visible', 'button:contains("More")', 'li:first'],
+    ...[
+      'li:eq(2)',
+      'a[rel!=next]',
+      '[data-page=2]',
+      '#1st',
+      '.2col',
+      'a:not(:parent)',
+      'a >',
+      'a,',
+      'text=More',
+      'a < b',
+    ],
+  ];
+  const isAccepted = (waitFor: string) => crawlProblems({ start: [], render: { waitFor } }).length === 0;
+  await network.browser.use('about:blank', async (browser) => {
+    const tab = await open(browser.newPage());
+    await tab.setContent('<ul><li class="card"><a><b>More</b></a><button>More</button></ul>');
+    for (const selector of selectors) {
+      const runs = await tab
+        .locator(`css=${selector}`)
+        .count()
+        .then(
+          () => true,
+          () => false,
+        );
+      expect([selector, isAccepted(selector)]).toEqual([selector, runs]);
+    }
+  });
 });
 
 test('without leave, nothing in a page reaches a private address', async () => {

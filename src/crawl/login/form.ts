@@ -1,6 +1,8 @@
 import { load } from 'cheerio/slim';
 import type { Page } from '../../engine/page/page.js';
+import { encodeForm } from '../../engine/page/query.js';
 import type { PageRequest } from '../client.js';
+import { formEncoding } from '../decode.js';
 import { FetchError } from '../fetch-error.js';
 import { resolveLink } from '../links.js';
 import type { Login } from '../settings.js';
@@ -22,6 +24,7 @@ interface Form {
   /** What a browser would send if nothing were typed. */
   values: [string, string][];
   action?: string;
+  encoding?: string;
 }
 
 /** Those with a password box first, and the shorter first: a form to register asks for more than one to sign in. */
@@ -39,6 +42,7 @@ function formsOn(page: Page): Form[] {
       passwords: namesOf('input[name][type=password i]'),
       values: values.map((input) => [input.name, input.value]),
       action: resolveLink(formaction || form.attr('action') || page.url, base),
+      encoding: formEncoding(page, form.attr('accept-charset')),
     };
   });
   return forms.sort(
@@ -72,5 +76,8 @@ export function fillForm(login: Login, page: Page): FilledForm {
   // Frameworks check these two against forged requests.
   const from = { origin: new URL(page.url).origin, referer: page.url };
   const headers = { 'content-type': 'application/x-www-form-urlencoded', ...from };
-  return { request: { url: form.action, method: 'POST', headers, body: String(body) }, passwords: form.passwords };
+  return {
+    request: { url: form.action, method: 'POST', headers, body: encodeForm(body, form.encoding) },
+    passwords: form.passwords,
+  };
 }

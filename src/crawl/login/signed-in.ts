@@ -187,6 +187,7 @@ export function signedIn(client: Client, login: Login, memory: LoginMemory, paci
   return {
     ...client,
     request,
+    scriptCookies: (url) => client.scriptCookies(url, latest?.jar),
     mask(page) {
       const isSecret = ([name, value]: [string, string]): boolean =>
         Boolean(latest?.passwords.includes(name)) || value.includes('@');
