@@ -76,7 +76,7 @@ export function teacherOf(sites: Site[], workshop: Workshop): Teacher {
     });
     if (own) return { wrapper: own, origin: 'examples', found: otherKey(site, own), remarks: [], doubts: [] };
     const sources = await sourcesFor(site);
-    const { proposal, found, remarks, isPartial } = await proposeFirst(
+    const { proposal, found, remarks } = await proposeFirst(
       workshop,
       site,
       sources,
@@ -86,7 +86,6 @@ export function teacherOf(sites: Site[], workshop: Workshop): Teacher {
     const objections = evidence.filter(({ supports }) => !supports).map(({ message }) => message);
     if (!wrapper) throw new InputError('not-adapted', [...objections, ...remarks, 'Give it examples.'].join(' '));
     const doubts = trusted ? [] : ['The daemon would hold this wrapper for review.', ...objections];
-    if (isPartial) doubts.push(...remarks.splice(-1));
     return { wrapper, origin: sources.length > 0 ? 'adapt' : 'discover', found, remarks, doubts };
   };
 }

@@ -67,15 +67,15 @@ export async function findRest(given: CrawlSettings, context: LookContext, sight
       return { found: { ...found, render }, pages: [grown], proposal: longer, remarks: said(`${how} in a browser.`) };
     }
   }
-  if (
-    !isShort &&
-    (!has || (controls.scrolls && !controls.loadMore && !controls.hasPager && !(grown instanceof FetchError)))
-  )
-    return sight;
+  if (!isShort && !controls.hasPager && !(controls.loadMore && grown instanceof FetchError)) {
+    // Scripts watch the scrolling to load pictures too, and a button that brings no product serves something else.
+    if (has && grown instanceof FetchError) return { ...sight, remarks: said(`may have ${has}. ${grown.message}`) };
+    return controls.loadMore ? { ...sight, remarks: said(`has ${has}, which brought no further products.`) } : sight;
+  }
   const why =
     grown instanceof FetchError
       ? grown.message
       : 'Give the address of its second page as pagination, with {page} for the number, or the JSON that it loads as start.';
   const remark = `has ${has ?? 'no link to a next page'}, and only its first ${shown.size}${isShort ? ` of ${total}` : ''} products can be read. ${why}`;
-  return { ...sight, remarks: said(remark), isPartial: true };
+  return { ...sight, unreadRest: `${page.url} ${remark}` };
 }

@@ -5,7 +5,7 @@ import type { Page } from '../../src/engine/page/page.js';
 import { spread } from '../../src/engine/page/statistics.js';
 import type { Wrapper } from '../../src/engine/profile/wrapper.js';
 import type { Lesson } from '../../src/engine/teach.js';
-import type { Proposal } from '../../src/engine/trust/proposal.js';
+import { finding, propose, type Proposal } from '../../src/engine/trust/proposal.js';
 import type { RecordText } from '../../src/engine/values/fields.js';
 import { productPartsOf } from '../../src/engine/values/product-topic.js';
 import { lackedFields } from '../../src/engine/wrapper/wrapper.js';
@@ -142,5 +142,8 @@ export async function proposeFirst(workshop: Workshop, site: Site, sources: Wrap
   const key = (found.key as string[] | undefined) ?? keyFields(site);
   const options = { fields: site.fields, key, ...site.settings, discovered, auxiliary };
   const proposal: Proposal = await workshop.engine.run('firstWrapper', sources, pages, options);
-  return { ...sight, found, pages, proposal, remarks };
+  if (!proposal.wrapper || !sight?.unreadRest) return { found, pages, proposal, remarks };
+  // A product that moves to the unread pages would be published as removed, so a person must accept that.
+  const evidence = [...proposal.evidence, finding('unread-rest', false, sight.unreadRest)];
+  return { found, pages, proposal: propose(proposal.wrapper, evidence), remarks };
 }

@@ -72,11 +72,11 @@ function witnessed(proposal: Proposal, pages: Page[], feed: FeedProduct[]): Prop
 
 /** Asks the platform's feed when the pages leave something open: as a witness of their prices, or else in their place. */
 async function withFeed(site: CrawlSettings, context: LookContext, sight: Sight): Promise<Sight> {
-  const feed = sight.proposal.trusted && !sight.isPartial ? undefined : feedOf(sight.pages[0]);
+  const feed = sight.proposal.trusted && !sight.unreadRest ? undefined : feedOf(sight.pages[0]);
   const [page] = feed ? (await fetchPages({ ...site, render: false }, context, [{ url: feed.url }])).pages : [];
   const products = page ? feed!.read(page) : [];
   if (products.length === 0) return sight;
-  if (sight.proposal.wrapper && !sight.isPartial)
+  if (sight.proposal.wrapper && !sight.unreadRest)
     return { ...sight, proposal: witnessed(sight.proposal, sight.pages, products) };
   if (!feed!.isSource || !leavesListingsOpen(site)) return sight;
   const remark = `${sight.pages[0].url} does not show all its products, so they are read from the shop's own feed, ${feed!.url}.`;

@@ -24,8 +24,8 @@ export interface Sight {
   proposal: Proposal;
   /** Sentences for a person: what was found out, and what is missing. */
   remarks: string[];
-  /** The list goes on in a way that could not be followed. */
-  isPartial?: boolean;
+  /** Says that the list goes on in a way that could not be followed. */
+  unreadRest?: string;
 }
 
 /** What a page is called that only a browser would fill. */

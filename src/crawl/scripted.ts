@@ -1,7 +1,9 @@
+import { isUnder } from '../engine/page/cues.js';
 import type { Page } from '../engine/page/page.js';
 import { nodeText } from '../engine/page/text.js';
 import type { Tree } from '../engine/page/tree.js';
 import { ENDLESS_SCROLL, LOAD_MORE, PAGER } from '../engine/vocabulary/menus.js';
+import { CAROUSEL } from '../engine/vocabulary/products.js';
 import { saysNext } from './pagination.js';
 
 /** How a list brings further records by script. */
@@ -21,6 +23,9 @@ export const runsScripts = ({ html }: Page): boolean => EXECUTABLE_SCRIPT.test(h
 
 const namesOf = (tree: Tree, node: number): string =>
   ['class', 'id'].map((name) => tree.attribute(node, name) ?? '').join(' ');
+
+/** Its arrows and dots look like a pager. */
+const isCarousel = (tree: Tree, node: number): boolean => CAROUSEL.names(namesOf(tree, node));
 
 /** A button, or a link that leads nowhere. */
 function isControl(tree: Tree, node: number): boolean {
@@ -55,7 +60,7 @@ export function scriptedControls(tree: Tree, after: number): ScriptedControls {
     saysNext(nodeText(tree, node)) || nodeText(tree, node) === '2' || PAGER.names(namesOf(tree, tree.parent[node]));
   return {
     loadMore: more === undefined ? undefined : selectorOf(tree, more),
-    hasPager: controls.some(turnsPage),
+    hasPager: controls.some((node) => turnsPage(node) && !isUnder(tree, node, isCarousel)),
     scrolls:
       WATCHES_SCROLLING.test(tree.page.html) || elements.some((node) => ENDLESS_SCROLL.names(namesOf(tree, node))),
   };

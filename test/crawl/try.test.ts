@@ -80,12 +80,14 @@ test('addresses need no file, each is read to its end, and what is missing is sa
       const from = (Number(searchParams.get('page') ?? 1) - 1) * 6;
       if (pathname === '/unsaid') return json(JSON.stringify({ items: items.slice(from, from + 6) }));
       if (pathname === '/counted') return from < 12 ? { body: counted(from) } : 404;
+      if (pathname === '/sliding')
+        return frame('All', `${THEMES.grid(products)}<div class="slider"><button>Next</button></div>`, 'none');
       if (pathname === '/short') return { body: counted(0) };
       if (pathname === '/refusing') return json('{"error":"a key is needed"}');
       return pathname === '/broken' ? json('{"items":[{"name":"Mug"') : 404;
     }),
   );
-  const listed = ['unsaid', 'counted', 'short', 'refusing', 'broken'].map((path) => `${origin}/${path}`);
+  const listed = ['unsaid', 'counted', 'sliding', 'short', 'refusing', 'broken'].map((path) => `${origin}/${path}`);
   writeFileSync(join(folder, 'shops.txt'), [...listed, 'oops'].join('\r\n'));
   const { stdout, stderr, code } = await shell('rewrap try shops.txt', folder);
   expect(stdout).toContain('/unsaid: healthy. 12 records');
@@ -93,7 +95,7 @@ test('addresses need no file, each is read to its end, and what is missing is sa
   expect(stdout).toContain('only its first 6 of 12 products can be read');
   expect(stdout).toContain('answered {"error":"a key is needed"}');
   expect(stdout).toContain('/broken begins as JSON, but is malformed');
-  expect([code, stderr]).toEqual([1, expect.stringMatching(/^shops.txt, line 6: "oops".*\n2 of 5 sites passed/)]);
+  expect([code, stderr]).toEqual([1, expect.stringMatching(/^shops.txt, line 7: "oops".*\n3 of 6 sites passed/)]);
 }, 60_000);
 
 test('a site that is a file is tried too, and a file that is missing is not taken for a host', async () => {

@@ -84,6 +84,15 @@ test('JSON with no addresses is harvested to its empty last page', async () => {
   expect((await rig.operations.site('feed')).lastRun).toMatchObject({ complete: true, warnings: [] });
 });
 
+test('a list whose rest cannot be reached publishes nothing until a person accepts that', async () => {
+  const pager = '<div class="pagination"><button onclick="go(1)">1</button><button onclick="go(2)">2</button></div>';
+  const html = frame('All', THEMES.grid(makeProducts(8)) + pager, 'none');
+  const { origin } = await open(serve(({ url }) => (url.pathname === '/all' ? html : 404)));
+  await configure({ partial: { start: `${origin}/all`, render: false } });
+  expect(await entriesOf('partial')).toEqual([]);
+  expect(JSON.stringify(await rig.operations.review('partial'))).toContain('only its first 8 products can be read');
+});
+
 test('a login lasts from run to run, its refusal is one alert, and its password is shown nowhere', async () => {
   const door = members({ guests: 'list prices' });
   const products = makeProducts(8);
