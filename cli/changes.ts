@@ -1,7 +1,6 @@
 import { Option, type Command } from 'commander';
 import type { ChangeFilter, ToldChange } from '../jobs/operations/answer-contract.js';
-import { answerCommand, wantsJson, type AnswerOptions } from './answer-formats.js';
-import { emitJson, withOperations } from './daemon-access.js';
+import { answerCommand, emitJson, wantsJson, withOperations, type AnswerOptions } from './daemon-access.js';
 import { timeText, valueText } from './daemon-text.js';
 import { emit, print, table, tell } from './terminal.js';
 

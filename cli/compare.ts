@@ -4,8 +4,16 @@ import type { Operations } from '../jobs/operations/operations.js';
 import type { Offer, Product } from '../src/answers/offer.js';
 import type { OfferId } from '../src/answers/products.js';
 import { InputError } from '../src/engine/page/input-error.js';
-import { answerCommand, wantsJson, type AnswerOptions } from './answer-formats.js';
-import { daemonCommand, emitJson, wholeNumber, withOperations, type DaemonOptions } from './daemon-access.js';
+import {
+  answerCommand,
+  daemonCommand,
+  emitJson,
+  wantsJson,
+  wholeNumber,
+  withOperations,
+  type AnswerOptions,
+  type DaemonOptions,
+} from './daemon-access.js';
 import { timeText, valueText } from './daemon-text.js';
 import { emit, print, table, tell } from './terminal.js';
 

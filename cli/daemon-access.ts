@@ -1,7 +1,7 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import type { Context } from '../jobs/context.js';
-import type { Run } from '../src/lifecycle/run.js';
 import type { Operations } from '../jobs/operations/operations.js';
+import type { Run } from '../src/lifecycle/run.js';
 import { emit } from './terminal.js';
 
 export interface ConfigOption {
@@ -42,3 +42,16 @@ export async function withOperations(
   const { openSession } = await import('../jobs/operations/session.js');
   await openSession(config, work);
 }
+
+export interface AnswerOptions extends DaemonOptions {
+  format: 'table' | 'json' | 'jsonl' | 'csv';
+}
+
+/** A command that prints a table, JSON lines or CSV. `--json` and `jsonl` are what other commands call the second. */
+export function answerCommand(program: Command, name: string, description: string): Command {
+  return daemonCommand(program, name, description)
+    .argument('<topic>')
+    .addOption(new Option('--format <format>').choices(['table', 'json', 'jsonl', 'csv']).default('table'));
+}
+
+export const wantsJson = ({ json, format }: AnswerOptions): boolean => json === true || format.startsWith('json');

@@ -1,8 +1,9 @@
-import type { Evidence } from '../src/engine/trust/proposal.js';
-import { priceText } from '../src/alerts/wording.js';
-import type { Run } from '../src/lifecycle/run.js';
 import type { Comparison } from '../jobs/operations/views.js';
+import { priceText } from '../src/alerts/wording.js';
+import { changedFields, type Change } from '../src/changes/change.js';
+import type { Evidence } from '../src/engine/trust/proposal.js';
 import type { Price, RecordData } from '../src/engine/values/fields.js';
+import type { Run } from '../src/lifecycle/run.js';
 import { counted, table } from './terminal.js';
 
 const SHOWN_PAIRS = 10;
@@ -56,4 +57,15 @@ export function comparisonText({ pairs }: Comparison, titles: [before: string, a
   );
   const total = `${differing.length} of ${counted(pairs.length, 'record')} differ (*)`;
   return `${table(['#', 'field', ...titles], rows)}\n${total}${pairs.length > shown.length ? `; ${shown.length} are shown` : ''}.`;
+}
+
+/** One line: the whole record, or for a change its first field and what differs. */
+export function changeText({ at, site, op, cause, data, before, stale }: Change): string {
+  const values = Object.values(data ?? before ?? {}).map(valueText);
+  const differences = (data && before ? changedFields(before, data) : []).map(
+    (name) => `${name}: ${valueText(before![name]) || '(none)'} -> ${valueText(data![name]) || '(none)'}`,
+  );
+  const notes = [...(cause === 'site' ? [] : [`[${cause}]`]), ...(stale ? [`[stale: ${stale.join(', ')}]`] : [])];
+  const content = differences.length > 0 ? [values[0], ...differences] : values;
+  return [timeText(at), site, op.padEnd(7), ...content, ...notes].join('  ');
 }

@@ -4,8 +4,7 @@ import type { Change } from '../../src/changes/change.js';
 import { alertStore } from '../../src/store/alerts.js';
 import type { RedisClient } from '../../src/store/connect.js';
 import { readChanges } from '../../src/store/entries.js';
-import { changeText } from '../change-text.js';
-import { evidenceLines, timeText } from '../daemon-text.js';
+import { changeText, evidenceLines, timeText } from '../daemon-text.js';
 import { print } from '../terminal.js';
 
 export interface Seen {
