@@ -1,11 +1,13 @@
 import { InputError } from './input-error.js';
-import { jsonAsMarkup, looksLikeJson } from './json-reply.js';
+import { isEmptyReply, jsonAsMarkup, looksLikeJson } from './json-reply.js';
 import { DEFAULT_PAGE_LIMITS, type Page, type PageLimits } from './page.js';
 import { scan } from './scanner.js';
 import { TreeBuilder } from './tree-builder.js';
 import { Tree } from './tree.js';
 
 const MAX_BYTES_PER_UNIT = 3;
+/** Characters. A longer reply has records, and is not parsed again to see that. */
+const MAX_EMPTY_REPLY = 10_000;
 
 function parseMarkup(page: Page, maxNesting: number): Tree {
   const tree = new Tree(page);
@@ -29,5 +31,6 @@ export function parsePage(page: Page, limits: Partial<PageLimits> = {}): Tree {
   const isWhole = (html: string): boolean => !parseMarkup({ url: page.url, html }, maxNesting).cutOff;
   const html = jsonAsMarkup(page, isWhole, maxPageBytes);
   if (html === undefined) return Object.assign(parseMarkup(page, maxNesting), { cutOff: true });
-  return Object.assign(parseMarkup({ ...page, html }, maxNesting), { isJson: true });
+  const listsNothing = page.html.length <= MAX_EMPTY_REPLY && isEmptyReply(JSON.parse(page.html.trim()) as object);
+  return Object.assign(parseMarkup({ ...page, html }, maxNesting), { isJson: true, listsNothing });
 }

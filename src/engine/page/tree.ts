@@ -56,6 +56,8 @@ export class Tree {
   cutOff = false;
   /** The page is a JSON reply, and `page.html` its members as markup. */
   isJson = false;
+  /** It is a JSON reply whose lists are all empty. */
+  listsNothing = false;
   private readonly memos = new Map<unknown, unknown>();
 
   constructor(readonly page: Page) {}

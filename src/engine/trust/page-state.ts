@@ -1,4 +1,3 @@
-import { isEmptyReply } from '../page/json-reply.js';
 import type { Page } from '../page/page.js';
 import { pageTitle, visibleText } from '../page/text.js';
 import type { Tree } from '../page/tree.js';
@@ -119,7 +118,7 @@ export function classifyPage(page: Page, view: PageView): PageState | undefined 
 
 function classify(tree: Tree): PageState | undefined {
   const { page } = tree;
-  if (tree.isJson && !refusedByServer(page) && isEmptyReply(JSON.parse(page.html.trim()) as object))
+  if (tree.listsNothing && !refusedByServer(page))
     return { state: 'empty', reason: { code: 'nothing-listed', message: `${page.url} lists nothing.` } };
   return classifyPage(page, { title: pageTitle(tree), text: visibleText(tree) });
 }
