@@ -1,5 +1,5 @@
 import { inspectTree } from './trust/inspect.js';
-import { newWrapper } from './trust/new-wrapper.js';
+import { withLayouts } from './trust/new-wrapper.js';
 import { findBreaks } from './trust/regression.js';
 import type { Page } from './page/page.js';
 import type { Tree } from './page/tree.js';
@@ -64,12 +64,7 @@ export function repairTuned(tuning: Tuning, old: Wrapper, pages: Iterable<Page>)
       : !earlier.records.anchor
         ? false
         : changed.every((tree) => !applyLayout(old, earlier, tree).length);
-  const wrapper = newWrapper(
-    { ...old, layouts: [layout, ...old.layouts.filter(harmless)].slice(0, MAX_LAYOUTS) },
-    [],
-    trees,
-    old.lexicon,
-  );
+  const wrapper = withLayouts(old, [layout, ...old.layouts.filter(harmless)].slice(0, MAX_LAYOUTS), trees);
   const evidence: Evidence[] = [...fresh.evidence];
   if (mend)
     evidence.push({

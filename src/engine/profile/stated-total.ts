@@ -10,6 +10,7 @@ import { LISTED_THINGS, OTHER_COUNT, TOTAL } from '../vocabulary/totals.js';
 
 /** A text near the list with whole numbers in it. */
 interface Statement {
+  /** The element that holds the first number. */
   element: number;
   text: string;
   numbers: number[];
@@ -20,7 +21,7 @@ const REACH = 500;
 const MAX_LINE_NODES = 14;
 const MAX_LINE_LENGTH = 100;
 const WHOLE_NUMBER = /\d{1,3}(?:[.,' ]\d{3})+(?!\d)|\d+/g;
-const SPAN = /(\d+) ?(?:[-–—~〜]|\p{L}{1,3}) ?(?=(\d+))/gu;
+const SPAN = /(\d+) ?(?:[-–—~〜～]|\p{L}{1,3}) ?(?=(\d+))/gu;
 /** A count of fewer records is as likely a page's number. */
 const MIN_SHOWN = 5;
 const [COUNTED, LEARNED] = ['count ', 'total '];
@@ -40,7 +41,7 @@ function statementsAround(tree: Tree, list: Range): Statement[] {
       const text = withPlainDigits(nodeText(tree, element));
       if (text.length > MAX_LINE_LENGTH || /[\p{Sc}%]/u.test(text) || isUnder(tree, element, isControl)) continue;
       const numbers = (text.match(WHOLE_NUMBER) ?? []).map((digits) => Number(digits.replace(/\D/g, '')));
-      statements.push({ element, text, numbers });
+      statements.push({ element: tree.parent[node], text, numbers });
       node = Math.max(node, tree.end[element] - 1);
     }
   }

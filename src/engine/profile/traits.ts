@@ -16,10 +16,10 @@ export interface Trait {
   /** Such as `span.price is $#`, or `small says per month`. */
   name: string;
   /**
-   * `own`: the value, or a repeat of it. `other`: another amount. `words`: a text next to it in its line. `line`: the
-   * line above it. `place`: where on its page it is.
+   * `own`: the value, or a repeat of it. `beside`: another amount next to it. `other`: one elsewhere in its record.
+   * `words`: a text next to it in its line. `line`: the line above or below it. `place`: where on its page it is.
    */
-  kind: 'own' | 'other' | 'words' | 'line' | 'place';
+  kind: 'own' | 'beside' | 'other' | 'words' | 'line' | 'place';
   node: number;
 }
 
@@ -29,6 +29,8 @@ const MAX_BOX_NODES = 60;
 const MAX_TEXT_LENGTH = 160;
 const MAX_SIGN_LENGTH = 10;
 const MAX_LABEL_DISTANCE = 8;
+/** Two amounts are side by side with so many texts between them: the first one's suffix and the second one's label. */
+const MAX_TEXTS_BETWEEN = 2;
 const MAX_NAME_LENGTH = 60;
 const MAX_PHRASE_LENGTH = 30;
 /** An element that has said so many different things beside a value says something new in every record. */
@@ -97,20 +99,31 @@ export function settingOf({ territory }: FoundRecord, node: number, scope: Scope
   };
 }
 
-/** How a text next to a value may qualify it. Buttons and links speak of something else, and so does a line below. */
+/** How a text next to a value may qualify it. Buttons and headings speak of something else. */
 function kindOfLabel(tree: Tree, label: number, value: number): Trait['kind'] | undefined {
   if (Math.abs(label - value) > MAX_LABEL_DISTANCE) return undefined;
   const common = tree.commonAncestor(label, value);
   let isApart = false;
   for (let above = tree.parent[label]; above !== common; above = tree.parent[above]) {
     const { name, block, group } = tree.tag[above];
-    if (name === 'a' || name === 'button' || group === 'HTML_HEADING') return undefined;
-    isApart ||= block;
+    if (name === 'button' || group === 'HTML_HEADING') return undefined;
+    isApart ||= block || name === 'a';
   }
   for (let node = Math.min(label, value); node < Math.max(label, value); node++) isApart ||= tree.tag[node].block;
   for (let above = tree.parent[value]; above !== common; above = tree.parent[above]) isApart ||= tree.tag[above].block;
-  return !isApart ? 'words' : label < value ? 'line' : undefined;
+  return isApart ? 'line' : 'words';
 }
+
+function isNextTo(tree: Tree, node: number, first: number, last: number): boolean {
+  const [from, to] = node < first ? [node, first] : [last, node];
+  let between = 0;
+  for (let at = from + 1; at < to && between <= MAX_TEXTS_BETWEEN; at++)
+    if (tree.isText(at) && /\p{L}/u.test(tree.rawText(at))) between++;
+  return between <= MAX_TEXTS_BETWEEN;
+}
+
+/** The whole part of the first number in a text, which is enough to tell the higher of two prices. */
+const sizeOf = (text: string): number => Number(digitsOf((text.match(NUMERAL)?.[0] ?? '').replace(/[.,]\d\d?$/, '')));
 
 /** The traits of a price. Without `hit`, those of a record that has none. `others` are its other values. */
 export function priceTraits(tree: Tree, { from, to }: Range, hit: Hit | undefined, others: Hit[]): Trait[] {
@@ -119,6 +132,7 @@ export function priceTraits(tree: Tree, { from, to }: Range, hit: Hit | undefine
   const sign = hit?.text.replace(/[\d\s.,'’-]+/g, '');
   const isTaken = (node: number): boolean =>
     others.some((other) => tree.holds(other.node, node) && !(hit && tree.holds(other.node, hit.node)));
+  const amounts: Trait[] = [];
   let [first, last] = [NONE, NONE];
   for (let node = from; node < to; node++) {
     if (!tree.isText(node) || !mayBeAmount(tree, node)) continue;
@@ -132,7 +146,15 @@ export function priceTraits(tree: Tree, { from, to }: Range, hit: Hit | undefine
     const outer = isOwn && parent > from + 1 ? `${holderOf(tree, tree.parent[parent])} ` : '';
     const name = `${outer}${holderOf(tree, parent)} ${isOwn ? 'is' : hit ? 'shows' : 'shows only'} ${masked(phraseAround(text, isOwn ? hit.text : undefined, others))}`;
     traits.push({ name, kind: isOwn ? 'own' : 'other', node });
+    if (!isOwn) amounts.push(traits[traits.length - 1]);
     if (isOwn && hit && tree.holds(hit.node, node)) [first, last] = [first === NONE ? node : first, node];
+  }
+  if (!hit) return traits;
+  for (const amount of amounts) {
+    if (first !== NONE && !isNextTo(tree, amount.node, first, last)) continue;
+    // An old price and a new one may trade places in the same markup.
+    amount.name += sizeOf(tree.rawText(amount.node)) < sizeOf(hit.text) ? ', which is less' : ' beside it';
+    amount.kind = 'beside';
   }
   if (first === NONE) return traits;
   for (const node of [nearestText(tree, first - 1, -1), nearestText(tree, last + 1, 1)]) {
@@ -142,6 +164,13 @@ export function priceTraits(tree: Tree, { from, to }: Range, hit: Hit | undefine
       traits.push({ name: holderOf(tree, tree.parent[node]) + SAYS + masked(nodeText(tree, node)), kind, node });
   }
   return traits;
+}
+
+/** Whether a value stands in a class that none of a site's shapes has. */
+export function hasNewClass({ name }: Trait, shapes: Counter): boolean {
+  const classesIn = (trait: string): string[] => trait.split(' is ')[0].match(/\.[^ .]+/g) ?? [];
+  const known = new Set(Object.keys(shapes).flatMap((shape) => (shape.includes(' is ') ? classesIn(shape) : [])));
+  return classesIn(name).some((each) => !known.has(each));
 }
 
 const tests = new WeakMap<Counter, (trait: Trait) => boolean>();

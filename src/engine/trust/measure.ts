@@ -13,13 +13,14 @@ import { classesOf, maskNumbers } from '../page/marks.js';
 import { isCutShort, shapeOf, skeletonOf } from '../page/text-shape.js';
 import type { Tree } from '../page/tree.js';
 import type { FoundRecord } from '../wrapper/apply.js';
-import { isDoubt } from '../wrapper/doubt.js';
+import { isDoubt, valueRead, type Doubt } from '../wrapper/doubt.js';
 import { addCounter, count } from '../profile/counter.js';
-import { agreementOf } from '../profile/known-records.js';
+import type { Extracted } from '../wrapper/extract.js';
+import { agreementOf, namingFields } from '../profile/known-records.js';
+import { identityOf, recordsByValue } from '../profile/lexicon.js';
 import { leftoversOf } from './leftovers.js';
-import { settingOf } from '../profile/traits.js';
 import type { Wrapper } from '../profile/wrapper.js';
-import { pricesIn, undercuts } from '../values/price-in-force.js';
+import { undercuts } from '../values/price-in-force.js';
 import type { Hearing } from './witnesses.js';
 import { cuesOf, labelNames, markupNames } from '../profile/surroundings.js';
 import { emptyColumn, emptyTotals, SHAPE_PARTS, type Column, type Totals } from '../profile/totals.js';
@@ -69,15 +70,10 @@ function countPresentation(column: Column, name: string, { territory: { tree }, 
   count(column.counts, 'order', earlier / Math.max(1, Object.keys(values).length - 1));
 }
 
-/** Whether a card shows a somewhat lower price than `amount` that nothing accounts for, as when `amount` is the list price. */
-function isUndercut(record: FoundRecord, name: string, amount: number): boolean {
-  const { price, amounts, understood } = pricesIn(
-    record.territory.tree,
-    settingOf(record, record.values[name][0].node),
-  );
-  const read = amounts.find((each) => each.price.amount === amount);
-  const rivals = understood ? [price ?? []].flat() : amounts.filter(({ role, hidden }) => role === 'plain' && !hidden);
-  return rivals.some((rival) => read && undercuts(rival, read));
+/** Whether a price in doubt has a somewhat lower one beside it, as a list price has. */
+function isUndercut(doubt: Doubt): boolean {
+  const read = valueRead(doubt) as Price | undefined;
+  return doubt.candidates.some(({ value }) => read && undercuts({ price: value as Price }, { price: read }));
 }
 
 function countSample(column: Column, name: string, field: ValueField, hearing: Hearing, index: number): void {
@@ -89,19 +85,20 @@ function countSample(column: Column, name: string, field: ValueField, hearing: H
   if (typeof amount !== 'number') return;
   count(column.counts, 'magnitude', Math.log1p(Math.abs(amount)));
   count(column.counts, 'fractional', Number(!Number.isInteger(amount)));
-  if (field.type === 'price' && record.territory.element.from > 0 && !hearing.usual[name]?.has(record))
-    count(column.counts, 'undercut', Number(isUndercut(record, name, amount)));
 }
 
 function measureColumn(name: string, field: ValueField, hearing: Hearing, learns: boolean): Column {
   const { found, records, lessons } = hearing;
   const column = emptyColumn();
   const distinct = new Set<string>();
-  const counts = { filled: 0, invalid: 0, values: 0, cutShort: 0, cutLength: 0, disputed: 0, doubted: 0 };
+  const counts = { filled: 0, invalid: 0, values: 0, cutShort: 0, cutLength: 0, disputed: 0, doubted: 0, undercut: 0 };
   found.forEach(({ values }, index) => {
     const hits = values[name];
     const problem = records[index].problems.find((each) => each.field === name);
-    if (problem && isDoubt(problem)) counts.doubted++;
+    if (problem && isDoubt(problem)) {
+      counts.doubted++;
+      if (field.type === 'price' && isUndercut(problem)) counts.undercut++;
+    }
     if (!hits) return;
     counts.filled++;
     if (problem?.code === 'invalid-value') counts.invalid++;
@@ -133,13 +130,35 @@ function measureGroup(totals: Totals, name: string, fields: Fields, records: Rec
   }
 }
 
+/** The rules read nothing, and a doubt says so. */
+const isHeldBack = ({ text, problems }: Extracted, name: string): boolean =>
+  !(name in text) && problems.some((problem) => isDoubt(problem) && problem.field === name);
+
+/** Counts the new records whose name is a known value of a field that many records share, such as a brand. */
+function countBorrowed(totals: Totals, { fields, lexicon }: Wrapper, { records, knownAs }: Hearing): void {
+  const texts = valueFields(fields).flatMap(([name, { type, many }]) => (type === 'text' && !many ? name : []));
+  if (texts.length < 2) return;
+  const naming = namingFields(fields, lexicon);
+  const shared = texts.filter((name) => !naming.includes(name));
+  for (const record of shared.length ? spread(records, SAMPLED_RECORDS) : []) {
+    for (const name of texts.filter((each) => naming.includes(each) && each in record.text)) {
+      const value = identityOf(record.text, [name]);
+      const lender = shared.find((other) => recordsByValue(lexicon, other).has(value));
+      if (!lender || knownAs(record) || identityOf(record.text, [lender]) === value) continue;
+      for (const each of [name, lender]) count(totals.columns[each].counts, 'borrowed');
+    }
+  }
+}
+
 function compareWithKnown(totals: Totals, { fields, lexicon }: Wrapper, { records, knownAs }: Hearing): void {
   const compared = valueFields(fields);
   for (const record of lexicon.records.length ? spread(records, MAX_RECOGNISED_RECORDS) : []) {
     const known = knownAs(record);
     if (!known) continue;
     count(totals.counts, 'known');
-    const agreements = compared.map(([name, field]) => agreementOf(name, field, record.text, known));
+    const agreements = compared.map(([name, field]) =>
+      isHeldBack(record, name) ? undefined : agreementOf(name, field, record.text, known),
+    );
     const isSwap = agreements.filter((agreement) => agreement === 'traded').length > 1;
     agreements.forEach((agreement, index) => {
       const { counts } = totals.columns[compared[index][0]];
@@ -177,5 +196,6 @@ export function measurePage(wrapper: Wrapper, tree: Tree, hearing: Hearing, lear
     else totals.columns[name] = measureColumn(name, field, hearing, learns);
   }
   compareWithKnown(totals, wrapper, hearing);
+  countBorrowed(totals, wrapper, hearing);
   return totals;
 }

@@ -1,16 +1,24 @@
 import type { Tree } from '../page/tree.js';
-import type { Note, Rules } from '../wrapper/wrapper.js';
+import type { Layout, Note, Rules } from '../wrapper/wrapper.js';
 import { WRAPPER_FORMAT, type Wrapper } from '../profile/wrapper.js';
 import { inspectTree } from './inspect.js';
 import { emptyLexicon, withHarvest, type Lexicon } from '../profile/lexicon.js';
-import { emptyProfile, withoutShapes, withRun } from '../profile/profile.js';
+import { emptyProfile, restartedFrom, withoutShapes, withRun } from '../profile/profile.js';
+import { countOf } from '../profile/counter.js';
+import { columnOf, ratio } from '../profile/totals.js';
 import { addSummary, emptyTally, type Tally } from './tally.js';
 
+const MOST = 0.5;
+
+const tallyOf = (wrapper: Wrapper, trees: Tree[]): Tally =>
+  trees.reduce((tally, tree) => addSummary(tally, inspectTree(wrapper, tree, true).summary), emptyTally());
+
+/** Through JSON: the result then shares nothing with the pages, and is the same before and after it is stored. */
+const stored = (wrapper: Wrapper): Wrapper => JSON.parse(JSON.stringify(wrapper)) as Wrapper;
+
 /** What rules read from some pages, with nothing doubted: the shapes that other rules knew say nothing of these. */
-export function tallyTrees(wrapper: Wrapper, trees: Tree[]): Tally {
-  const trusting = { ...wrapper, profile: withoutShapes(wrapper.profile) };
-  return trees.reduce((tally, tree) => addSummary(tally, inspectTree(trusting, tree, true).summary), emptyTally());
-}
+export const tallyTrees = (wrapper: Wrapper, trees: Tree[]): Tally =>
+  tallyOf({ ...wrapper, profile: withoutShapes(wrapper.profile) }, trees);
 
 /** Gives rules their first profile, from what they extract from these pages. */
 export function newWrapper(rules: Rules, notes: Note[], trees: Tree[], lexicon: Lexicon = emptyLexicon()): Wrapper {
@@ -26,8 +34,34 @@ export function newWrapper(rules: Rules, notes: Note[], trees: Tree[], lexicon: 
     lexicon: emptyLexicon(),
   };
   const { totals, harvest } = tallyTrees(blank, trees);
-  // Through JSON: the result then shares nothing with the pages, and is the same before and after it is stored.
-  return JSON.parse(
-    JSON.stringify({ ...blank, profile: withRun(blank.profile, totals), lexicon: withHarvest(lexicon, harvest, key) }),
+  return stored({ ...blank, profile: withRun(blank.profile, totals), lexicon: withHarvest(lexicon, harvest, key) });
+}
+
+/**
+ * A known site's wrapper with new layouts. A field most of whose values still stand as they always did keeps its shapes
+ * and answers, or a repair would publish what is in doubt by starting afresh.
+ */
+export function withLayouts(old: Wrapper, layouts: Layout[], trees: Tree[]): Wrapper {
+  const fresh = newWrapper({ ...old, layouts }, [], trees, old.lexicon);
+  const keeping = (names: string[]): Wrapper => {
+    const columns = Object.entries(fresh.profile.columns).map(([name, { shapes: _, ...column }]) => [
+      name,
+      names.includes(name) ? { ...column, shapes: old.profile.columns[name].shapes } : column,
+    ]);
+    const answers = old.profile.answers?.filter(({ field }) => names.includes(field));
+    const profile = { ...withoutShapes(fresh.profile), columns: Object.fromEntries(columns), answers };
+    return { ...fresh, profile, lexicon: old.lexicon };
+  };
+  const shaped = Object.keys(fresh.profile.columns).filter((name) =>
+    Object.keys(columnOf(fresh.profile, name).shapes ?? {}).some((shape) =>
+      countOf(columnOf(old.profile, name).shapes ?? {}, shape),
+    ),
   );
+  if (!shaped.length) return fresh;
+  const tried = tallyOf(keeping(shaped), trees);
+  const kept = shaped.filter((name) => ratio(columnOf(tried.totals, name), 'doubted', 'filled') < MOST);
+  if (!kept.length) return fresh;
+  const { totals, harvest } = kept.length < shaped.length ? tallyOf(keeping(kept), trees) : tried;
+  const profile = restartedFrom(keeping(kept).profile, totals);
+  return stored({ ...fresh, profile, lexicon: withHarvest(old.lexicon, harvest, old.key) });
 }

@@ -1,4 +1,5 @@
-import { holderOf, phraseAround, priceTraits, settingOf, type Trait } from '../profile/traits.js';
+import { hasNewClass, holderOf, phraseAround, priceTraits, settingOf, type Trait } from '../profile/traits.js';
+import { isUnder } from '../page/cues.js';
 import { signatureOf } from '../page/marks.js';
 import { isInTeaser } from '../page/teasers.js';
 import { nodeText } from '../page/text.js';
@@ -31,6 +32,7 @@ const OTHER_MATTERS = [SOLD_OUT, IN_STOCK, BUY, words.SHIPPING];
 
 const amountOf = ({ data }: Extracted, name: string): number | undefined => (data[name] as Price | undefined)?.amount;
 const covers = ({ range }: Amount, node: number): boolean => node >= range.from && node < range.to;
+const isAmount = ({ kind }: Trait): boolean => kind === 'beside' || kind === 'other';
 const isLabel = (text: string): boolean => !/\p{L}/u.test(text) || NAMES_A_PRICE.some((meaning) => meaning.is(text));
 
 /** The words that a price's own text has beside its amounts are a label, or nothing. */
@@ -41,6 +43,19 @@ function isBare(phrase: string, amounts: Amount[]): boolean {
   const rest = signs.reduce((text, sign) => text.replaceAll(sign, ' '), phrase);
   return rest.split(/[\d.,%]*\d[\d.,%]*/).every(isLabel);
 }
+
+/** An amount among the words of a link of its own, as in "9 offers from $20", belongs to where that leads. */
+function isLinkedOffer(tree: Tree, { node, text }: Amount, read: Amount): boolean {
+  const isOwnLink = (_: Tree, above: number): boolean =>
+    tree.tag[above].name === 'a' &&
+    !tree.holds(above, read.node) &&
+    /\p{L}{3}/u.test(nodeText(tree, above).replace(text, ''));
+  return isUnder(tree, node, isOwnLink);
+}
+
+/** What was read is too small a part of the likeliest price to be its sale price, or is what that price undercuts. */
+const isOutbid = (read: Amount, likeliest: Amount): boolean =>
+  read.price.amount !== likeliest.price.amount && !undercuts(read, likeliest);
 
 function candidatesOf(tree: Tree, amounts: Amount[]): Map<Amount, Candidate> {
   const holders = amounts.map(({ node }) => holderOf(tree, node));
@@ -94,7 +109,7 @@ export function priceWitnesses(wrapper: Wrapper, { layout }: PageReading, name: 
     if (node >= tree.markupSize || (!hit && !(part && rules))) return [];
     const found = priceTraits(tree, rangeOf(record), hit, othersOf(record));
     if (hit && element.from === 0) found.push(placeOf(record, node, leadOf(record)));
-    return part === 'price' || !hit ? found : found.filter(({ kind }) => kind !== 'other');
+    return part === 'price' || !hit ? found : found.filter((trait) => !isAmount(trait));
   }
 
   function hear(record: FoundRecord, extracted: Extracted, fresh: Trait[]): Testimony {
@@ -117,10 +132,21 @@ export function priceWitnesses(wrapper: Wrapper, { layout }: PageReading, name: 
     const isMisread =
       !read && fresh.some(({ kind, node }) => kind === 'own' && amounts.some((each) => covers(each, node)));
 
-    const isExplained = ({ kind, node }: Trait): boolean => {
+    const isUnmoved = hit !== undefined && fresh.every(isAmount);
+    /** A value in its usual markup is rivalled only by what could be its sale price, or by an amount dressed like it. */
+    const threatens = (rival: Amount, { kind }: Trait): boolean => {
+      if (!hit) return !rival.inProse;
+      if (!read || !isUnmoved || holderOf(tree, rival.node) === holderOf(tree, read.node)) return true;
+      if (rival.price.amount > read.price.amount) return kind === 'beside' && !undercuts(read, rival);
+      return kind === 'beside' ? !isLinkedOffer(tree, rival, read) : rival.label !== undefined;
+    };
+    const isRestyled = (trait: Trait): boolean =>
+      trait.kind === 'own' && !read?.label && !read?.price.max && hasNewClass(trait, column.shapes ?? {});
+    const isExplained = (trait: Trait): boolean => {
+      const { kind, node } = trait;
       if (kind === 'place') return !isAnothers;
       if (!hit && part === 'oldPrice') return !meant || !covers(meant, node);
-      if (kind === 'other') return isMeant || !rivals.some((rival) => covers(rival, node) && (hit || !rival.inProse));
+      if (isAmount(trait)) return isMeant || !rivals.some((rival) => covers(rival, node) && threatens(rival, trait));
       if (isSale) return true;
       if (kind === 'own' && hit && !tree.holds(hit.node, node)) return true;
       if (meansOther || isMisread) return false;
@@ -128,13 +154,14 @@ export function priceWitnesses(wrapper: Wrapper, { layout }: PageReading, name: 
       const text = nodeText(tree, node);
       return isLabel(text) || text.includes('%') || OTHER_MATTERS.some((meaning) => meaning.in(text));
     };
-    const open = fresh.filter((trait) => !isExplained(trait));
+    const unexplained = fresh.filter((trait) => !isExplained(trait));
+    const open = unexplained.length || isSale ? unexplained : fresh.filter(isRestyled);
     const shown = candidatesOf(tree, amounts.filter((each) => !each.hidden || each === read).slice(0, MAX_CANDIDATES));
     const own: Candidate | undefined =
       (read && shown.get(read)) ??
       (value === undefined ? undefined : { id: 'read', text: hit.text, value: extracted.data[name] as Price });
     const candidates = [...new Set([...shown.values(), ...(own ? [own] : [])])];
-    const alone = !meansOther && !isAnothers && !open.some(({ kind }) => kind === 'other');
+    const alone = !meansOther && !isAnothers && !open.some(isAmount);
     const isOutranked = understood && !isMeant && meant !== undefined && (meansOther || prices.oldPrice === read);
     const isLost = !hit && part === 'oldPrice' && understood && meant !== undefined;
     const testimony = {
@@ -142,7 +169,8 @@ export function priceWitnesses(wrapper: Wrapper, { layout }: PageReading, name: 
       candidates,
       read: own?.id,
       alone,
-      contradicted: isAnothers || isLost || (hit && isOutranked),
+      slight: alone && unexplained.every(({ kind }) => kind === 'line'),
+      contradicted: isAnothers || isLost || (hit && isOutranked) || (read && meant && isOutbid(read, meant)),
     };
     if (!open.length || isAnothers) return testimony;
 

@@ -23,8 +23,8 @@ const WORDINGS = {
   'values-rescaled': (field, expected, found) =>
     `${field} has changed in scale: it is about ${rounded(found)}; about ${rounded(expected)} is usual.`,
   'cents-lost': (field, expected) => `No value of ${field} has cents; ${percent(expected)} used to.`,
-  'lower-price-shown': (field, expected, found) =>
-    `${percent(found)} of the records show a lower price than their ${field}, which may be the list price; ${percent(expected)} is usual.`,
+  'lower-price-shown': (field, _, found) =>
+    `${percent(found)} of the records show a lower price than their ${field}, which may be the list price.`,
   'values-in-doubt': (field, _, found) => `Values of ${field} that have no witness and are held back: ${found}.`,
   'asides-left-out': (_, __, found) => `Adverts and showcased products that were left out of the list: ${found}.`,
   'known-values-changed': (field, _, found) =>

@@ -40,7 +40,8 @@ const invalidValues: Signal = ({ name, now, usual }) => {
 };
 
 const swapped: Signal = ({ name, now, usual, run, wrapper: { fields, profile } }) => {
-  const traded = has(now, 'swapped', 2) || (has(now, 'traded', 2) && ratio(now, 'traded', 'known') > 0.3);
+  const isBorrowed = has(now, 'borrowed') && ratio(now, 'borrowed', 'described') > 0.5;
+  const traded = has(now, 'swapped', 2) || isBorrowed || (has(now, 'traded', 2) && ratio(now, 'traded', 'known') > 0.3);
   if (!has(now, 'sampled') || !has(usual, 'sampled')) return false;
   if (!traded && shapeDistance(meanShape(now), usual) <= ODD_SHAPE) return false;
   const distanceTo = (other: string): number => shapeDistance(meanShape(now), columnOf(profile, other));
@@ -102,11 +103,10 @@ const rescaled: Signal = ({ name, field, now, usual }) => {
   return (ofKnown || (lostCents && found > 20 * expected)) && reasonFor('values-rescaled', name, expected, found);
 };
 
-const listPrice: Signal = ({ name, now, usual }) => {
-  const [expected, found] = [ratio(usual, 'undercut', 'described'), ratio(now, 'undercut', 'described')];
-  return (
-    expected < 0.05 && found >= 0.5 && has(now, 'undercut') && reasonFor('lower-price-shown', name, expected, found)
-  );
+/** Most prices are in doubt beside a lower one, which new rules for the field may settle sooner than a person. */
+const listPrice: Signal = ({ name, now }) => {
+  const found = ratio(now, 'undercut', 'filled');
+  return found >= 0.8 && has(now, 'undercut') && reasonFor('lower-price-shown', name, 0, found);
 };
 
 const knownValuesChanged: Signal = ({ name, field, now }) => {

@@ -7,6 +7,8 @@ import type { Extracted } from '../wrapper/extract.js';
 export interface Testimony extends Pick<Doubt, 'candidates' | 'read' | 'alone'> {
   /** The new traits that nothing accounts for. With none, the value stands. */
   open: Trait[];
+  /** What is open is as likely mere styling, so it matters only where the value has changed with it. */
+  slight?: boolean;
   /** The page shows that this is the value, whatever the rules read. */
   chosen?: Candidate;
   /** The page shows that what the rules read is not the value. */

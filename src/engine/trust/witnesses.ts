@@ -27,8 +27,6 @@ export interface Hearing extends PageReading {
   knownAs: (record: Extracted) => RecordText | undefined;
   /** Records that stay, though they stand among the asides. */
   strayed: Set<FoundRecord>;
-  /** For each field, the records whose value stands in a shape that was right before, or was chosen by more than its meaning. */
-  usual: Record<string, Set<FoundRecord>>;
   /** For each field, what the values that had a witness add to its column. Only when asked for. */
   lessons: Record<string, { shapes: Counter; counts: Counter }>;
 }
@@ -87,14 +85,12 @@ function firstWitnessed(cases: Case[], { hear }: Witnesses): Case[] {
 /** Raises the doubts of one field's setting, and gives the values that stand as the rules read them. */
 function witnessed(wrapper: Wrapper, hearing: Hearing, name: string, cases: Case[], { hear }: Witnesses): Case[] {
   const isUsual = usualIn(columnOf(wrapper.profile, name).shapes ?? {});
-  const usual = (hearing.usual[name] = new Set());
   const standing: Case[] = [];
   const doubts: { each: Case; doubt: Doubt; isSlight: boolean }[] = [];
   for (const each of cases) {
     const { record, extracted, traits } = each;
     const answer = wrapper.profile.answers && answerFor(wrapper, name, namesOf(traits));
     if (!answer && traits.every(isUsual)) {
-      usual.add(record);
       standing.push(each);
       continue;
     }
@@ -112,9 +108,8 @@ function witnessed(wrapper: Wrapper, hearing: Hearing, name: string, cases: Case
       doubts.push({
         each,
         doubt: doubtOf(each, name, 'setting', namesOf(testimony.open), testimony),
-        isSlight: testimony.open.every(({ kind }) => kind === 'line'),
+        isSlight: Boolean(testimony.slight),
       });
-    if (chosen) usual.add(record);
   }
   for (const alike of groupBy(doubts, ({ doubt }) => doubt.shape).values()) {
     const pasts = alike.map(({ each, doubt }) => {
@@ -122,7 +117,7 @@ function witnessed(wrapper: Wrapper, hearing: Hearing, name: string, cases: Case
       const isSame = sameValues(wrapper.fields[name] as ValueField, last, [doubt.text]);
       return { doubt, last: isSame ? valueRead(doubt) : last[0] };
     });
-    // A new record often has a new line above its price. That is a sign only where a price changes with it.
+    // A new record often has a new class or line at its price. That is a sign only where a price changes with it.
     const isNew = alike[0].isSlight && !isFull(wrapper.lexicon) && pasts.every(({ last }) => last === undefined);
     if (isNew || pastVouchesFor(pasts)) standing.push(...alike.map(({ each }) => each));
     else for (const { each, doubt } of alike) each.extracted.problems.push(doubt);
@@ -191,7 +186,7 @@ export function hearPage(wrapper: Wrapper, tree: Tree, learns: boolean): Hearing
     if (!known.has(record)) known.set(record, recognise(wrapper, record.text, address));
     return known.get(record);
   };
-  const hearing: Hearing = { ...reading, asides: [], knownAs, strayed: new Set(), usual: {}, lessons: {} };
+  const hearing: Hearing = { ...reading, asides: [], knownAs, strayed: new Set(), lessons: {} };
   withoutAsides(wrapper, tree, hearing);
   for (const [name, { type, many }] of hearing.found.length ? valueFields(wrapper.fields) : []) {
     const { shapes } = columnOf(wrapper.profile, name);
