@@ -1,6 +1,6 @@
-import { inspect } from '../src/engine/trust/inspect.js';
+import { inspect } from '../src/engine/trust/check/inspect.js';
 import { judge } from '../src/engine/check.js';
-import { addSummary, emptyTally } from '../src/engine/trust/tally.js';
+import { addSummary, emptyTally } from '../src/engine/trust/check/tally.js';
 import type { Verdict } from '../src/engine/trust/verdict.js';
 import type { Page } from '../src/engine/page/page.js';
 import type { Extracted } from '../src/engine/wrapper/extract.js';

@@ -1,9 +1,9 @@
 import { readPriceList } from '../src/config/price-list.js';
 import { discover } from '../src/engine/discover.js';
-import { firstWrapper } from '../src/engine/first-wrapper.js';
+import { firstWrapper } from './wrappers/first-wrapper.js';
 import { teach, teachFromStale } from '../src/engine/teach.js';
 import { learn } from '../src/engine/learn.js';
-import { extend } from '../src/engine/extend.js';
+import { extend } from './wrappers/extend.js';
 import { repair } from '../src/engine/repair.js';
 import { judge } from '../src/engine/check.js';
 import { relearnField } from '../src/engine/induce/relearn-field.js';

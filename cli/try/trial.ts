@@ -2,7 +2,7 @@ import { fetchPages } from '../../jobs/wrappers/crawl-sample.js';
 import { crawlSite } from '../../jobs/harvest/fetch/lists.js';
 import { detailOf, type Site } from '../../jobs/site.js';
 import { check } from '../../src/engine/check.js';
-import { inspect } from '../../src/engine/trust/inspect.js';
+import { inspect } from '../../src/engine/trust/check/inspect.js';
 import type { Verdict } from '../../src/engine/trust/verdict.js';
 import type { CrawlContext } from '../../src/crawl/crawler.js';
 import { forDetailPages } from '../../src/crawl/settings.js';

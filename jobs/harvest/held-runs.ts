@@ -1,5 +1,5 @@
 import { InputError } from '../../src/engine/page/input-error.js';
-import { rebase } from '../../src/engine/observe.js';
+import { rebase } from '../../src/engine/trust/check/tally.js';
 import type { Outcome, Run } from '../../src/lifecycle/run.js';
 import type { HeldRun } from '../../src/lifecycle/state.js';
 import { dropHeldPages, holdStagedPages, readHeldPages } from '../../src/store/pages.js';

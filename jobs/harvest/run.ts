@@ -1,8 +1,7 @@
 import { judge } from '../../src/engine/check.js';
-import { advance, rebase } from '../../src/engine/observe.js';
 import type { Wrapper } from '../../src/engine/profile/wrapper.js';
-import { needsSample } from '../../src/engine/trust/judge.js';
-import { fillRates } from '../../src/engine/trust/tally.js';
+import { needsSample } from '../../src/engine/trust/check/judge.js';
+import { advance, fillRates, rebase } from '../../src/engine/trust/check/tally.js';
 import type { Verdict } from '../../src/engine/trust/verdict.js';
 import { noChanges, type Run } from '../../src/lifecycle/run.js';
 import { weighRun, withdrawCurrent, type Consequence } from '../../src/lifecycle/standing.js';

@@ -1,5 +1,5 @@
 import { InputError } from '../../src/engine/page/input-error.js';
-import { answerDoubt } from '../../src/engine/profile/answers.js';
+import { answerDoubt } from '../../src/engine/profile/wrapper.js';
 import { questionsOf, type Question } from '../../src/lifecycle/doubt.js';
 import type { SiteState } from '../../src/lifecycle/state.js';
 import type { Write } from '../../src/store/lease.js';

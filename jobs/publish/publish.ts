@@ -1,7 +1,7 @@
 import { ageAmendments, type Unread } from '../../src/changes/amendment.js';
 import { applyAnswers, type Sighting, type StoredRecord } from '../../src/changes/change.js';
 import { diffGroup, keyAt, type DiffTerms, type GroupChange } from '../../src/changes/diff-group.js';
-import type { Answer } from '../../src/engine/profile/answers.js';
+import type { Answer } from '../../src/engine/profile/wrapper.js';
 import { isGroup } from '../../src/engine/values/fields.js';
 import type { Run, Warning } from '../../src/lifecycle/run.js';
 import { noteSeen } from '../../src/store/last-seen.js';

@@ -1,4 +1,4 @@
-import type { PageSummary } from '../../src/engine/trust/inspect.js';
+import type { PageSummary } from '../../src/engine/trust/check/inspect.js';
 import { namingFields } from '../../src/engine/profile/known-records.js';
 import type { Warning } from '../../src/lifecycle/run.js';
 import { fold } from '../../src/engine/page/text.js';

@@ -5,7 +5,7 @@ import { runsScripts, scriptedControls, type ScriptedControls } from '../../src/
 import type { CrawlSettings, RenderSettings } from '../../src/crawl/settings.js';
 import type { Page } from '../../src/engine/page/page.js';
 import { parsePage } from '../../src/engine/page/parse.js';
-import { inspect } from '../../src/engine/trust/inspect.js';
+import { inspect } from '../../src/engine/trust/check/inspect.js';
 import { readTree } from '../../src/engine/wrapper/extract.js';
 import { fetchPages } from './crawl-sample.js';
 import { recordsIn, type LookContext, type Sight } from './sight.js';

@@ -5,7 +5,7 @@ import type { CrawlSettings } from '../../src/crawl/settings.js';
 import { extract } from '../../src/engine/extract.js';
 import type { Page } from '../../src/engine/page/page.js';
 import type { Proposal } from '../../src/engine/trust/proposal.js';
-import { stateOfPage } from '../../src/engine/trust/inspect.js';
+import { stateOfPage } from '../../src/engine/trust/check/inspect.js';
 import { InputError } from '../../src/engine/page/input-error.js';
 import { parsePage } from '../../src/engine/page/parse.js';
 import { samplePages } from './crawl-sample.js';

@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { Answer } from '../engine/profile/answers.js';
+import type { Answer } from '../engine/profile/wrapper.js';
 import type { RecordData } from '../engine/values/fields.js';
 import type { Doubt } from '../engine/wrapper/doubt.js';
 

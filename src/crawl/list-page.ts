@@ -1,5 +1,5 @@
 import { hash } from 'node:crypto';
-import { stateOfPage } from '../engine/trust/inspect.js';
+import { stateOfPage } from '../engine/trust/check/inspect.js';
 import type { Page } from '../engine/page/page.js';
 import type { Tree } from '../engine/page/tree.js';
 import type { Visit } from './crawler.js';

@@ -1,14 +1,44 @@
+import { deriveAfresh } from './derive.js';
+import { DEFAULT_TUNING } from './match/rank.js';
 import type { Page } from './page/page.js';
 import { parsePage } from './page/parse.js';
 import type { Tree } from './page/tree.js';
+import { compareOutputs } from './profile/compare.js';
 import type { Wrapper } from './profile/wrapper.js';
-import { secondOpinion } from './second-opinion.js';
-import { verdictOn } from './trust/judge.js';
-import { inspectPage, type Inspection } from './trust/inspect.js';
-import { addSummary, emptyTally, type Tally } from './trust/tally.js';
-import type { Verdict } from './trust/verdict.js';
+import { inspect, inspectPage, inspectTree, type Inspection } from './trust/check/inspect.js';
+import { verdictOn } from './trust/check/judge.js';
+import { reasonFor, type Reason, type Verdict } from './trust/verdict.js';
+import { usablePages } from './trust/sample.js';
+import { addSummary, advance, emptyTally, type Tally } from './trust/check/tally.js';
 
 const SAMPLE_PAGES = 8;
+/** Two sets of rules seldom agree on every odd record. */
+const TOLERANCE = 0.05;
+
+/**
+ * Derives the wrapper afresh and compares its output with that of the present rules. On a changed template the present
+ * rules need the confirmation; on an unchanged one, only a trusted derivation overrules them.
+ */
+function secondOpinion(wrapper: Wrapper, sample: Page[], suspicions: Reason[]): Reason[] {
+  const redesigned = suspicions.some(({ code }) => code === 'template-changed');
+  const trees = usablePages(sample, wrapper.settings.limits).filter(
+    (tree) => inspectTree(wrapper, tree).summary.state === 'records',
+  );
+  const fresh = trees.length ? deriveAfresh(wrapper, trees, DEFAULT_TUNING) : undefined;
+  if (!fresh?.wrapper) return redesigned ? [reasonFor('unconfirmed', undefined, 1, 0)] : [];
+  if (!redesigned && !fresh.trusted) return [];
+  const {
+    counts: [present, derived],
+    common,
+    fields,
+  } = compareOutputs(wrapper, fresh.wrapper, trees);
+  const reasons = [...fields]
+    .filter(([, pairs]) => pairs.length > TOLERANCE * common)
+    .map(([name, [[found, expected]]]) => reasonFor('values-differ', name, expected, found));
+  return common < (1 - TOLERANCE) * Math.max(present, derived)
+    ? [reasonFor('records-differ', undefined, derived, present), ...reasons]
+    : reasons;
+}
 
 /** The verdict on a run. `sample` holds some of its pages, the suspect ones first. */
 export function judge(wrapper: Wrapper, tally: Tally, sample: Page[]): Verdict {
@@ -16,7 +46,7 @@ export function judge(wrapper: Wrapper, tally: Tally, sample: Page[]): Verdict {
 }
 
 /** Folds pages into a verdict, keeping only a few of them in memory: the suspect ones first. */
-export function examine(
+function examine(
   wrapper: Wrapper,
   pages: Iterable<Page>,
   read: (wrapper: Wrapper, page: Page) => Inspection,
@@ -36,4 +66,10 @@ export function examine(
 export function check(wrapper: Wrapper, pages: Iterable<Page>): Verdict {
   const parse = (page: Page) => (): Tree => parsePage(page, wrapper.settings.limits);
   return examine(wrapper, pages, (_, page) => inspectPage(wrapper, page, parse(page), false)).verdict;
+}
+
+/** The same rules, with the profile and the lexicon advanced by these pages if they are healthy. */
+export function observe(wrapper: Wrapper, pages: Iterable<Page>): Wrapper {
+  const { tally, verdict } = examine(wrapper, pages, inspect);
+  return verdict.status === 'healthy' ? advance(wrapper, tally) : wrapper;
 }

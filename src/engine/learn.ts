@@ -1,5 +1,5 @@
 import { newWrapper } from './trust/new-wrapper.js';
-import { stateOfPage } from './trust/inspect.js';
+import { stateOfPage } from './trust/check/inspect.js';
 import { withEmbeddedJson } from './page/embedded-json.js';
 import { InputError } from './page/input-error.js';
 import { parsePage } from './page/parse.js';

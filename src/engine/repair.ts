@@ -1,6 +1,6 @@
-import { inspectTree } from './trust/inspect.js';
+import { inspectTree } from './trust/check/inspect.js';
 import { withLayouts } from './trust/new-wrapper.js';
-import { findBreaks } from './trust/regression.js';
+import { findBreaks } from './trust/check/regression.js';
 import type { Page } from './page/page.js';
 import type { Tree } from './page/tree.js';
 import { fillOf } from './profile/totals.js';

@@ -1,5 +1,5 @@
 import { load } from 'cheerio';
-import { classifyPage } from '../../src/engine/trust/page-state.js';
+import { classifyPage } from '../../src/engine/trust/pages/page-state.js';
 
 function classify(title, body, response = {}) {
   const html = `<html><head><title>${title}</title></head><body>${body}</body></html>`;

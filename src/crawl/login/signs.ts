@@ -1,7 +1,7 @@
 import type { Page } from '../../engine/page/page.js';
 import { parsePage } from '../../engine/page/parse.js';
 import { visibleText } from '../../engine/page/text.js';
-import { stateOfPage } from '../../engine/trust/inspect.js';
+import { stateOfPage } from '../../engine/trust/check/inspect.js';
 import { SIGN_OUT } from '../../engine/vocabulary/signing-in.js';
 import { linkText, readLinks } from '../links.js';
 import type { FetchSettings, Login } from '../settings.js';

@@ -1,7 +1,6 @@
 import { tallyTrees } from '../trust/new-wrapper.js';
 import { withHarvest } from '../profile/lexicon.js';
-import { countOf } from '../profile/counter.js';
-import { addTotals, emptyTotals } from '../profile/totals.js';
+import { addTotals, countOf, emptyTotals } from '../profile/totals.js';
 import { withEmbeddedJson } from '../page/embedded-json.js';
 import { InputError } from '../page/input-error.js';
 import type { Page } from '../page/page.js';

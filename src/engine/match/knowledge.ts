@@ -1,6 +1,5 @@
-import { countOf } from '../profile/counter.js';
+import { columnOf, countOf, fillOf, type Column } from '../profile/totals.js';
 import { nameWords } from '../profile/surroundings.js';
-import { columnOf, fillOf, type Column } from '../profile/totals.js';
 import { textsOf, valueFields, type Fields, type ValueField } from '../values/fields.js';
 import { share, spread } from '../page/statistics.js';
 import { fold } from '../page/text.js';

@@ -1,7 +1,7 @@
 import { nodeText } from '../page/text.js';
 import type { Range, Tree } from '../page/tree.js';
 import type { FoundRecord } from '../wrapper/apply.js';
-import { count, countOf, type Counter } from './counter.js';
+import { count, countOf, type Counter } from './totals.js';
 import { masked } from './traits.js';
 
 /*

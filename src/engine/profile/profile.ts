@@ -1,9 +1,8 @@
 import { hoeffdingBound } from '../page/statistics.js';
 import type { Fields } from '../values/fields.js';
-import type { Answer } from './answers.js';
-import { addCounter, commonest, countOf } from './counter.js';
+import type { Answer } from './wrapper.js';
+import { addCounter, addTotals, commonest, countOf, emptyTotals, fillOf, ratio, type Totals } from './totals.js';
 import { withLearnedTotals } from './stated-total.js';
-import { addTotals, emptyTotals, fillOf, ratio, type Totals } from './totals.js';
 
 /** What healthy output looks like. */
 export interface Profile extends Totals {

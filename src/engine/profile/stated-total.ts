@@ -1,7 +1,7 @@
 import { isUnder } from '../page/cues.js';
 import { nodeText } from '../page/text.js';
 import type { Range, Tree } from '../page/tree.js';
-import { countOf, type Counter } from './counter.js';
+import { countOf, type Counter } from './totals.js';
 import { masked } from './traits.js';
 import { withPlainDigits } from '../values/numeral.js';
 import { LISTED_THINGS, OTHER_COUNT, TOTAL } from '../vocabulary/totals.js';

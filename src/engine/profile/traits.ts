@@ -5,7 +5,7 @@ import { NONE, type Range, type Tree } from '../page/tree.js';
 import { remembering } from '../vocabulary/meaning.js';
 import type { FoundRecord, Hit } from '../wrapper/apply.js';
 import { rangesOf, type Scope } from '../wrapper/scopes.js';
-import type { Counter } from './counter.js';
+import type { Counter } from './totals.js';
 
 /*
  * The shape of a value's setting, as a few traits: each amount that its record shows, and the words next to it, with the

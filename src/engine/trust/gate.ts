@@ -4,8 +4,7 @@ import type { FieldKnowledge, Knowledge } from '../match/knowledge.js';
 import { isStatedAs } from '../match/structured-values.js';
 import { share } from '../page/statistics.js';
 import type { Tree } from '../page/tree.js';
-import { countOf } from '../profile/counter.js';
-import { columnOf, fillOf, ratio } from '../profile/totals.js';
+import { columnOf, countOf, fillOf, ratio } from '../profile/totals.js';
 import type { Wrapper } from '../profile/wrapper.js';
 import { valueFields, type Fields } from '../values/fields.js';
 import type { FoundRecord } from '../wrapper/apply.js';
@@ -19,7 +18,7 @@ import { oneLink } from './link-evidence.js';
 import { tallyTrees } from './new-wrapper.js';
 import { priceInForce, statedPrice } from './price-evidence.js';
 import { counted, finding, percent, type Evidence } from './proposal.js';
-import type { Tally } from './tally.js';
+import type { Tally } from './check/tally.js';
 
 /* The trust gate. Each finding rests on other grounds than the others, and all must support the wrapper. */
 

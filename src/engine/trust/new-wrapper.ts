@@ -1,12 +1,11 @@
 import type { Tree } from '../page/tree.js';
 import type { Layout, Note, Rules } from '../wrapper/wrapper.js';
 import { WRAPPER_FORMAT, type Wrapper } from '../profile/wrapper.js';
-import { inspectTree } from './inspect.js';
+import { inspectTree } from './check/inspect.js';
 import { emptyLexicon, withHarvest, type Lexicon } from '../profile/lexicon.js';
 import { emptyProfile, restartedFrom, withoutShapes, withRun } from '../profile/profile.js';
-import { countOf } from '../profile/counter.js';
-import { columnOf, ratio } from '../profile/totals.js';
-import { addSummary, emptyTally, type Tally } from './tally.js';
+import { columnOf, countOf, ratio } from '../profile/totals.js';
+import { addSummary, emptyTally, type Tally } from './check/tally.js';
 
 const MOST = 0.5;
 

@@ -1,4 +1,4 @@
-import { stateOfPage } from './inspect.js';
+import { stateOfPage } from './check/inspect.js';
 import type { Region } from '../match/examples/example.js';
 import { spread, uniqueBy } from '../page/statistics.js';
 import { InputError } from '../page/input-error.js';

@@ -1,4 +1,4 @@
-import type { Parsed } from './parsed.js';
+import type { Parsed } from './fields.js';
 
 type Choices = Record<string, string>;
 

@@ -1,7 +1,7 @@
 import { type DateSpan, findDateSpans, isOnCalendar, twoDigits } from './date-spans.js';
 import type { ValueFormat } from './locale.js';
 import { withPlainDigits } from './numeral.js';
-import type { Parsed } from './parsed.js';
+import type { Parsed } from './fields.js';
 
 function dayFirstIn({ separator, year, month, day }: DateSpan): boolean | undefined {
   if (!separator) return undefined;

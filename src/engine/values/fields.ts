@@ -56,3 +56,12 @@ export const membersOf = (record: RecordText, name: string): RecordText[] =>
 
 export const valueFields = (fields: Fields): [string, ValueField][] =>
   Object.entries(fields).filter((entry): entry is [string, ValueField] => !isGroup(entry[1]));
+
+export interface Unparsed {
+  /** Reads on from the value: `"soon" is not a date`. */
+  problem: string;
+  /** The text is of the right type, but has two readings. A locale would settle it. */
+  ambiguous?: true;
+}
+
+export type Parsed<T extends Value = Value> = { value: T } | Unparsed;

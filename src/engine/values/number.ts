@@ -8,7 +8,7 @@ import {
   numeralValue,
   withPlainDigits,
 } from './numeral.js';
-import type { Parsed } from './parsed.js';
+import type { Parsed } from './fields.js';
 
 /** What joins a rating to its scale: "4.5 out of 5", "8/10". */
 const SCALE = /^(?: ?\p{L}+)? ?(?:\/|out of|of|von|sur|de|su|van|av|af|z|из) ?$/iu;

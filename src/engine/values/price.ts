@@ -1,9 +1,8 @@
 import { FREE } from '../vocabulary/prices.js';
 import { currencyOfSign, hasThreeDecimals, resolveCurrency } from './currency.js';
-import type { Price } from './fields.js';
+import type { Parsed, Price } from './fields.js';
 import { formatOfLocale, type ValueFormat } from './locale.js';
 import { type DecimalMark, matchAt, numeralValue, withPlainDigits } from './numeral.js';
-import type { Parsed } from './parsed.js';
 import { type Amount, findPriceSpans, type PriceSpan } from './price-spans.js';
 
 const PER_UNIT = / ?(?:\/|per |pro |je |par |por |each|shipping|delivery|postage|off\b)/iy;

@@ -1,4 +1,4 @@
-import type { Parsed } from './parsed.js';
+import type { Parsed } from './fields.js';
 
 // Names such as `ref`, `source` or `sid` alone are not here: some shops identify a product by them.
 const TRACKING_NAME =

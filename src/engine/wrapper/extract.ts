@@ -2,6 +2,7 @@ import type { Tree } from '../page/tree.js';
 import {
   isGroup,
   type Fields,
+  type Parsed,
   type RecordData,
   type RecordText,
   type Value,
@@ -9,7 +10,6 @@ import {
 } from '../values/fields.js';
 import { formatOfLocale, inferFormat, type ValueFormat } from '../values/format.js';
 import { parseValue } from '../values/parse-value.js';
-import type { Parsed } from '../values/parsed.js';
 import { applyBestLayout, type FoundRecord } from './apply.js';
 import type { Doubt } from './doubt.js';
 import type { Settings } from './settings.js';

@@ -8,7 +8,7 @@ import { FetchError } from '../../crawl/fetch-error.js';
 import { fetchPage } from '../../crawl/fetch-page.js';
 import { InputError } from '../../engine/page/input-error.js';
 import type { Page } from '../../engine/page/page.js';
-import { refusedByServer } from '../../engine/trust/page-state.js';
+import { refusedByServer } from '../../engine/trust/pages/page-state.js';
 import type { Proposal } from '../../engine/trust/proposal.js';
 import type { Api, Services } from '../api.js';
 import { look, preview, shownPage, type Preview } from '../schemas/pages.js';

@@ -1,23 +1,20 @@
-import { groupBy, spread } from '../page/statistics.js';
-import { textOf } from '../page/text.js';
-import type { Tree } from '../page/tree.js';
-import { answerFor, SHAPE_SEPARATOR } from '../profile/answers.js';
-import { count, countOf, type Counter } from '../profile/counter.js';
-import { recognise, sameValues } from '../profile/known-records.js';
-import { identityOf, isFull } from '../profile/lexicon.js';
-import { columnOf } from '../profile/totals.js';
-import { settingOf, usualIn, type Trait } from '../profile/traits.js';
-import type { Wrapper } from '../profile/wrapper.js';
-import { textsOf, valueFields, type Price, type RecordText, type ValueField } from '../values/fields.js';
-import type { FoundRecord } from '../wrapper/apply.js';
-import { isDoubt, valueRead, type Candidate, type Doubt } from '../wrapper/doubt.js';
-import { readTree, type Extracted, type PageReading } from '../wrapper/extract.js';
+import { groupBy, spread } from '../../page/statistics.js';
+import { textOf } from '../../page/text.js';
+import type { Tree } from '../../page/tree.js';
+import { SHAPE_SEPARATOR, answerFor, type Wrapper } from '../../profile/wrapper.js';
+import { columnOf, count, countOf, type Counter } from '../../profile/totals.js';
+import { recognise, sameValues } from '../../profile/known-records.js';
+import { identityOf, isFull } from '../../profile/lexicon.js';
+import { settingOf, usualIn, type Trait } from '../../profile/traits.js';
+import { textsOf, valueFields, type Price, type RecordText, type ValueField } from '../../values/fields.js';
+import type { FoundRecord } from '../../wrapper/apply.js';
+import { isDoubt, valueRead, type Candidate, type Doubt } from '../../wrapper/doubt.js';
+import { readTree, type Extracted, type PageReading } from '../../wrapper/extract.js';
 import { asidesAmong } from './asides.js';
-import { choiceWitnesses } from './choice-witnesses.js';
-import { otherSetting } from './other-setting.js';
-import { pastVouchesFor } from './past.js';
-import { priceWitnesses } from './price-witnesses.js';
-import type { Testimony, Witnesses } from './testimony.js';
+import { choiceWitnesses } from './choices.js';
+import { otherSetting } from './page-setting.js';
+import { pastVouchesFor, type Testimony, type Witnesses } from './testimony.js';
+import { priceWitnesses } from './prices.js';
 
 /* Every value needs a witness. Its setting is asked first, which is quick; the others only where that has a new shape. */
 

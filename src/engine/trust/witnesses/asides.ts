@@ -1,10 +1,10 @@
-import { maskNumbers, signatureOf } from '../page/marks.js';
-import { groupBy } from '../page/statistics.js';
-import { nearestText, nodeText } from '../page/text.js';
-import { NONE, type Tree } from '../page/tree.js';
-import { countOf, type Counter } from '../profile/counter.js';
-import { ADVERT, SHOWCASE } from '../vocabulary/asides.js';
-import type { FoundRecord } from '../wrapper/apply.js';
+import { maskNumbers, signatureOf } from '../../page/marks.js';
+import { groupBy } from '../../page/statistics.js';
+import { nearestText, nodeText } from '../../page/text.js';
+import { NONE, type Tree } from '../../page/tree.js';
+import { countOf, type Counter } from '../../profile/totals.js';
+import { ADVERT, SHOWCASE } from '../../vocabulary/asides.js';
+import type { FoundRecord } from '../../wrapper/apply.js';
 
 /* Adverts and carousels are built of the list's own markup. Those that a site did not have when it was learned are no records. */
 

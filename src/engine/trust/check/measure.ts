@@ -7,23 +7,30 @@ import {
   type Price,
   type RecordText,
   type ValueField,
-} from '../values/fields.js';
-import { spread } from '../page/statistics.js';
-import { classesOf, maskNumbers } from '../page/marks.js';
-import { isCutShort, shapeOf, skeletonOf } from '../page/text-shape.js';
-import type { Tree } from '../page/tree.js';
-import type { FoundRecord } from '../wrapper/apply.js';
-import { isDoubt, valueRead, type Doubt } from '../wrapper/doubt.js';
-import { addCounter, count } from '../profile/counter.js';
-import type { Extracted } from '../wrapper/extract.js';
-import { agreementOf, namingFields } from '../profile/known-records.js';
-import { identityOf, recordsByValue } from '../profile/lexicon.js';
+} from '../../values/fields.js';
+import { spread } from '../../page/statistics.js';
+import { classesOf, maskNumbers } from '../../page/marks.js';
+import { isCutShort, shapeOf, skeletonOf } from '../../page/text-shape.js';
+import type { Tree } from '../../page/tree.js';
+import type { FoundRecord } from '../../wrapper/apply.js';
+import { isDoubt, valueRead, type Doubt } from '../../wrapper/doubt.js';
+import {
+  SHAPE_PARTS,
+  addCounter,
+  count,
+  emptyColumn,
+  emptyTotals,
+  type Column,
+  type Totals,
+} from '../../profile/totals.js';
+import type { Extracted } from '../../wrapper/extract.js';
+import { agreementOf, namingFields } from '../../profile/known-records.js';
+import { identityOf, recordsByValue } from '../../profile/lexicon.js';
 import { leftoversOf } from './leftovers.js';
-import type { Wrapper } from '../profile/wrapper.js';
-import { undercuts } from '../values/price-in-force.js';
-import type { Hearing } from './witnesses.js';
-import { cuesOf, labelNames, markupNames } from '../profile/surroundings.js';
-import { emptyColumn, emptyTotals, SHAPE_PARTS, type Column, type Totals } from '../profile/totals.js';
+import type { Wrapper } from '../../profile/wrapper.js';
+import { undercuts } from '../../values/price-in-force.js';
+import type { Hearing } from '../witnesses/hearing.js';
+import { cuesOf, labelNames, markupNames } from '../../profile/surroundings.js';
 
 /** How many records of a page are looked at closely. */
 const SAMPLED_RECORDS = 6;

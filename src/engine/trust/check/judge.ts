@@ -1,13 +1,11 @@
-import { textsOf } from '../values/fields.js';
-import { spread, uniqueBy } from '../page/statistics.js';
-import type { Wrapper } from '../profile/wrapper.js';
-import { countOf } from '../profile/counter.js';
-import { columnOf } from '../profile/totals.js';
-import { reasonFor, withSamples } from './reasons.js';
+import { textsOf } from '../../values/fields.js';
+import { spread, uniqueBy } from '../../page/statistics.js';
+import type { Wrapper } from '../../profile/wrapper.js';
+import { columnOf, countOf } from '../../profile/totals.js';
+import { reasonFor, withSamples, type Reason, type Verdict } from '../verdict.js';
 import { findBreaks, findSwaps, judgedColumns } from './regression.js';
 import { findSuspicions, recordsMissed, unusualValues } from './suspicions.js';
 import type { Tally } from './tally.js';
-import type { Reason, Verdict } from './verdict.js';
 
 /** Before this many healthy runs, the profile does not know how much a field varies. */
 const RUNS_TO_KNOW_DRIFT = 3;

@@ -1,13 +1,13 @@
-import { classesOf, maskNumbers } from '../page/marks.js';
-import { nodeText } from '../page/text.js';
-import { masked, type Trait } from '../profile/traits.js';
-import type { Wrapper } from '../profile/wrapper.js';
-import type { RecordText, ValueField } from '../values/fields.js';
-import { availabilityIn } from '../values/offer.js';
-import { productPartsOf } from '../values/product-topic.js';
-import type { FoundRecord } from '../wrapper/apply.js';
-import { signsOf, stockOf } from '../wrapper/product-record.js';
-import type { Extracted, PageReading } from '../wrapper/extract.js';
+import { classesOf, maskNumbers } from '../../page/marks.js';
+import { nodeText } from '../../page/text.js';
+import { masked, type Trait } from '../../profile/traits.js';
+import type { Wrapper } from '../../profile/wrapper.js';
+import type { RecordText, ValueField } from '../../values/fields.js';
+import { availabilityIn } from '../../values/offer.js';
+import { productPartsOf } from '../../values/product-topic.js';
+import type { FoundRecord } from '../../wrapper/apply.js';
+import { signsOf, stockOf } from '../../wrapper/product-record.js';
+import type { Extracted, PageReading } from '../../wrapper/extract.js';
 import type { Testimony, Witnesses } from './testimony.js';
 
 /* A choice is often read from a part of a text, or from a sign that is not there. Both go on matching when the site changes. */

@@ -1,24 +1,25 @@
-import { hasNewClass, holderOf, phraseAround, priceTraits, settingOf, type Trait } from '../profile/traits.js';
-import { isUnder } from '../page/cues.js';
-import { signatureOf } from '../page/marks.js';
-import { isInTeaser } from '../page/teasers.js';
-import { nodeText } from '../page/text.js';
-import type { Range, Tree } from '../page/tree.js';
-import { columnOf, ratio } from '../profile/totals.js';
-import type { Wrapper } from '../profile/wrapper.js';
-import type { Amount } from '../values/amounts.js';
-import { valueFields, type Price, type ValueField } from '../values/fields.js';
-import { formatOfLocale } from '../values/format.js';
-import { pricesIn, undercuts, type Prices } from '../values/price-in-force.js';
-import { productPartsOf } from '../values/product-topic.js';
-import { BADGE_TEXT } from '../vocabulary/markup.js';
-import * as words from '../vocabulary/prices.js';
-import { BUY, IN_STOCK, SOLD_OUT } from '../vocabulary/stock.js';
-import type { FoundRecord, Hit } from '../wrapper/apply.js';
-import { offersOf } from '../wrapper/product-record.js';
-import type { Candidate } from '../wrapper/doubt.js';
-import type { Extracted, PageReading } from '../wrapper/extract.js';
+import { hasNewClass, holderOf, phraseAround, priceTraits, settingOf, type Trait } from '../../profile/traits.js';
+import { isUnder } from '../../page/cues.js';
+import { signatureOf } from '../../page/marks.js';
+import { isInTeaser } from '../../page/teasers.js';
+import { nodeText } from '../../page/text.js';
+import type { Range, Tree } from '../../page/tree.js';
+import { columnOf, ratio } from '../../profile/totals.js';
+import type { Wrapper } from '../../profile/wrapper.js';
+import type { Amount } from '../../values/amounts.js';
+import { valueFields, type Price, type ValueField } from '../../values/fields.js';
+import { formatOfLocale } from '../../values/format.js';
+import { pricesIn, undercuts, type Prices } from '../../values/price-in-force.js';
+import { productPartsOf } from '../../values/product-topic.js';
+import { BADGE_TEXT } from '../../vocabulary/markup.js';
+import { BUY, IN_STOCK, SOLD_OUT } from '../../vocabulary/stock.js';
+import type { FoundRecord, Hit } from '../../wrapper/apply.js';
+import { offersOf } from '../../wrapper/product-record.js';
+import type { Candidate } from '../../wrapper/doubt.js';
+import type { Extracted, PageReading } from '../../wrapper/extract.js';
 import type { Testimony, Witnesses } from './testimony.js';
+
+import * as words from '../../vocabulary/prices.js';
 
 /* What speaks for a price in a new shape: the meaning of the amounts and words around it, and structured data. */
 

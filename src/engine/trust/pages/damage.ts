@@ -1,13 +1,13 @@
-import { misreadMessage } from '../page/page.js';
-import { isInTeaser } from '../page/teasers.js';
-import type { Tree } from '../page/tree.js';
-import { countOf } from '../profile/counter.js';
-import type { Wrapper } from '../profile/wrapper.js';
-import { textsOf, valueFields, type RecordText } from '../values/fields.js';
-import { statedOfPage } from '../values/stated-products.js';
-import { isDoubt } from '../wrapper/doubt.js';
-import type { Reason } from './verdict.js';
-import type { Hearing } from './witnesses.js';
+import { misreadMessage } from '../../page/page.js';
+import { isInTeaser } from '../../page/teasers.js';
+import type { Tree } from '../../page/tree.js';
+import { countOf } from '../../profile/totals.js';
+import type { Wrapper } from '../../profile/wrapper.js';
+import { textsOf, valueFields, type RecordText } from '../../values/fields.js';
+import { statedOfPage } from '../../values/stated-products.js';
+import { isDoubt } from '../../wrapper/doubt.js';
+import type { Reason } from '../verdict.js';
+import type { Hearing } from '../witnesses/hearing.js';
 
 /* Pages on which the rules match, and that are still not what the site meant to send. */
 

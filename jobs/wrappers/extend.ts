@@ -1,15 +1,15 @@
-import { countOf } from './profile/counter.js';
-import { withNewRules } from './induce/relearn-field.js';
-import { checkFields } from './match/examples/validate.js';
-import type { Page } from './page/page.js';
-import type { Fields } from './values/fields.js';
-import { lackedFields } from './wrapper/wrapper.js';
-import type { Wrapper } from './profile/wrapper.js';
-import { adapt } from './adapt.js';
-import { compareOutputs } from './profile/compare.js';
-import { graftFields } from './induce/graft.js';
-import { propose, type Evidence, type Proposal } from './trust/proposal.js';
-import { usablePages } from './trust/sample.js';
+import { countOf } from '../../src/engine/profile/totals.js';
+import { withNewRules } from '../../src/engine/induce/relearn-field.js';
+import { checkFields } from '../../src/engine/match/examples/validate.js';
+import type { Page } from '../../src/engine/page/page.js';
+import type { Fields } from '../../src/engine/values/fields.js';
+import { lackedFields } from '../../src/engine/wrapper/wrapper.js';
+import type { Wrapper } from '../../src/engine/profile/wrapper.js';
+import { adapt } from '../../src/engine/adapt.js';
+import { compareOutputs } from '../../src/engine/profile/compare.js';
+import { graftFields } from '../../src/engine/induce/graft.js';
+import { propose, type Evidence, type Proposal } from '../../src/engine/trust/proposal.js';
+import { usablePages } from '../../src/engine/trust/sample.js';
 
 /** Brings a wrapper in line with its topic's fields. Its rules stay; fields that it lacks are adapted from `sources`. */
 export function extend(old: Wrapper, fields: Fields, sources: Wrapper[], pages: Page[]): Proposal {

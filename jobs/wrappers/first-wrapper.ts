@@ -1,17 +1,17 @@
-import { adapt, type AdaptOptions } from './adapt.js';
-import { check } from './check.js';
-import { fill } from './fill.js';
-import type { Page } from './page/page.js';
-import type { Tree } from './page/tree.js';
-import type { Wrapper } from './profile/wrapper.js';
-import { compareOutputs, sameRecords } from './profile/compare.js';
-import { newWrapper } from './trust/new-wrapper.js';
-import { finding, propose, type Evidence, type Proposal } from './trust/proposal.js';
-import { usablePages } from './trust/sample.js';
-import { isGroup, type Fields } from './values/fields.js';
-import { productPartsOf } from './values/product-topic.js';
-import { readTree } from './wrapper/extract.js';
-import { lackedFields } from './wrapper/wrapper.js';
+import { adapt, type AdaptOptions } from '../../src/engine/adapt.js';
+import { check } from '../../src/engine/check.js';
+import { fill } from '../../src/engine/fill.js';
+import type { Page } from '../../src/engine/page/page.js';
+import type { Tree } from '../../src/engine/page/tree.js';
+import type { Wrapper } from '../../src/engine/profile/wrapper.js';
+import { compareOutputs, sameRecords } from '../../src/engine/profile/compare.js';
+import { newWrapper } from '../../src/engine/trust/new-wrapper.js';
+import { finding, propose, type Evidence, type Proposal } from '../../src/engine/trust/proposal.js';
+import { usablePages } from '../../src/engine/trust/sample.js';
+import { isGroup, type Fields } from '../../src/engine/values/fields.js';
+import { productPartsOf } from '../../src/engine/values/product-topic.js';
+import { readTree } from '../../src/engine/wrapper/extract.js';
+import { lackedFields } from '../../src/engine/wrapper/wrapper.js';
 
 export interface FirstWrapperOptions extends AdaptOptions {
   fields: Fields;

@@ -1,9 +1,9 @@
-import type { Page } from '../page/page.js';
-import { pageTitle, visibleText } from '../page/text.js';
-import type { Tree } from '../page/tree.js';
-import { findTyped } from '../values/find.js';
-import { NOTICES, type Notice } from './page-notices.js';
-import type { Reason } from './verdict.js';
+import type { Page } from '../../page/page.js';
+import { pageTitle, visibleText } from '../../page/text.js';
+import type { Tree } from '../../page/tree.js';
+import { findTyped } from '../../values/find.js';
+import { NOTICES, type Notice } from './notices.js';
+import type { Reason } from '../verdict.js';
 
 /** What a visitor sees of a page. */
 export interface PageView {

@@ -1,15 +1,15 @@
-import { textOf } from '../page/text.js';
-import type { Tree } from '../page/tree.js';
-import { always, factOf, frameChange, type Fact } from '../profile/frame.js';
-import { sameValues } from '../profile/known-records.js';
-import { isFull } from '../profile/lexicon.js';
-import { settingOf } from '../profile/traits.js';
-import type { Wrapper } from '../profile/wrapper.js';
-import { spread } from '../page/statistics.js';
-import { textsOf, type Price, type RecordText } from '../values/fields.js';
-import { parsePrice } from '../values/price.js';
-import { OFF, REDUCED, SAVE } from '../vocabulary/prices.js';
-import type { Extracted, PageReading } from '../wrapper/extract.js';
+import { textOf } from '../../page/text.js';
+import type { Tree } from '../../page/tree.js';
+import { always, factOf, frameChange, type Fact } from '../../profile/frame.js';
+import { sameValues } from '../../profile/known-records.js';
+import { isFull } from '../../profile/lexicon.js';
+import { settingOf } from '../../profile/traits.js';
+import type { Wrapper } from '../../profile/wrapper.js';
+import { spread } from '../../page/statistics.js';
+import { textsOf, type Price, type RecordText } from '../../values/fields.js';
+import { parsePrice } from '../../values/price.js';
+import { OFF, REDUCED, SAVE } from '../../vocabulary/prices.js';
+import type { Extracted, PageReading } from '../../wrapper/extract.js';
 
 /* Prices that move together on a page in another setting may be someone else's: another country's, or a guest's. */
 

@@ -1,13 +1,21 @@
-import { textsOf, valueFields, type ValueField } from '../values/fields.js';
-import { best } from '../page/statistics.js';
-import { productPartsOf } from '../values/product-topic.js';
-import { lackedFields } from '../wrapper/wrapper.js';
-import type { Wrapper } from '../profile/wrapper.js';
-import { commonest, countOf } from '../profile/counter.js';
-import { fillBand } from '../profile/profile.js';
-import { reasonFor } from './reasons.js';
-import { columnOf, fillOf, meanShape, ratio, shapeDistance, type Column, type Totals } from '../profile/totals.js';
-import type { Reason } from './verdict.js';
+import { textsOf, valueFields, type ValueField } from '../../values/fields.js';
+import { best } from '../../page/statistics.js';
+import { productPartsOf } from '../../values/product-topic.js';
+import { lackedFields } from '../../wrapper/wrapper.js';
+import type { Wrapper } from '../../profile/wrapper.js';
+import {
+  columnOf,
+  commonest,
+  countOf,
+  fillOf,
+  meanShape,
+  ratio,
+  shapeDistance,
+  type Column,
+  type Totals,
+} from '../../profile/totals.js';
+import { fillBand } from '../../profile/profile.js';
+import { reasonFor, type Reason } from '../verdict.js';
 
 /* The regression check: a run's output against the profile of output that was healthy. Each signal here is a break. */
 

@@ -1,7 +1,7 @@
-import { mean, spread } from '../page/statistics.js';
-import { fold, nodeText } from '../page/text.js';
-import type { Range, Tree } from '../page/tree.js';
-import type { FoundRecord } from '../wrapper/apply.js';
+import { mean, spread } from '../../page/statistics.js';
+import { fold, nodeText } from '../../page/text.js';
+import type { Range, Tree } from '../../page/tree.js';
+import type { FoundRecord } from '../../wrapper/apply.js';
 
 /* What a page holds beside the values that were extracted. */
 

@@ -1,10 +1,17 @@
-import { spread } from '../page/statistics.js';
-import { countOf } from '../profile/counter.js';
+import { spread } from '../../page/statistics.js';
+import { addTotals, countOf, emptyTotals, fillOf, type Totals } from '../../profile/totals.js';
 import type { PageSummary } from './inspect.js';
-import { emptyLexicon, MAX_LEXICON_RECORDS, MAX_OTHER_TEXTS, type Lexicon } from '../profile/lexicon.js';
-import { addTotals, emptyTotals, fillOf, type Totals } from '../profile/totals.js';
-import type { RecordText } from '../values/fields.js';
-import type { Reason } from './verdict.js';
+import {
+  emptyLexicon,
+  MAX_LEXICON_RECORDS,
+  MAX_OTHER_TEXTS,
+  withHarvest,
+  type Lexicon,
+} from '../../profile/lexicon.js';
+import { restartedFrom, withRun } from '../../profile/profile.js';
+import { migrated, type Wrapper } from '../../profile/wrapper.js';
+import type { RecordText } from '../../values/fields.js';
+import type { Reason } from '../verdict.js';
 
 /** A run so far. Its size does not grow with the run's. */
 export interface Tally {
@@ -60,4 +67,20 @@ export function fillRates({ totals }: Tally): Record<string, number> {
       .filter((name) => !names.some((group) => name.startsWith(`${group}.`)))
       .map((name) => [name, fillOf(totals, name)]),
   );
+}
+
+/** Lets a healthy run move the profile and feed the lexicon. */
+export function advance(wrapper: Wrapper, { records, totals, harvest }: Tally): Wrapper {
+  if (!records) return wrapper;
+  return {
+    ...migrated(wrapper),
+    profile: withRun(wrapper.profile, totals),
+    lexicon: withHarvest(wrapper.lexicon, harvest, wrapper.key),
+  };
+}
+
+/** Makes a run the new normal: the profile starts again from it. */
+export function rebase(wrapper: Wrapper, tally: Tally): Wrapper {
+  const advanced = advance(wrapper, tally);
+  return tally.records ? { ...advanced, profile: restartedFrom(wrapper.profile, tally.totals) } : wrapper;
 }

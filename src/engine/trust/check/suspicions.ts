@@ -1,12 +1,19 @@
-import { valueFields, type ValueField } from '../values/fields.js';
-import { sum } from '../page/statistics.js';
-import type { Wrapper } from '../profile/wrapper.js';
-import { countOf } from '../profile/counter.js';
-import { fillBand, type Profile } from '../profile/profile.js';
-import { reasonFor } from './reasons.js';
+import { valueFields, type ValueField } from '../../values/fields.js';
+import { sum } from '../../page/statistics.js';
+import type { Wrapper } from '../../profile/wrapper.js';
+import {
+  columnOf,
+  countOf,
+  fillOf,
+  meanShape,
+  ratio,
+  shapeDistance,
+  type Column,
+  type Totals,
+} from '../../profile/totals.js';
+import { fillBand, type Profile } from '../../profile/profile.js';
+import { reasonFor, type Reason } from '../verdict.js';
 import { findSwaps, judgedColumns } from './regression.js';
-import { columnOf, fillOf, meanShape, ratio, shapeDistance, type Column, type Totals } from '../profile/totals.js';
-import type { Reason } from './verdict.js';
 
 /* Signs that prove no break, but call for deriving the wrapper afresh and comparing the two. */
 
