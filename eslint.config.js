@@ -17,6 +17,27 @@ const SERVICES = [
 const folders = (names, message) => ({ regex: `^\\.\\.?/(.*/)?(${names.join('|')})/`, message });
 const restrict = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
 const upward = folders(['jobs', 'cli'], 'Imports run one way: cli -> jobs -> src.');
+const pure = [
+  upward,
+  folders(SERVICES, 'The engine knows nothing of the daemon.'),
+  {
+    regex: `^(node:.*|${builtinModules.join('|')}|ioredis|bullmq|undici|@crawlee/.*)$`,
+    message: 'The engine is pure: no network, disk or Redis.',
+  },
+];
+
+const STEPS = ['vocabulary', 'page', 'values', 'wrapper', 'profile', 'columns', 'match', 'induce', 'trust'];
+/** The later steps, and the callers at the engine's top, as a file so many folders deep would name them. */
+const laterThan = (index, depth) => ({
+  regex: `^(\\.\\./){${depth}}(?!(${STEPS.slice(0, index + 1).join('|')})/)`,
+  message: `A step of the engine imports only from those before it: ${STEPS.join(', ')}.`,
+});
+const stepsInOrder = STEPS.flatMap((step, index) =>
+  [1, 2].map((depth) => ({
+    files: [`src/engine/${step}/${'*/'.repeat(depth - 1)}*.ts`],
+    rules: restrict(...pure, laterThan(index, depth)),
+  })),
+);
 
 export default tseslint.config(
   { ignores: ['dist/', '.cache/', '.rewrap/'] },
@@ -37,10 +58,7 @@ export default tseslint.config(
   {
     files: ['src/engine/**', 'src/index.ts'],
     rules: {
-      ...restrict(upward, folders(SERVICES, 'The engine knows nothing of the daemon.'), {
-        regex: `^(node:.*|${builtinModules.join('|')}|ioredis|bullmq|undici|@crawlee/.*)$`,
-        message: 'The engine is pure: no network, disk or Redis.',
-      }),
+      ...restrict(...pure),
       'no-restricted-properties': [
         'error',
         { object: 'Math', property: 'random', message: 'The engine is deterministic: use a seeded generator.' },
@@ -48,4 +66,5 @@ export default tseslint.config(
       ],
     },
   },
+  stepsInOrder,
 );

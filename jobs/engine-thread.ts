@@ -6,7 +6,7 @@ import { learn } from '../src/engine/learn.js';
 import { extend } from './wrappers/extend.js';
 import { repair } from '../src/engine/repair.js';
 import { judge } from '../src/engine/check.js';
-import { relearnField } from '../src/engine/induce/relearn-field.js';
+import { relearnField } from '../src/engine/correct.js';
 import { serveTasks } from '../src/threads/serve-tasks.js';
 
 const tasks = {

@@ -1,5 +1,5 @@
 import { countOf } from '../../src/engine/profile/totals.js';
-import { withNewRules } from '../../src/engine/induce/relearn-field.js';
+import { withNewRules } from '../../src/engine/trust/new-wrapper.js';
 import { checkFields } from '../../src/engine/match/examples/validate.js';
 import type { Page } from '../../src/engine/page/page.js';
 import type { Fields } from '../../src/engine/values/fields.js';

@@ -1,6 +1,6 @@
 import { discover } from './discover.js';
 import { graftFields } from './induce/graft.js';
-import { withNewRules } from './induce/relearn-field.js';
+import { withNewRules } from './trust/new-wrapper.js';
 import type { Page } from './page/page.js';
 import type { Tree } from './page/tree.js';
 import type { Wrapper } from './profile/wrapper.js';

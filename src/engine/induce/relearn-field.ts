@@ -1,27 +1,17 @@
-import { tallyTrees } from '../trust/new-wrapper.js';
-import { withHarvest } from '../profile/lexicon.js';
-import { addTotals, countOf, emptyTotals } from '../profile/totals.js';
-import { withEmbeddedJson } from '../page/embedded-json.js';
-import { InputError } from '../page/input-error.js';
-import type { Page } from '../page/page.js';
-import { parsePage } from '../page/parse.js';
-import { agreementWith } from '../page/path.js';
-import { best } from '../page/statistics.js';
-import type { Tree } from '../page/tree.js';
-import { isGroup, type Fields, type ValueField } from '../values/fields.js';
-import { compileTerritories } from '../wrapper/apply.js';
-import { rangesOf, SCOPES, type Territory } from '../wrapper/scopes.js';
-import type { GroupRules, Layout, RecordRules, Rules } from '../wrapper/wrapper.js';
-import type { Wrapper } from '../profile/wrapper.js';
-import { POSITIONS, type Example, type Region } from '../match/examples/example.js';
-import { induceFields, layoutOf } from './induce-layout.js';
+import type { Region } from '../columns/kinds.js';
+import { sampleOf } from '../columns/records.js';
+import type { Example } from '../match/examples/example.js';
 import { groundOf } from '../match/examples/field.js';
 import { matchFields } from '../match/examples/match-examples.js';
-import { sampleOf } from '../columns/records.js';
-import { findOccurrences } from '../columns/occurrences.js';
-import { notFound } from '../match/examples/place-examples.js';
+import { withEmbeddedJson } from '../page/embedded-json.js';
+import type { Tree } from '../page/tree.js';
+import type { Fields } from '../values/fields.js';
+import { compileTerritories } from '../wrapper/apply.js';
+import type { Territory } from '../wrapper/scopes.js';
+import type { Layout, RecordRules, Rules } from '../wrapper/wrapper.js';
+import { induceFields, layoutOf } from './induce-layout.js';
 
-type Schema = Pick<Rules, 'fields' | 'settings'>;
+export type Schema = Pick<Rules, 'fields' | 'settings'>;
 
 /** The records that a layout's anchor finds, whatever has become of its fields. */
 export function territoriesIn({ settings }: Pick<Rules, 'settings'>, layout: Layout, trees: Tree[]): Territory[] {
@@ -32,14 +22,14 @@ export function territoriesIn({ settings }: Pick<Rules, 'settings'>, layout: Lay
 }
 
 /** The pages, or for a group the records, that hold some records. */
-const regionsOf = (territories: Territory[]): Region[] =>
+export const regionsOf = (territories: Territory[]): Region[] =>
   territories
     .filter(
       ({ tree, region }, at) => tree !== territories[at - 1]?.tree || region.from !== territories[at - 1].region.from,
     )
     .map(({ tree, region }) => ({ tree, range: region }));
 
-function withFieldsAnew(
+export function withFieldsAnew(
   { fields, settings: { classes } }: Schema,
   records: RecordRules,
   names: string[],
@@ -64,116 +54,4 @@ export function relearnFields(
 ): Layout {
   const records = withFieldsAnew(rules, layout.records, names, territories, exampleAt);
   return layoutOf(records, rules.fields, regionsOf(territories), rules.settings.classes);
-}
-
-/** A wrapper whose rules for some fields are new: what was known of those fields starts again from these pages. */
-export function withNewRules(wrapper: Wrapper, layouts: Layout[], names: string[], trees: Tree[]): Wrapper {
-  const isStale = (name: string): boolean =>
-    names.includes(name.split('.')[0]) || !Object.hasOwn(wrapper.fields, name.split('.')[0]);
-  const pruned = <T>(byField: Record<string, T>): Record<string, T> =>
-    Object.fromEntries(Object.entries(byField).filter(([name]) => !isStale(name)));
-  const lexicon = { ...wrapper.lexicon, records: wrapper.lexicon.records.map(pruned) };
-  const next = { ...wrapper, layouts, lexicon, notes: wrapper.notes.filter(({ field }) => !isStale(field ?? '')) };
-  const { totals, harvest, records } = tallyTrees(next, trees);
-  const scaled = addTotals(emptyTotals(), totals, countOf(wrapper.profile.counts, 'records') / Math.max(1, records));
-  const columns = { ...scaled.columns, ...pruned(wrapper.profile.columns) };
-  const runs = wrapper.profile.runs.map((run) => ({ ...run, fill: pruned(run.fill) }));
-  const profile = { ...wrapper.profile, template: scaled.template, counts: scaled.counts, columns, runs };
-  return JSON.parse(
-    JSON.stringify({
-      ...next,
-      profile: records ? profile : wrapper.profile,
-      lexicon: withHarvest(lexicon, harvest, wrapper.key),
-    }),
-  );
-}
-
-function territoryShowing(
-  territories: Territory[],
-  field: ValueField,
-  values: string[],
-  path = '',
-): Territory | undefined {
-  for (const scope of SCOPES) {
-    const placesOf = (territory: Territory, value: string): number[] =>
-      rangesOf(territory, scope).flatMap((range) =>
-        findOccurrences(territory.tree, range, field, value).map(({ first }) => first),
-      );
-    const showing = territories.filter((territory) => values.every((value) => placesOf(territory, value).length));
-    const found = best(showing, (territory) =>
-      Math.max(...placesOf(territory, values[0]).map((node) => agreementWith(path, territory.tree, node))),
-    );
-    if (found) return found;
-  }
-  return undefined;
-}
-
-/** The rules with the field at `path` learned from one value of it, if one of the records shows that. */
-function withValueAnew(
-  { fields, settings }: Schema,
-  records: RecordRules,
-  [name, ...inner]: string[],
-  territories: Territory[],
-  given: { values: string[]; at?: string | string[] },
-): RecordRules | undefined {
-  const field = fields[name];
-  if (isGroup(field)) {
-    const group = records.fields[name] as GroupRules | undefined;
-    if (!group) return undefined;
-    const find = compileTerritories(group.records, settings.classes);
-    const items = territories.flatMap((each) => rangesOf(each, group.scope).flatMap((range) => find(each.tree, range)));
-    const anew = withValueAnew({ fields: field.fields, settings }, group.records, inner, items, given);
-    return anew && { ...records, fields: { ...records.fields, [name]: { ...group, records: anew } } };
-  }
-  const { values, at } = given;
-  const chosen = territoryShowing(territories, field, values, [at ?? []].flat()[0]);
-  if (!chosen) return undefined;
-  const text = { [name]: values, ...(at && { [POSITIONS]: { [name]: at } }) };
-  const example = { region: { tree: chosen.tree, range: chosen.region }, text, partial: true };
-  const anew = withFieldsAnew({ fields, settings }, records, [name], territories, (territory) =>
-    territory === chosen ? example : undefined,
-  );
-  return anew.fields[name] && anew;
-}
-
-const valuePaths = (fields: Fields): [path: string[], field: ValueField][] =>
-  Object.entries(fields).flatMap(([name, field]): [string[], ValueField][] =>
-    isGroup(field) ? valuePaths(field.fields).map(([inner, leaf]) => [[name, ...inner], leaf]) : [[[name], field]],
-  );
-
-/**
- * Learns one field anew from one value of it, and the path of its element if that is known. A field of a group is named
- * as in `offers.seller`.
- */
-export function relearnField(
-  wrapper: Wrapper,
-  name: string,
-  value: string | string[],
-  pages: Page[],
-  at?: string | string[],
-): Wrapper {
-  const known = new Map(valuePaths(wrapper.fields).map((entry) => [entry[0].join('.'), entry]));
-  const [path, field] = known.get(name) ?? [];
-  if (!path || !field) {
-    const message = `"${name}" is not a value field. The fields are: ${[...known.keys()].join(', ')}.`;
-    throw new InputError('bad-field', message, name);
-  }
-  if (!pages.length) throw new InputError('no-pages', 'There is no page to find the value on. Give at least one.');
-  const values = [value].flat();
-  const trees = pages.map((page) => parsePage(page, wrapper.settings.limits));
-  const layouts = wrapper.layouts.map((layout) => {
-    const territories = territoriesIn(wrapper, layout, trees);
-    const records = withValueAnew(wrapper, layout.records, path, territories, { values, at });
-    return records ? layoutOf(records, wrapper.fields, regionsOf(territories), wrapper.settings.classes) : layout;
-  });
-  if (layouts.every((layout, index) => layout === wrapper.layouts[index])) {
-    const shown = trees.some((tree) => findOccurrences(tree, { from: 0, to: tree.size }, field, values[0]).length);
-    if (!shown) throw notFound(trees[0], { name, field, value: values[0] });
-    throw new InputError(
-      'example-not-found',
-      `"${values[0]}" is on the page, but in none of the records that the wrapper finds. Give whole examples instead.`,
-      name,
-    );
-  }
-  return withNewRules(wrapper, layouts, [path[0]], trees);
 }

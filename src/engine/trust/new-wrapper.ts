@@ -4,7 +4,7 @@ import { WRAPPER_FORMAT, type Wrapper } from '../profile/wrapper.js';
 import { inspectTree } from './check/inspect.js';
 import { emptyLexicon, withHarvest, type Lexicon } from '../profile/lexicon.js';
 import { emptyProfile, restartedFrom, withoutShapes, withRun } from '../profile/profile.js';
-import { columnOf, countOf, ratio } from '../profile/totals.js';
+import { addTotals, columnOf, countOf, emptyTotals, ratio } from '../profile/totals.js';
 import { addSummary, emptyTally, type Tally } from './check/tally.js';
 
 const MOST = 0.5;
@@ -63,4 +63,24 @@ export function withLayouts(old: Wrapper, layouts: Layout[], trees: Tree[]): Wra
   const { totals, harvest } = kept.length < shaped.length ? tallyOf(keeping(kept), trees) : tried;
   const profile = restartedFrom(keeping(kept).profile, totals);
   return stored({ ...fresh, profile, lexicon: withHarvest(old.lexicon, harvest, old.key) });
+}
+
+/** A wrapper whose rules for some fields are new: what was known of those fields starts again from these pages. */
+export function withNewRules(wrapper: Wrapper, layouts: Layout[], names: string[], trees: Tree[]): Wrapper {
+  const isStale = (name: string): boolean =>
+    names.includes(name.split('.')[0]) || !Object.hasOwn(wrapper.fields, name.split('.')[0]);
+  const pruned = <T>(byField: Record<string, T>): Record<string, T> =>
+    Object.fromEntries(Object.entries(byField).filter(([name]) => !isStale(name)));
+  const lexicon = { ...wrapper.lexicon, records: wrapper.lexicon.records.map(pruned) };
+  const next = { ...wrapper, layouts, lexicon, notes: wrapper.notes.filter(({ field }) => !isStale(field ?? '')) };
+  const { totals, harvest, records } = tallyTrees(next, trees);
+  const scaled = addTotals(emptyTotals(), totals, countOf(wrapper.profile.counts, 'records') / Math.max(1, records));
+  const columns = { ...scaled.columns, ...pruned(wrapper.profile.columns) };
+  const runs = wrapper.profile.runs.map((run) => ({ ...run, fill: pruned(run.fill) }));
+  const profile = { ...wrapper.profile, template: scaled.template, counts: scaled.counts, columns, runs };
+  return stored({
+    ...next,
+    profile: records ? profile : wrapper.profile,
+    lexicon: withHarvest(lexicon, harvest, wrapper.key),
+  });
 }

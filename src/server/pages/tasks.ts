@@ -1,6 +1,6 @@
 import { adapt } from '../../engine/adapt.js';
 import { POSITIONS } from '../../engine/match/examples/example.js';
-import { relearnField } from '../../engine/induce/relearn-field.js';
+import { relearnField } from '../../engine/correct.js';
 import { learn } from '../../engine/learn.js';
 import { looksLikeJson } from '../../engine/page/json-reply.js';
 import type { Page } from '../../engine/page/page.js';

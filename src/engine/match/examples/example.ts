@@ -6,7 +6,6 @@ import {
   membersOf,
   textsOf,
   type Field,
-  type Fields,
   type RecordText,
   type ValueField,
 } from '../../values/fields.js';
