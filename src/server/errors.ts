@@ -1,6 +1,9 @@
-import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
+import type { FastifyError, FastifyReply, FastifyRequest, FastifySchemaCompiler } from 'fastify';
 import { redactor } from '../config/redact.js';
 import { InputError } from '../engine/page/input-error.js';
+import type { z } from 'zod';
+import { inPlainWords, toProblems } from '../config/issues.js';
+import { apiSiteSchema, siteSchema } from '../config/site-schema.js';
 
 interface Failure {
   status: number;
@@ -64,3 +67,19 @@ export const failureHandler =
 export function refuseUnknownRoute({ method }: FastifyRequest): never {
   throw new InputError('route-not-found', `Nothing answers this ${method}. See /api/v1/openapi.json.`);
 }
+
+const isForTheFileOnly = (key: string): boolean =>
+  Object.hasOwn(siteSchema.shape, key) && !Object.hasOwn(apiSiteSchema.shape, key);
+
+/** Checks one part of a request against its route's schema, and names the first field that is wrong. */
+export const compileValidator: FastifySchemaCompiler<z.ZodType> =
+  ({ schema, httpPart = 'request' }) =>
+  (input) => {
+    // A body whose keys are all optional may be left out.
+    const result = schema.safeParse(input ?? {}, { error: inPlainWords });
+    if (result.success) return { value: result.data };
+    const [{ path, message }] = toProblems(result.error.issues);
+    const field = path.join('.') || httpPart;
+    const reason = isForTheFileOnly(field) ? 'only the configuration file can set this' : message;
+    return { error: new InputError('bad-request', `${field}: ${reason}`, field) };
+  };

@@ -1,5 +1,7 @@
 import { observable } from '../observable.js';
 import { apiUrl } from './client.js';
+import { useEffect } from 'preact/hooks';
+import type { SiteList } from '../../src/server/schemas/sites.js';
 
 const RECONNECT_MS = 2000;
 /** Events are best effort, and a queue moves without any. */
@@ -58,4 +60,11 @@ export function followEvents(): () => void {
     clearInterval(refreshing);
     document.removeEventListener('visibilitychange', connect);
   };
+}
+
+/** The sidebar's counts. Listing a thousand sites is the daemon's dearest answer, so the overview shares its own. */
+export const siteTotals = observable<SiteList['totals'] | undefined>(undefined);
+
+export function useSharedTotals(list?: SiteList): void {
+  useEffect(() => list && siteTotals.set(list.totals), [list]);
 }

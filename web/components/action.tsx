@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { announceChange } from '../api/live.js';
-import { useSubmit } from '../api/use-submit.js';
+import { useSubmit } from '../api/use-post.js';
 import { Button, type ButtonProps } from './button.js';
 import { Dialog } from './dialog.js';
 import { toast } from './toasts.js';

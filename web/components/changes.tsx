@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { Change } from '../../src/server/schemas/records.js';
-import type { Paging } from '../api/use-paged.js';
+import type { Paging } from '../api/use-resource.js';
 import { formatCount, formatValue } from '../format.js';
 import { Badge } from './badge.js';
 import { Table, type Column } from './table.js';
@@ -36,15 +36,13 @@ interface ChangeTableProps {
 export function ChangeTable({ label, changes, fields, hrefOf, paging }: ChangeTableProps): VNode {
   const columns = fields
     .filter((field) => changes.some(({ before, data }) => (before?.[field] ?? data?.[field]) !== undefined))
-    .map(
-      (field, position): Column<Change> => ({
-        head: field,
-        cell(change) {
-          const cell = <Cell change={change} field={field} />;
-          return position === 0 && hrefOf ? <a href={hrefOf(change)}>{cell}</a> : cell;
-        },
-      }),
-    );
+    .map((field, position): Column<Change> => ({
+      head: field,
+      cell(change) {
+        const cell = <Cell change={change} field={field} />;
+        return position === 0 && hrefOf ? <a href={hrefOf(change)}>{cell}</a> : cell;
+      },
+    }));
   const effect: Column<Change> = {
     head: 'Effect',
     cell: ({ op, cause }) => (

@@ -1,8 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useId, useLayoutEffect, useRef } from 'preact/hooks';
-import { useSubmit } from '../api/use-submit.js';
+import { useSubmit } from '../api/use-post.js';
 import { Button, type ButtonProps } from './button.js';
-import { Notice } from './notice.js';
+import { Notice } from './states.js';
 
 interface DialogProps {
   title: string;
@@ -17,7 +17,16 @@ interface DialogProps {
   children: ComponentChildren;
 }
 
-export function Dialog({ title, confirm, kind = 'primary', wide, disabled, onConfirm, onClose, children }: DialogProps): VNode {
+export function Dialog({
+  title,
+  confirm,
+  kind = 'primary',
+  wide,
+  disabled,
+  onConfirm,
+  onClose,
+  children,
+}: DialogProps): VNode {
   const dialog = useRef<HTMLDialogElement>(null);
   const titleId = useId();
   const { busy, error, submit } = useSubmit();

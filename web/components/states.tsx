@@ -1,9 +1,40 @@
-import { CloudOff, RefreshCw, SearchX, type LucideIcon } from 'lucide-preact';
+import {
+  CloudOff,
+  RefreshCw,
+  SearchX,
+  CircleAlert,
+  CircleCheck,
+  Info,
+  TriangleAlert,
+  type LucideIcon,
+} from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import type { Resource } from '../api/use-resource.js';
 import { href } from '../route.js';
 import { Button } from './button.js';
-import { Notice } from './notice.js';
+
+const ICONS = { bad: CircleAlert, warn: TriangleAlert, info: Info, good: CircleCheck };
+
+interface NoticeProps {
+  tone: keyof typeof ICONS;
+  title?: string;
+  actions?: ComponentChildren;
+  children?: ComponentChildren;
+}
+
+export function Notice({ tone, title, actions, children }: NoticeProps): VNode {
+  const Icon = ICONS[tone];
+  return (
+    <div class={`notice ${tone}`} role={tone === 'bad' ? 'alert' : undefined}>
+      <Icon aria-hidden />
+      <div class="notice-text">
+        {title && <strong>{title}</strong>}
+        {children}
+      </div>
+      {actions && <div class="row">{actions}</div>}
+    </div>
+  );
+}
 
 interface EmptyProps {
   icon: LucideIcon;

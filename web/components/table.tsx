@@ -1,6 +1,6 @@
 import { ChevronLeft, ChevronRight } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
-import type { Paging } from '../api/use-paged.js';
+import type { Paging } from '../api/use-resource.js';
 import { Button } from './button.js';
 
 export interface Column<Row> {

@@ -39,7 +39,9 @@ export function spotAt(page: Document, x: number, y: number): Spot | undefined {
 export function allSpots(page: Document): Spot[] {
   return [...page.body.querySelectorAll('*'), page.body]
     .flatMap((element): Spot[] => {
-      const texts = [...element.childNodes].filter(isText).filter((text) => text.data.trim() && boxesOf(text).length > 0);
+      const texts = [...element.childNodes]
+        .filter(isText)
+        .filter((text) => text.data.trim() && boxesOf(text).length > 0);
       const image = showsImage(element) && element.clientWidth > 8 ? [{ element }] : [];
       return [...image, ...texts.map((text) => ({ element, text }))];
     })

@@ -1,9 +1,8 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Correction } from '../../src/server/schemas/versions.js';
-import { FieldName } from './field-name.js';
+import { FieldName, ValueEditor, withPicked } from './value-editor.js';
 import { outerField, type Picked, type Slot } from './slots.js';
-import { ValueEditor, withPicked } from './value-editor.js';
 
 interface Correcting {
   picking?: Slot;

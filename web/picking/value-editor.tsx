@@ -2,7 +2,7 @@ import { X } from 'lucide-preact';
 import type { VNode } from 'preact';
 import { useRef } from 'preact/hooks';
 import { Button } from '../components/button.js';
-import type { Picked, Slot } from './slots.js';
+import { hueOf, type Picked, type Slot } from './slots.js';
 
 interface ValueEditorProps {
   slot: Slot;
@@ -57,3 +57,10 @@ export function ValueEditor({ slot, values, readings = [], onChange, onFocus }: 
     </div>
   );
 }
+
+/** A field's name beside the colour that its values have on the page. */
+export const FieldName = ({ name, index }: { name: string; index: number }): VNode => (
+  <span class="field-name" style={{ '--hue': hueOf(index) }}>
+    <span class="clip">{name}</span>
+  </span>
+);

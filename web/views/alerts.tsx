@@ -2,12 +2,12 @@ import { BellOff } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { Paged } from '../../jobs/operations/operations.js';
 import type { AlertView } from '../../jobs/operations/views.js';
-import { usePaged } from '../api/use-paged.js';
+import { usePaged } from '../api/use-resource.js';
 import { Badge } from '../components/badge.js';
 import { Card, Header } from '../components/layout.js';
 import { Empty, Loaded } from '../components/states.js';
 import { Table, type Column } from '../components/table.js';
-import { Time } from '../components/time.js';
+import { Time } from '../components/value.js';
 import { href } from '../route.js';
 
 const viewOf = ({ kind, state, site }: AlertView): string =>

@@ -7,7 +7,7 @@ import { useResource } from '../api/use-resource.js';
 import { Card, Header } from '../components/layout.js';
 import { Empty, Loaded } from '../components/states.js';
 import { Table, type Column } from '../components/table.js';
-import { Time } from '../components/time.js';
+import { Time } from '../components/value.js';
 import { capitalised, formatCount } from '../format.js';
 import { href } from '../route.js';
 

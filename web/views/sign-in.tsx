@@ -3,10 +3,10 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import { apiUrl, needsToken, post, request } from '../api/client.js';
 import { useResource } from '../api/use-resource.js';
-import { useSubmit } from '../api/use-submit.js';
+import { useSubmit } from '../api/use-post.js';
 import { Button } from '../components/button.js';
 import { Labelled } from '../components/inputs.js';
-import { Notice } from '../components/notice.js';
+import { Notice } from '../components/states.js';
 import { toast } from '../components/toasts.js';
 
 export function SignOut(): VNode | null {

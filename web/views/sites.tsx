@@ -1,15 +1,15 @@
 import { MousePointerClick, Plus, SearchX } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { SiteList, SiteSummary } from '../../src/server/schemas/sites.js';
-import { useSharedTotals } from '../api/totals.js';
-import { usePaged } from '../api/use-paged.js';
+import { useSharedTotals } from '../api/live.js';
+import { usePaged } from '../api/use-resource.js';
 import { Badge, Working } from '../components/badge.js';
 import { Button } from '../components/button.js';
 import { SearchBox, Segments } from '../components/inputs.js';
 import { Card, Header, Stats } from '../components/layout.js';
 import { Empty, Loaded } from '../components/states.js';
 import { Table, type Column } from '../components/table.js';
-import { Time } from '../components/time.js';
+import { Time } from '../components/value.js';
 import { formatCount, hostOf } from '../format.js';
 import { href, hrefOfReview, useQuery } from '../route.js';
 import { Changes } from './site/runs.js';

@@ -1,8 +1,7 @@
 import { defaultTreeAdapter, html, parse, serialize, type DefaultTreeAdapterTypes as Tree, type Token } from 'parse5';
 import { InputError } from '../../engine/page/input-error.js';
 import { DEFAULT_PAGE_LIMITS, type Page } from '../../engine/page/page.js';
-import { numberAssets, resolveHttp } from './assets.js';
-import { rewriteCss, type Relink } from './rewrite-css.js';
+import { numberAssets, resolveHttp, rewriteCss, type Relink } from './assets.js';
 
 /** A page that is safe to show, and the style sheets, images and fonts that it refers to by number. */
 export interface DefusedPage {

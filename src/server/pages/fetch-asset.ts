@@ -1,9 +1,8 @@
 import { decodeBuffer } from 'encoding-sniffer';
 import { fetchResource } from '../../crawl/fetch-page.js';
 import { InputError } from '../../engine/page/input-error.js';
-import { numberAssets } from './assets.js';
+import { numberAssets, rewriteCss } from './assets.js';
 import type { OpenPage } from './open-pages.js';
-import { rewriteCss } from './rewrite-css.js';
 
 /** Short, because a browser keeps only six connections to the daemon, and the dashboard needs one of them. */
 const LIMITS = { maxPageBytes: 5 * 1024 * 1024, requestTimeoutMs: 5000 };

@@ -3,7 +3,7 @@ import type { ReviewView } from '../../../jobs/operations/views.js';
 import { noContent, type Api, type Services } from '../api.js';
 import type { OpenPages } from '../pages/open-pages.js';
 import { pagedOf, pageOf, pagingQuery } from '../schemas/paging.js';
-import { review, reviewSummary, type Review } from '../schemas/reviews.js';
+import { review, reviewSummary, doubt, type Review } from '../schemas/reviews.js';
 import { siteParams } from '../schemas/sites.js';
 import { correction, version } from '../schemas/versions.js';
 
@@ -85,5 +85,37 @@ export function reviewRoutes(api: Api, { operations, pages }: Services): void {
       },
     },
     async ({ params: { site }, body }) => withPages(await operations.undoCorrection(site, body.field, body.id), pages),
+  );
+}
+
+export function doubtRoutes(api: Api, { operations }: Services): void {
+  api.get(
+    '/doubts',
+    {
+      schema: {
+        tags,
+        summary: 'List the questions about values and removals that wait for a person',
+        querystring: pagingQuery.extend({ site: z.string().optional() }),
+        response: { 200: pagedOf(doubt) },
+      },
+    },
+    async ({ query }) => pageOf(await operations.doubts(query.site), query),
+  );
+
+  api.post(
+    '/doubts/:site/:id',
+    {
+      schema: {
+        tags,
+        summary: 'Answer a doubt, and release what waited for it',
+        params: siteParams.extend({ id: z.string() }),
+        body: z.strictObject({ answer: z.string().describe('That of one of its `choices`.') }),
+        response: { 204: noContent },
+      },
+    },
+    async ({ params, body }, reply) => {
+      await operations.answerDoubt(params.site, params.id, body.answer);
+      return reply.code(204).send();
+    },
   );
 }

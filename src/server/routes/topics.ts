@@ -3,7 +3,7 @@ import { name } from '../../config/building-blocks.js';
 import { topicSchema } from '../../config/topic-schema.js';
 import { noContent, type Api, type Services } from '../api.js';
 import { pagedOf, pageOf, pagingQuery } from '../schemas/paging.js';
-import { topic } from '../schemas/topics.js';
+import { topic } from '../schemas/sites.js';
 
 const tags = ['topics'];
 const params = z.object({ topic: name });

@@ -4,7 +4,7 @@ import { useEffect, useState } from 'preact/hooks';
 import type { SuggestedLink } from '../../../jobs/operations/answer-contract.js';
 import type { Paged } from '../../../jobs/operations/operations.js';
 import type { Offer } from '../../../src/answers/offer.js';
-import { usePaged } from '../../api/use-paged.js';
+import { usePaged } from '../../api/use-resource.js';
 import { Action } from '../../components/action.js';
 import { Card } from '../../components/layout.js';
 import { Empty, Loaded } from '../../components/states.js';

@@ -1,7 +1,7 @@
 import { Inbox } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
 import type { Paged } from '../../../jobs/operations/operations.js';
-import type { Topic } from '../../../src/server/schemas/topics.js';
+import type { Topic } from '../../../src/server/schemas/sites.js';
 import { apiUrl } from '../../api/client.js';
 import { useResource } from '../../api/use-resource.js';
 import { Select } from '../../components/inputs.js';

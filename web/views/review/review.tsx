@@ -5,15 +5,14 @@ import type { Review as Proposal } from '../../../src/server/schemas/reviews.js'
 import type { Site } from '../../../src/server/schemas/sites.js';
 import { apiUrl, post } from '../../api/client.js';
 import { useResource } from '../../api/use-resource.js';
-import { useSubmit } from '../../api/use-submit.js';
+import { useSubmit } from '../../api/use-post.js';
 import { Action } from '../../components/action.js';
 import { Working } from '../../components/badge.js';
 import { Button } from '../../components/button.js';
 import { EvidenceList } from '../../components/findings.js';
 import { Card, Header } from '../../components/layout.js';
-import { Notice } from '../../components/notice.js';
-import { Empty, Loaded } from '../../components/states.js';
-import { Time } from '../../components/time.js';
+import { Notice, Empty, Loaded } from '../../components/states.js';
+import { Time } from '../../components/value.js';
 import { formatValue } from '../../format.js';
 import { PageFrame } from '../../picking/page-frame.js';
 import { slotsOf } from '../../picking/slots.js';

@@ -1,18 +1,54 @@
 import { CheckCheck } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { Paged } from '../../../jobs/operations/operations.js';
-import type { Doubt } from '../../../src/server/schemas/doubts.js';
-import type { ReviewSummary } from '../../../src/server/schemas/reviews.js';
-import { apiUrl } from '../../api/client.js';
-import { usePaged } from '../../api/use-paged.js';
-import { useResource } from '../../api/use-resource.js';
+import type { Doubt, ReviewSummary } from '../../../src/server/schemas/reviews.js';
+import { apiUrl, post } from '../../api/client.js';
+import { usePaged, useResource } from '../../api/use-resource.js';
 import { Card, Header } from '../../components/layout.js';
 import { Empty, Loaded } from '../../components/states.js';
 import { Table, type Column } from '../../components/table.js';
-import { Time } from '../../components/time.js';
+import { Time } from '../../components/value.js';
 import { href } from '../../route.js';
 import { originOf } from '../site/versions.js';
-import { DoubtCard } from './doubts.js';
+import { Action } from '../../components/action.js';
+import { formatValue, plural } from '../../format.js';
+
+/** One question, with a button for each answer. */
+export function DoubtCard({ doubt }: { doubt: Doubt }): VNode {
+  const { site, id, since, records, question, message, url, field, card, last, choices } = doubt;
+  const about = (
+    <span class="muted">
+      <a href={href('sites', site)}>{site}</a> · {plural(records, 'record')} · <Time at={since} />
+    </span>
+  );
+  return (
+    <Card title={question} tools={about} padded>
+      <p class="muted">{message}</p>
+      {card && (
+        <blockquote class="quoted">
+          <bdi>{card}</bdi>
+          <span class="muted clip">{url}</span>
+        </blockquote>
+      )}
+      {field && (
+        <p>
+          Last {field}: <bdi>{formatValue(last) || 'none'}</bdi>
+        </p>
+      )}
+      <div class="row" role="group" aria-label={question}>
+        {choices.map(({ answer, text }) => (
+          <Action
+            key={answer}
+            run={() => post(['doubts', site, id], { answer })}
+            done="Remembered. The next run, which starts now, publishes what waited."
+          >
+            {text}
+          </Action>
+        ))}
+      </div>
+    </Card>
+  );
+}
 
 const COLUMNS: Column<ReviewSummary>[] = [
   {

@@ -3,13 +3,13 @@ import { useState } from 'preact/hooks';
 import type { Consequences } from '../../../src/server/schemas/runs.js';
 import type { Site } from '../../../src/server/schemas/sites.js';
 import { announceChange } from '../../api/live.js';
-import { usePreview, type Previewed } from '../../api/use-preview.js';
+import { usePreview, type Previewed } from '../../api/use-post.js';
 import { Working } from '../../components/badge.js';
 import { Button, type ButtonProps } from '../../components/button.js';
 import { ChangeTable, countsText, opOptions } from '../../components/changes.js';
 import { Dialog } from '../../components/dialog.js';
 import { Segments } from '../../components/inputs.js';
-import { Notice } from '../../components/notice.js';
+import { Notice } from '../../components/states.js';
 import { toast } from '../../components/toasts.js';
 import { formatCount, plural } from '../../format.js';
 
@@ -96,7 +96,14 @@ interface DecisionProps {
   done: string;
 }
 
-export function DecisionDialog({ site, decision, about, run, done, ...dialog }: DecisionProps & { onClose(): void }): VNode {
+export function DecisionDialog({
+  site,
+  decision,
+  about,
+  run,
+  done,
+  ...dialog
+}: DecisionProps & { onClose(): void }): VNode {
   const preview = useConsequences(site.name, decision);
   async function decide(): Promise<void> {
     await run();

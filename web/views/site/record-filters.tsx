@@ -36,7 +36,8 @@ export function RecordFilters({ site }: { site: Site }): VNode {
       const options = [['', 'Any value'] as [string, string], ...chosen.values.map(same)];
       return <Select label="Is" options={options} value={is} onChoose={(is) => changeQuery({ is })} />;
     }
-    if (chosen?.type !== 'price' && chosen?.type !== 'number') return chosen && <Bound name="is" label="Is" type="text" />;
+    if (chosen?.type !== 'price' && chosen?.type !== 'number')
+      return chosen && <Bound name="is" label="Is" type="text" />;
     return (
       <>
         <Bound name="min" label="At least" type="number" />

@@ -5,14 +5,12 @@ import type { Change } from '../../../src/server/schemas/records.js';
 import type { Run } from '../../../src/server/schemas/runs.js';
 import type { Site } from '../../../src/server/schemas/sites.js';
 import { apiUrl } from '../../api/client.js';
-import { usePaged } from '../../api/use-paged.js';
-import { useResource } from '../../api/use-resource.js';
+import { usePaged, useResource } from '../../api/use-resource.js';
 import { ChangeTable, countsText, opOptions } from '../../components/changes.js';
 import { Reasons } from '../../components/findings.js';
 import { Segments } from '../../components/inputs.js';
 import { Card, Header } from '../../components/layout.js';
-import { Notice } from '../../components/notice.js';
-import { Empty, Loaded } from '../../components/states.js';
+import { Notice, Empty, Loaded } from '../../components/states.js';
 import { formatMoment, plural } from '../../format.js';
 import { href, useQuery } from '../../route.js';
 import { ConsequencesCard } from './consequences.js';
@@ -56,7 +54,12 @@ export function RunView({ site, id }: { site: Site; id: string }): VNode {
     `${formatMoment(data.at)} · ${plural(data.records, 'record')} on ${plural(data.pages, 'page')} · Version ${data.wrapper}`;
   return (
     <>
-      <Header title={`Run ${id}`} trail={[[site.name, href('sites', site.name)]]} badges={data && <Verdicts run={data} />} about={about}>
+      <Header
+        title={`Run ${id}`}
+        trail={[[site.name, href('sites', site.name)]]}
+        badges={data && <Verdicts run={data} />}
+        about={about}
+      >
         {data && isHeld && <HeldActions site={site} run={data} />}
       </Header>
       <Loaded from={loading}>
@@ -67,7 +70,11 @@ export function RunView({ site, id }: { site: Site; id: string }): VNode {
                 <Reasons reasons={[...run.verdict.reasons, ...run.warnings]} />
               </Notice>
             )}
-            {isHeld ? <ConsequencesCard site={site} decision={{ release: id }} /> : <Published key={run.outcome} site={site} run={run} />}
+            {isHeld ? (
+              <ConsequencesCard site={site} decision={{ release: id }} />
+            ) : (
+              <Published key={run.outcome} site={site} run={run} />
+            )}
           </>
         )}
       </Loaded>

@@ -4,7 +4,7 @@ import type { Paged } from '../../../jobs/operations/operations.js';
 import type { Run } from '../../../src/server/schemas/runs.js';
 import type { Site } from '../../../src/server/schemas/sites.js';
 import { post } from '../../api/client.js';
-import { usePaged } from '../../api/use-paged.js';
+import { usePaged } from '../../api/use-resource.js';
 import { Action } from '../../components/action.js';
 import { Badge } from '../../components/badge.js';
 import { countsText } from '../../components/changes.js';
@@ -29,7 +29,11 @@ export function Changes({ site, run }: { site: string; run: Run }): VNode {
   const manner = { released: ', released by hand', shadow: ', in shadow' }[run.outcome as string] ?? '';
   const text = OUTCOMES[run.outcome] ?? (counts || 'No changes') + manner;
   const hasRecords = counts || run.outcome === 'held';
-  return <span class={hasRecords ? '' : 'muted'}>{hasRecords ? <a href={href('sites', site, 'runs', run.id)}>{text}</a> : text}</span>;
+  return (
+    <span class={hasRecords ? '' : 'muted'}>
+      {hasRecords ? <a href={href('sites', site, 'runs', run.id)}>{text}</a> : text}
+    </span>
+  );
 }
 
 export const Verdicts = ({ run: { firstReading, verdict } }: { run: Run }): VNode => (
@@ -82,7 +86,11 @@ const columnsFor = (site: Site): Column<Run>[] => [
           )}
           <Reasons reasons={run.verdict.reasons} />
         </div>
-        {site.held.includes(run.id) && <div class="row small"><HeldActions site={site} run={run} /></div>}
+        {site.held.includes(run.id) && (
+          <div class="row small">
+            <HeldActions site={site} run={run} />
+          </div>
+        )}
       </div>
     ),
   },

@@ -4,11 +4,11 @@ import { useState } from 'preact/hooks';
 import type { Site } from '../../../src/server/schemas/sites.js';
 import { apiUrl, request } from '../../api/client.js';
 import { announceChange } from '../../api/live.js';
-import { useSubmit } from '../../api/use-submit.js';
+import { useSubmit } from '../../api/use-post.js';
 import { Action } from '../../components/action.js';
 import { Button } from '../../components/button.js';
 import { Labelled, Select } from '../../components/inputs.js';
-import { Notice } from '../../components/notice.js';
+import { Notice } from '../../components/states.js';
 import {
   AccessSettings,
   PageSettings,

@@ -32,7 +32,8 @@ function SiteHeader({ site }: { site: Site }): VNode {
   );
   const about = (
     <>
-      {[site.topic, ...site.start.slice(0, 1).map(hostOf)].join(' · ')} · {nameOfSchedule(site.schedule) ?? <code>{site.schedule}</code>}
+      {[site.topic, ...site.start.slice(0, 1).map(hostOf)].join(' · ')} ·{' '}
+      {nameOfSchedule(site.schedule) ?? <code>{site.schedule}</code>}
       {site.source === 'file' && ' · Set in the configuration file'}
     </>
   );

@@ -3,7 +3,7 @@ import type { Site } from '../../../src/server/schemas/sites.js';
 import { Button } from '../../components/button.js';
 import { countsText } from '../../components/changes.js';
 import { Reasons } from '../../components/findings.js';
-import { Notice } from '../../components/notice.js';
+import { Notice } from '../../components/states.js';
 import { formatRelative, plural } from '../../format.js';
 import { href, hrefOfReview } from '../../route.js';
 

@@ -11,21 +11,22 @@ import { EvidenceList } from '../../components/findings.js';
 import { Card } from '../../components/layout.js';
 import { Empty, Loaded } from '../../components/states.js';
 import { Table } from '../../components/table.js';
-import { Time } from '../../components/time.js';
-import { Value } from '../../components/value.js';
+import { Time, Value } from '../../components/value.js';
 import { go } from '../../route.js';
 import { Decide } from './consequences.js';
 
 const ORIGINS: Record<Version['origin'], string> = {
   examples: 'Learned from examples',
   repair: 'Repaired after a redesign',
-  adapt: "Found without examples",
+  adapt: 'Found without examples',
   extend: 'Extended with a new field',
   fix: 'One field fixed by hand',
 };
 
 export const originOf = ({ origin, beforeFirstRun }: Pick<Version, 'origin' | 'beforeFirstRun'>): string =>
-  origin === 'repair' && beforeFirstRun ? 'Learned again, since the first rules did not fit every page' : ORIGINS[origin];
+  origin === 'repair' && beforeFirstRun
+    ? 'Learned again, since the first rules did not fit every page'
+    : ORIGINS[origin];
 
 const inUse = ({ status }: Version): boolean => status === 'current' || status === 'probation';
 

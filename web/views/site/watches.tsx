@@ -3,15 +3,13 @@ import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Paged } from '../../../jobs/operations/operations.js';
 import type { WatchRule } from '../../../src/config/topic-schema.js';
-import type { Site } from '../../../src/server/schemas/sites.js';
-import type { Topic } from '../../../src/server/schemas/topics.js';
+import type { Site, Topic } from '../../../src/server/schemas/sites.js';
 import { apiUrl, request } from '../../api/client.js';
 import { useResource } from '../../api/use-resource.js';
-import { useSubmit } from '../../api/use-submit.js';
+import { useSubmit } from '../../api/use-post.js';
 import { Button } from '../../components/button.js';
 import { Select } from '../../components/inputs.js';
-import { Notice } from '../../components/notice.js';
-import { Loaded } from '../../components/states.js';
+import { Notice, Loaded } from '../../components/states.js';
 import { slotsOf, type Slot } from '../../picking/slots.js';
 
 const TOPICS = apiUrl(['topics'], { limit: 500 });

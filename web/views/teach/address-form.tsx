@@ -4,12 +4,12 @@ import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 import type { AddressList } from '../../../src/config/addresses.js';
 import { BUILT_IN_TOPIC, PRODUCTS } from '../../../src/config/built-in-topic.js';
 import type { Look, ShownPage } from '../../../src/server/schemas/pages.js';
-import type { Topic } from '../../../src/server/schemas/topics.js';
+import type { Topic } from '../../../src/server/schemas/sites.js';
 import { post } from '../../api/client.js';
-import { useSubmit } from '../../api/use-submit.js';
+import { useSubmit } from '../../api/use-post.js';
 import { Button } from '../../components/button.js';
 import { Labelled, Select } from '../../components/inputs.js';
-import { Notice } from '../../components/notice.js';
+import { Notice } from '../../components/states.js';
 import { AccessSettings, type SiteSettings } from '../../components/site-form.js';
 import { plural, withScheme } from '../../format.js';
 import type { Pasted } from './many-sites.js';
@@ -49,7 +49,8 @@ export function AddressForm({ topics: stored, onOpen, onPaste }: AddressFormProp
   async function open(): Promise<void> {
     const list = await addressesIn(typed.trim());
     const [url, ...further] = list.urls;
-    if (!url || !URL.canParse(url)) throw new Error('That is no address of a page. One looks like https://shop.example/books.');
+    if (!url || !URL.canParse(url))
+      throw new Error('That is no address of a page. One looks like https://shop.example/books.');
     const topic = topics.find(({ name }) => name === topicName);
     if (!topic) {
       const page = await post<ShownPage>(['pages'], { url, settings });
@@ -68,7 +69,10 @@ export function AddressForm({ topics: stored, onOpen, onPaste }: AddressFormProp
     event.preventDefault();
     address.current?.form?.requestSubmit();
   }
-  const options = topics.map(({ name, sites }): [string, string] => [name, sites > 0 ? `${name} (${plural(sites, 'site')})` : name]);
+  const options = topics.map(({ name, sites }): [string, string] => [
+    name,
+    sites > 0 ? `${name} (${plural(sites, 'site')})` : name,
+  ]);
 
   return (
     <div class="teach-start">
@@ -92,7 +96,12 @@ export function AddressForm({ topics: stored, onOpen, onPaste }: AddressFormProp
             />
           </Labelled>
           <Labelled label="Topic">
-            <Select label="Topic" options={[...options, [NEW_TOPIC, 'A new topic']]} value={topicName} onChoose={setTopicName} />
+            <Select
+              label="Topic"
+              options={[...options, [NEW_TOPIC, 'A new topic']]}
+              value={topicName}
+              onChoose={setTopicName}
+            />
           </Labelled>
           <Button kind="primary" icon={ArrowRight} submit busy={busy}>
             Open

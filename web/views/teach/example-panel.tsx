@@ -5,10 +5,9 @@ import type { FieldType } from '../../../src/engine/values/fields.js';
 import { Button } from '../../components/button.js';
 import { EvidenceList } from '../../components/findings.js';
 import { Segments, Select } from '../../components/inputs.js';
-import { Notice } from '../../components/notice.js';
-import { FieldName } from '../../picking/field-name.js';
+import { Notice } from '../../components/states.js';
+import { FieldName, ValueEditor } from '../../picking/value-editor.js';
 import { outerField, valuesAt, type Slot } from '../../picking/slots.js';
-import { ValueEditor } from '../../picking/value-editor.js';
 import type { Lesson } from './use-lesson.js';
 
 const KINDS = {

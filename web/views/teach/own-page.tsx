@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import type { ShownPage } from '../../../src/server/schemas/pages.js';
 import { post } from '../../api/client.js';
-import { useSubmit } from '../../api/use-submit.js';
+import { useSubmit } from '../../api/use-post.js';
 import { Spinner } from '../../components/button.js';
 import { Segments } from '../../components/inputs.js';
 import { requireWholeLogin } from '../../components/site-form.js';
@@ -16,10 +16,13 @@ const PAGES: [Lesson['shown'], string][] = [
 ];
 
 async function openOwnPage({ subject, taught, listPreview, row = 0 }: Lesson): Promise<Lesson['detail']> {
-  const link = slotsOf(taught.list).find(({ path, type, many }) => type === 'url' && !many && !namesAnImage(path))?.path;
+  const link = slotsOf(taught.list).find(
+    ({ path, type, many }) => type === 'url' && !many && !namesAnImage(path),
+  )?.path;
   const records = listPreview.data?.records ?? [];
   const url = link && [...records.slice(row), ...records].map(({ data }) => data[link]).find(Boolean);
-  if (!link || typeof url !== 'string') throw new Error("First click a record's link on the list, for a field such as url.");
+  if (!link || typeof url !== 'string')
+    throw new Error("First click a record's link on the list, for a field such as url.");
   const { site, settings } = subject;
   requireWholeLogin(settings);
   return { ...EMPTY_SHEET, url, link, page: await post<ShownPage>(['pages'], { url, site, settings }) };

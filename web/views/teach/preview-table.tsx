@@ -8,7 +8,7 @@ import { Empty } from '../../components/states.js';
 import { Table, type Column } from '../../components/table.js';
 import { Value } from '../../components/value.js';
 import { plural } from '../../format.js';
-import { FieldName } from '../../picking/field-name.js';
+import { FieldName } from '../../picking/value-editor.js';
 import { outerField, valuesAt } from '../../picking/slots.js';
 import type { Lesson } from './use-lesson.js';
 

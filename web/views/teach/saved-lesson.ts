@@ -1,6 +1,6 @@
 import type { Fields } from '../../../src/engine/values/fields.js';
 import type { ShownPage } from '../../../src/server/schemas/pages.js';
-import type { Topic } from '../../../src/server/schemas/topics.js';
+import type { Topic } from '../../../src/server/schemas/sites.js';
 import type { SiteSettings } from '../../components/site-form.js';
 import type { Picked } from '../../picking/slots.js';
 import { EMPTY_SHEET, type Sheet } from './sheet.js';

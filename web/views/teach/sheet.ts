@@ -25,14 +25,18 @@ export function withExampleValues(sheet: Sheet, fields: Fields, path: string, va
 }
 
 export function withFields(sheet: Sheet, fields: Fields): Sheet {
-  const examples = sheet.examples.map((each) => withOnly(each, (name) => Object.hasOwn(fields, name))).filter(hasValues);
+  const examples = sheet.examples
+    .map((each) => withOnly(each, (name) => Object.hasOwn(fields, name)))
+    .filter(hasValues);
   return { examples, draft: {}, current: Math.min(sheet.current, examples.length) };
 }
 
 /** A row of the preview as an example, with the element of each of its values. */
 export function exampleOf({ text, places }: PageRecord, fields: Fields): RecordText {
   return Object.keys(fields).reduce((example, name) => {
-    const values = places.filter(({ field }) => field === name).map(({ text, offset }) => ({ text, at: String(offset) }));
+    const values = places
+      .filter(({ field }) => field === name)
+      .map(({ text, offset }) => ({ text, at: String(offset) }));
     return values.length > 0 ? withValues(example, fields, name, values) : example;
   }, text);
 }

@@ -2,16 +2,14 @@ import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { Paged } from '../../../jobs/operations/operations.js';
 import type { ShownPage } from '../../../src/server/schemas/pages.js';
-import type { Site } from '../../../src/server/schemas/sites.js';
-import type { Topic } from '../../../src/server/schemas/topics.js';
+import type { Site, Topic } from '../../../src/server/schemas/sites.js';
 import { apiUrl, post, request } from '../../api/client.js';
 import { useResource } from '../../api/use-resource.js';
-import { useSubmit } from '../../api/use-submit.js';
+import { useSubmit } from '../../api/use-post.js';
 import { Working } from '../../components/badge.js';
 import { Button } from '../../components/button.js';
 import { Header } from '../../components/layout.js';
-import { Notice } from '../../components/notice.js';
-import { Loaded } from '../../components/states.js';
+import { Notice, Loaded } from '../../components/states.js';
 import { go, href } from '../../route.js';
 import { AddressForm } from './address-form.js';
 import { ManySites, type Pasted } from './many-sites.js';
@@ -61,11 +59,18 @@ export function Teach({ name }: { name?: string }): VNode {
       {name ? (
         <Header title={`Teach ${name} anew`} />
       ) : (
-        <Header title="Add a site" about="Paste a shop's address and see its products. Anything else is taught by clicking." />
+        <Header
+          title="Add a site"
+          about="Paste a shop's address and see its products. Anything else is taught by clicking."
+        />
       )}
       <Loaded from={topics}>
         {({ items }) =>
-          name ? <OpenSite name={name} topics={items} onOpen={open} /> : <AddressForm topics={items} onOpen={open} onPaste={setPasted} />
+          name ? (
+            <OpenSite name={name} topics={items} onOpen={open} />
+          ) : (
+            <AddressForm topics={items} onOpen={open} onPaste={setPasted} />
+          )
         }
       </Loaded>
     </>

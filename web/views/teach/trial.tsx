@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import type { Consequences } from '../../../src/server/schemas/runs.js';
 import { Working } from '../../components/badge.js';
 import { Button } from '../../components/button.js';
-import { Notice } from '../../components/notice.js';
+import { Notice } from '../../components/states.js';
 import { missingOfLogin, type SiteSettings } from '../../components/site-form.js';
 import { formatCount, formatValue, plural } from '../../format.js';
 import { Caveats, useConsequences } from '../site/consequences.js';

@@ -1,7 +1,7 @@
 import { useEffect, useState } from 'preact/hooks';
 import type { Fields, RecordText } from '../../../src/engine/values/fields.js';
 import type { PageRecord, Preview, ShownPage } from '../../../src/server/schemas/pages.js';
-import { usePreview, type Previewed } from '../../api/use-preview.js';
+import { usePreview, type Previewed } from '../../api/use-post.js';
 import { outerField, slotsOf, valuesAt, withValues, type Picked, type Slot } from '../../picking/slots.js';
 import { correctionOf } from '../../picking/use-correction.js';
 import { withPicked } from '../../picking/value-editor.js';

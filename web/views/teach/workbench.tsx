@@ -4,7 +4,7 @@ import { useLayoutEffect, useState } from 'preact/hooks';
 import type { PageRecord } from '../../../src/server/schemas/pages.js';
 import { Button } from '../../components/button.js';
 import { Header } from '../../components/layout.js';
-import { Notice } from '../../components/notice.js';
+import { Notice } from '../../components/states.js';
 import { PageFrame } from '../../picking/page-frame.js';
 import { hasValues, valuesAt } from '../../picking/slots.js';
 import { ExamplePanel } from './example-panel.js';
@@ -84,7 +84,9 @@ export function Workbench({ first, onLeave }: { first: LessonState; onLeave(): v
           Save the site
         </Button>
       </Header>
-      {subject.remarks?.map((remark) => <Notice tone="info">{remark}</Notice>)}
+      {subject.remarks?.map((remark) => (
+        <Notice tone="info">{remark}</Notice>
+      ))}
       <div class="workbench">
         <PageFrame
           title="The page to teach"
