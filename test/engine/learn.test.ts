@@ -143,3 +143,11 @@ describe('extraction', () => {
     });
   });
 });
+
+test('a clicked example that denies a value which the rules cannot leave out is told so', () => {
+  const notesOn = ($at) => learnFrom([first, { title: second.title, $at }]).notes.map(({ message }) => message);
+  expect(notesOn({ title: '' })).toEqual([]);
+  expect(notesOn({ price: '' })).toEqual([
+    expect.stringContaining(`has no price, but the rules read "${second.price}"`),
+  ]);
+});

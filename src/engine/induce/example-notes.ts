@@ -1,7 +1,8 @@
 import { sameValues } from '../profile/known-records.js';
 import { fold, resolveUrl } from '../page/text.js';
 import type { Tree } from '../page/tree.js';
-import { textsOf, valueFields, type RecordText, type ValueField } from '../values/fields.js';
+import { POSITIONS } from '../match/examples/example.js';
+import { membersOf, textsOf, valueFields, type RecordText, type ValueField } from '../values/fields.js';
 import type { FoundRecord } from '../wrapper/apply.js';
 import { readTree } from '../wrapper/extract.js';
 import type { Note, Rules } from '../wrapper/wrapper.js';
@@ -25,10 +26,12 @@ function agrees(name: string, field: ValueField, { example, text, found }: Omit<
 }
 
 function notReproduced(name: string, field: ValueField, tried: Tried[], byHand: boolean): Note | undefined {
-  const odd = tried.find((each) => textsOf(each.example, name).length && !agrees(name, field, each));
+  const isStated = ({ example }: Tried): boolean =>
+    textsOf(example, name).length > 0 || membersOf(example, POSITIONS).some((positions) => name in positions);
+  const odd = tried.find((each) => isStated(each) && !agrees(name, field, each));
   if (!odd) return undefined;
   const [given, read] = [odd.example, odd.text].map((record) => textsOf(record, name).join(', '));
-  const message = `The example "${odd.name}" gives ${name} as "${given}", but the rules read ${read ? `"${read}"` : 'none'} there. Correct the example, or ${byHand ? 'the override' : 'add another record like it'}.`;
+  const message = `The example "${odd.name}" ${given ? `gives ${name} as "${given}"` : `has no ${name}`}, but the rules read ${read ? `"${read}"` : 'none'} there. Correct the example, or ${byHand ? 'the override' : 'add another record like it'}.`;
   return { code: 'example-not-reproduced', field: name, message };
 }
 
