@@ -4,6 +4,7 @@ export const formatCount = (count: number): string => count.toLocaleString();
 export const formatShare = (share: number): string => `${Math.round(share * 100)}%`;
 export const plural = (count: number, noun: string): string => `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
+export const anyOf = (names: string[]): string => new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(names);
 export const hostOf = (url: string): string => (URL.canParse(url) ? new URL(url).host : url);
 
 export function formatDuration(ms: number): string {

@@ -82,12 +82,13 @@ export async function rehearse(
       await work(copy, kind, { site });
       stop.throwIfAborted();
     }
-    const { records, problem } = await operations.site(id.name);
+    const { records, lacks, problem } = await operations.site(id.name);
     const site = await requireSite(redis, id.name);
     return {
       changes: await searchHistories(redis, site, (history) => history.filter(({ run }) => isNew(run))),
       runs: (await operations.runs(site.name)).filter((run) => isNew(run.id)),
       records,
+      lacks,
       problem,
     };
   } finally {

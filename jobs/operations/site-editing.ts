@@ -81,12 +81,11 @@ async function createSite(
 
   const site = await requireSite(redis, name);
   if (pages.length > 0) await writeUnfenced(redis, [await savePages(site, 'examples', pages)]);
-  if (wrapper) {
-    const candidate = { wrapper, origin: 'adapt' as const, evidence: [], pages, approved: true };
-    await withTurn(context, site, 'adapting', (turn) => installVersion(turn, candidate));
-  }
+  // A new version queues its own first run.
+  const candidate = wrapper && { wrapper, origin: 'adapt' as const, evidence: [], pages, approved: true };
+  if (candidate) await withTurn(context, site, 'adapting', (turn) => installVersion(turn, candidate));
   await scheduleSite(context, site);
-  await attendTo(context, site, true);
+  if (!candidate || site.config.urls) await attendTo(context, site, true);
   await announceUpdate(redis, name);
 }
 

@@ -128,6 +128,8 @@ export interface Rehearsal {
   runs: Run[];
   /** How many the site would then have. */
   records: number;
+  /** The fields that it would have no rule for. */
+  lacks: string[];
   /** Why it could not be learned. */
   problem?: string;
 }

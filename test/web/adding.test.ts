@@ -22,6 +22,7 @@ test('an address alone shows its products, says how many to expect, and becomes 
   await press(page, 'Save the site');
   await page.getByText('Expect about 84 records, as the shop states.').waitFor();
   expect((await rig.served.get('/sites')).items).toEqual([]);
+  await page.getByText('No sku, gtin or mpn will be read.').waitFor();
   await page.getByLabel('Name of the site').fill('found');
   await choose(page, 'Time zone', 'Asia/Tokyo');
   await press(page, 'Save and run');
@@ -87,7 +88,7 @@ test("a lesson with a field of a record's own page outlasts a reload and a resta
   await rig.served.restart();
   await page.reload();
   await press(page, 'Save the site');
-  await page.getByText('There is no value for colour, so it is left out.').waitFor();
+  await page.getByText('No colour will be read.').waitFor();
   await choose(page, 'Topic', 'joined');
   await page.getByLabel('Name of the site').fill('detailed');
   await press(page, 'Save and run');

@@ -124,10 +124,10 @@ test.each(['wares', NEW_TOPIC])(
 test('a value that is cleared is one that the record lacks, and one that is not clicked may be there', async () => {
   const products = makeProducts(8);
   const card = ({ id }: Product, { link, price }: any) =>
-    `${link}<p><span class="${id % 2 ? 'own' : 'other'} cost">${price}</span></p>`;
+    `${link}<p>${id % 2 ? `<b>${price}</b>` : `<i>${price}</i>`}</p>`;
   const { page, frame } = await teaching({ products, card });
   const priced = async () => (await previewed(page)).filter((row) => row[1]?.startsWith('$')).length;
-  for (const part of ['.name', '.cost']) await frame.locator(part).first().click();
+  for (const part of ['.name', '.card b']) await frame.locator(part).first().click();
   expect(await priced()).toBe(8);
 
   await press(page, 'Add a missed record');
@@ -136,8 +136,7 @@ test('a value that is cleared is one that the record lacks, and one that is not 
 
   await page.locator('.preview tbody tr').nth(3).getByRole('button').nth(1).click();
   await press(page, 'Clear price');
-  const rows = await previewed(page);
-  expect([0, 3].map((row) => rows[row].includes(priceText(products[row])))).toEqual([true, false]);
+  expect(await priced()).toBe(4);
 });
 
 const SPACER = 'data:image/gif;base64,R0lGODlhAQABAAAAACw=';

@@ -50,13 +50,13 @@ test('a held run is looked at first, and its release removes just what was foret
   const page = await rig.open('sites/thinned');
   await page.getByRole('link', { name: 'Held back' }).click();
   const sentence = await foretold(page);
-  expect(sentence).toBe('6 added, 36 removed. The site would then have 6 records, where it has 36 now.');
+  expect(sentence).toBe('6 changed, 30 removed. The site would then have 6 records, where it has 36 now.');
   await press(page, 'Release');
   const dialog = page.getByRole('dialog');
   expect(await foretold(dialog)).toBe(sentence);
   await press(dialog, 'Release');
   await page.getByRole('table', { name: 'What it published' }).waitFor();
-  expect(await tally('thinned')).toEqual({ 'added site': 6, 'removed site': 36 });
+  expect(await tally('thinned')).toEqual({ 'changed site': 6, 'removed site': 30 });
 });
 
 test('a run that read nothing cannot be released, and the site stays broken', async () => {
@@ -74,36 +74,45 @@ test('a run that read nothing cannot be released, and the site stays broken', as
   expect(await rig.served.get('/sites/unread')).toMatchObject({ condition: 'broken', records: 24, heldRuns: 1 });
 });
 
-test('fixing and rolling back the key field replace the records, as corrections, over two versions', async () => {
-  const card = ({ brand, sku }: Product, { link, price }: any) =>
-    `${link}<p class="brand">${brand}</p><p class="code">${sku}</p><span class="price">${price}</span>`;
-  const shop = await rig.shop({ products: makeProducts(36), card });
-  await rig.add('rekeyed', shop);
-  const hasRunWith = (version: number) => rig.served.siteWhen('rekeyed', ({ lastRun }) => lastRun.wrapper === version);
-  const replaced = '36 added, 36 removed. The site would then have 36 records.';
+// A record that has a link is known by it under its new name.
+test.each([
+  ['linked', '36 changed', { 'changed correction': 72 }],
+  ['unlinked', '36 added, 36 removed', { 'added correction': 72, 'removed correction': 72 }],
+])(
+  'fixing and rolling back the key of %s records are corrections, over two versions',
+  async (name, counts, published) => {
+    const hasLinks = name === 'linked';
+    const card = ({ title, brand, sku }: Product, { link, price }: any) =>
+      `${hasLinks ? link : `<h3>${title}</h3>`}<p class="brand">${brand}</p><p class="code">${sku}</p><span class="price">${price}</span>`;
+    const shop = await rig.shop({ products: makeProducts(36), card });
+    const asShown = ({ url, ...others }: any) => (hasLinks ? { ...others, url } : others);
+    await rig.add(name, shop, { examples: shop.examples().map(asShown) });
+    const hasRunWith = (version: number) => rig.served.siteWhen(name, ({ lastRun }) => lastRun.wrapper === version);
+    const replaced = `${counts}. The site would then have 36 records.`;
 
-  const page = await rig.open('sites/rekeyed/fix');
-  await press(page, 'title');
-  await (await shownFrame(page, 'The saved page')).locator('.code').first().click();
-  expect(await foretold(page)).toBe(replaced);
-  await press(page, 'Apply the fix');
-  expect((await hasRunWith(2)).records).toBe(36);
+    const page = await rig.open(`sites/${name}/fix`);
+    await press(page, 'title');
+    await (await shownFrame(page, 'The saved page')).locator('.code').first().click();
+    expect(await foretold(page)).toBe(replaced);
+    await press(page, 'Apply the fix');
+    expect((await hasRunWith(2)).records).toBe(36);
 
-  // Version 3 reads as version 2 does, so the records go on bearing version 2.
-  await rig.served.call('POST', '/sites/rekeyed/fix', { field: 'brand', value: shop.products[0].brand, apply: true });
-  await hasRunWith(3);
-  await press(page, 'Roll back to version 1');
-  const dialog = page.getByRole('dialog');
-  expect(await foretold(dialog)).toBe(replaced);
-  await press(dialog, 'Roll back to version 1');
-  await hasRunWith(1);
-  expect(await rig.served.records('rekeyed')).toEqual(byTitle(shop.records()));
-  expect(await tally('rekeyed')).toEqual({ 'added correction': 72, 'removed correction': 72 });
+    // Version 3 reads as version 2 does, so the records go on bearing version 2.
+    await rig.served.call('POST', `/sites/${name}/fix`, { field: 'brand', value: shop.products[0].brand, apply: true });
+    await hasRunWith(3);
+    await press(page, 'Roll back to version 1');
+    const dialog = page.getByRole('dialog');
+    expect(await foretold(dialog)).toBe(replaced);
+    await press(dialog, 'Roll back to version 1');
+    await hasRunWith(1);
+    expect(await rig.served.records(name)).toEqual(byTitle(shop.records().map(asShown)));
+    expect(await tally(name)).toEqual(published);
 
-  await page.getByRole('link', { name: 'Health' }).click();
-  expect(await situation(page, 'healthy')).toContain('rolled back just now to version 1, which reads it well');
-  expect((await rig.served.get('/alerts')).items.filter(({ site }: any) => site === 'rekeyed')).toEqual([]);
-});
+    await page.getByRole('link', { name: 'Health' }).click();
+    expect(await situation(page, 'healthy')).toContain('rolled back just now to version 1, which reads it well');
+    expect((await rig.served.get('/alerts')).items.filter(({ site }: any) => site === name)).toEqual([]);
+  },
+);
 
 test('a rollback to a version that cannot read the pages says so first, and its alerts follow it', async () => {
   const shop = await rig.shop();

@@ -124,6 +124,7 @@ test("a site's page says its state in one sentence: in a partial outage, while p
   await page.getByRole('link', { name: 'Review it' }).click();
   await pressAndConfirm(page, 'Reject');
   expect(await situation(page, 'rejected')).toMatch(/1 run held back\); fix a field, or teach it anew\.$/);
+  expect(await rig.served.get('/sites/troubled')).toMatchObject({ version: 1, reviewPending: false });
 });
 
 test('a price in doubt waits for one click, and is then published', async () => {

@@ -1,36 +1,35 @@
 import { byTitle, startServed, TOPICS, type Served } from '../server/served.js';
 import { until } from '../support/daemon.js';
-import { priceText } from '../support/shop-products.js';
-import { startShop, type Shop } from '../support/shop.js';
 import { shownFrame, highlighted, press, pressAndConfirm, rowsOf, startBrowser, type TestBrowser } from './browser.js';
+import { startImageHost, startStyledShop, type StyledShop } from './styled-shop.js';
 
 const SETTINGS = {
   healing: {},
   asking: { repair: 'review' },
-  refused: { repair: 'review' },
   emptied: {},
-  mistaught: {},
 };
 
-const shops = {} as Record<keyof typeof SETTINGS, Shop>;
+const shops = {} as Record<keyof typeof SETTINGS, StyledShop>;
+let images: Awaited<ReturnType<typeof startImageHost>>;
 let served: Served;
 let browser: TestBrowser;
 
 beforeAll(async () => {
+  images = await startImageHost();
   const sites: Record<string, object> = {};
   for (const name of Object.keys(SETTINGS) as (keyof typeof SETTINGS)[]) {
-    shops[name] = await startShop();
+    shops[name] = await startStyledShop(images.origin);
     sites[name] = shops[name].site(SETTINGS[name]);
   }
-  const examples = shops.mistaught.examples().map(({ brand: _brand, ...others }) => others);
-  sites.mistaught = shops.mistaught.site({ examples });
   served = await startServed({ topics: TOPICS, sites });
   browser = await startBrowser();
   for (const name of Object.keys(sites)) await served.siteWhen(name, (site) => site.records === 24);
 });
 
 afterEach(async () => expect(await browser.closePages()).toEqual([]));
-afterAll(() => Promise.all([browser?.close(), served?.stop(), ...Object.values(shops).map((shop) => shop.close())]));
+afterAll(() =>
+  Promise.all([browser?.close(), served?.stop(), images?.close(), ...Object.values(shops).map((shop) => shop.close())]),
+);
 
 test('a redesign is seen to be repaired without a reload, and can be rolled back', async () => {
   const page = await browser.open(`${served.url}/#/sites/healing`);
@@ -96,33 +95,6 @@ test('a review shows both pages, is corrected by a click, and publishes only onc
   expect(await served.records('asking')).toEqual(byTitle(shop.records()));
 });
 
-test('a rejected wrapper is not used', async () => {
-  shops.refused.theme = 'table';
-  await served.call('POST', '/sites/refused/run');
-  const page = await browser.open(`${served.url}/#/reviews`);
-  await page.getByRole('link', { name: /^refused/ }).click();
-  await pressAndConfirm(page, 'Reject');
-  await page.getByText('The site no longer reads as it should').waitFor();
-  expect(await served.get('/sites/refused')).toMatchObject({ version: 1, heldRuns: 1, reviewPending: false });
-});
-
-test('a field is fixed by a click, after a preview', async () => {
-  const shop = shops.mistaught;
-  const page = await browser.open(`${served.url}/#/sites/mistaught/fix`);
-  await press(page, 'brand');
-  await (await shownFrame(page, 'The saved page')).locator('.brand').nth(3).click();
-  await page.getByRole('table', { name: 'What would be published' }).waitFor();
-  const [{ title, brand }] = shop.products;
-  expect(await rowsOf(page, 'What would be published')).toContainEqual(
-    expect.arrayContaining([title, brand, priceText(shop.products[0])]),
-  );
-  expect((await served.get('/sites/mistaught')).version).toBe(1);
-
-  await press(page, 'Apply the fix');
-  await until('the brands', async () => (await served.records('mistaught')).every((record) => record.brand));
-  expect(await served.records('mistaught')).toEqual(byTitle(shop.records()));
-});
-
 test('on a phone, a site is paused and a held run released', async () => {
   shops.emptied.products = [];
   await served.run('emptied');
@@ -139,6 +111,8 @@ test('on a phone, a site is paused and a held run released', async () => {
     'sites/healing/records',
     'sites/healing/versions',
     'sites',
+    'sites/healing/runs/1',
+    'changes',
     'alerts',
     'queues',
   ]) {

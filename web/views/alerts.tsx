@@ -4,6 +4,7 @@ import type { Paged } from '../../jobs/operations/operations.js';
 import type { AlertView } from '../../jobs/operations/views.js';
 import { usePaged } from '../api/use-resource.js';
 import { Badge } from '../components/badge.js';
+import { Button } from '../components/button.js';
 import { Card, Header } from '../components/layout.js';
 import { Empty, Loaded } from '../components/states.js';
 import { Table, type Column } from '../components/table.js';
@@ -32,6 +33,14 @@ const columnsFor = (isPast: boolean): Column<AlertView>[] => [
         {!isPast && typeof alert.details.action === 'string' && <span class="muted">{alert.details.action}</span>}
       </div>
     ),
+  },
+  {
+    head: <span class="unseen">Action</span>,
+    cell: (alert) =>
+      !isPast &&
+      ['doubt', 'review'].includes(alert.kind) && (
+        <Button href={viewOf(alert)}>{alert.kind === 'doubt' ? 'Answer' : 'Review'}</Button>
+      ),
   },
   { head: 'When', class: 'moment optional', cell: ({ at }) => <Time at={at} /> },
 ];

@@ -51,6 +51,7 @@ export const consequences = z
     changes: z.array(change).describe('At most 200 of each kind.'),
     runs: z.array(run).describe('The held runs and the run that would follow, as they would end. Newest first.'),
     records: z.number().describe('How many the site would then have.'),
+    lacks: z.array(z.string()).describe('The fields that it would have no rule for.'),
     problem: z.string().optional().describe('Why it could not be learned.'),
   })
   .meta({ id: 'Consequences' });

@@ -78,7 +78,7 @@ function Products({ topic }: { topic: string }): VNode {
                 title={search || site ? 'No product matches' : 'No product is known at two sites yet'}
               >
                 Offers are one product when their barcodes agree, or their brands and manufacturer's numbers do, or when
-                you confirm a suggested link.
+                you confirm a <a href={`${href('compare', topic)}?show=links`}>suggested link</a>.
               </Empty>
             )
           }

@@ -14,7 +14,7 @@ import { Action } from '../../components/action.js';
 import { formatValue, plural } from '../../format.js';
 
 /** One question, with a button for each answer. */
-export function DoubtCard({ doubt }: { doubt: Doubt }): VNode {
+function DoubtCard({ doubt }: { doubt: Doubt }): VNode {
   const { site, id, since, records, question, message, url, field, card, last, choices } = doubt;
   const about = (
     <span class="muted">
@@ -23,7 +23,7 @@ export function DoubtCard({ doubt }: { doubt: Doubt }): VNode {
   );
   return (
     <Card title={question} tools={about} padded>
-      <p class="muted">{message}</p>
+      {!card && <p>{message}</p>}
       {card && (
         <blockquote class="quoted">
           <bdi>{card}</bdi>
@@ -46,6 +46,12 @@ export function DoubtCard({ doubt }: { doubt: Doubt }): VNode {
           </Action>
         ))}
       </div>
+      {card && (
+        <details class="muted">
+          <summary>Your answer holds for every record that looks like this one. Why is it asked?</summary>
+          {message}
+        </details>
+      )}
     </Card>
   );
 }

@@ -9,7 +9,7 @@ import { Chart, type Point } from '../../components/chart.js';
 import { Card, Stats } from '../../components/layout.js';
 import { Notice, Empty, Loaded } from '../../components/states.js';
 import { Time } from '../../components/value.js';
-import { formatCount, formatShare } from '../../format.js';
+import { anyOf, formatCount, formatShare } from '../../format.js';
 import { Runs } from './runs.js';
 import { SituationNotice } from './situation.js';
 
@@ -21,7 +21,7 @@ const Notices = ({ site }: { site: Site }): VNode => (
     {site.lastRun?.warnings.map(({ message }) => (
       <Notice tone="warn">{message}</Notice>
     ))}
-    {site.lacks.length > 0 && <Notice tone="info">No rule reads {site.lacks.join(', ')} on this site.</Notice>}
+    {site.lacks.length > 0 && <p class="muted">No {anyOf(site.lacks)} is read on this site.</p>}
   </>
 );
 

@@ -1,4 +1,4 @@
-import { ArrowDown, ArrowUp, Download, Inbox, SearchX } from 'lucide-preact';
+import { ArrowDown, ArrowUp, ChevronsUpDown, Download, Inbox, SearchX } from 'lucide-preact';
 import type { VNode } from 'preact';
 import type { StoredRecord } from '../../../src/changes/change.js';
 import type { Paged } from '../../../jobs/operations/operations.js';
@@ -37,7 +37,7 @@ function sortable(
     head: (
       <button type="button" class="sort" onClick={() => changeQuery({ sort: name, order: next })}>
         {label}
-        {isChosen && <Arrow aria-hidden />}
+        {isChosen ? <Arrow aria-hidden /> : <ChevronsUpDown class="faint" aria-hidden />}
       </button>
     ),
   };

@@ -88,6 +88,9 @@ export function ExamplePanel({ lesson }: { lesson: Lesson }): VNode {
   const { examples, current } = sheet;
   const { topic } = subject;
   const isNew = ({ path }: Slot): boolean => !Object.hasOwn(topic?.fields ?? {}, outerField(path));
+  // What was found comes first, in an order that a correction does not change.
+  const wasFound = ({ path }: Slot): number =>
+    Number(proposed && subject.page.records.some(({ text }) => outerField(path) in text));
   const tabs = Array.from({ length: Math.max(examples.length, current + 1) }, (_, index): [string, string] => [
     String(index),
     String(index + 1),
@@ -116,14 +119,16 @@ export function ExamplePanel({ lesson }: { lesson: Lesson }): VNode {
       <div class="panel-body stack">
         {preview.error && <Notice tone="bad">{preview.error.message}</Notice>}
         <ul class="slots">
-          {slots.map((slot) => (
-            <SlotEditor
-              key={slot.path}
-              lesson={lesson}
-              slot={slot}
-              removable={isNew(slot) && Object.keys(lesson.fields).length > 1}
-            />
-          ))}
+          {slots
+            .toSorted((a, b) => wasFound(b) - wasFound(a))
+            .map((slot) => (
+              <SlotEditor
+                key={slot.path}
+                lesson={lesson}
+                slot={slot}
+                removable={isNew(slot) && Object.keys(lesson.fields).length > 1}
+              />
+            ))}
         </ul>
         {topic?.source !== 'file' && <AddField lesson={lesson} />}
         {preview.data?.notes.map(({ message }) => (

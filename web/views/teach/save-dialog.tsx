@@ -121,6 +121,8 @@ export function SaveDialog({ lesson, onClose }: SavingProps): VNode | null {
     go('sites', name);
   }
 
+  const ofTopic = (stored ?? subject.topic)?.fields ?? {};
+  const untaught = (fields: Fields): string[] => Object.keys(except(fields, allTaught(lesson)));
   const topicOptions = topics.map(({ name }): [string, string] => [name, name]);
   return (
     <Dialog title="Save the site" confirm="Save and run" wide onConfirm={save} onClose={onClose}>
@@ -166,7 +168,7 @@ export function SaveDialog({ lesson, onClose }: SavingProps): VNode | null {
       </div>
       <Trial
         site={siteIn(`trial-${subject.page.id}`)}
-        untaught={Object.keys(except({ ...lesson.fields, ...stored?.fields }, allTaught(lesson)))}
+        untaught={{ ofTopic: untaught(ofTopic), others: untaught(except(lesson.fields, ofTopic)) }}
       />
     </Dialog>
   );

@@ -5,38 +5,39 @@ import { Working } from '../../components/badge.js';
 import { Button } from '../../components/button.js';
 import { Notice } from '../../components/states.js';
 import { missingOfLogin, type SiteSettings } from '../../components/site-form.js';
-import { formatCount, formatValue, plural } from '../../format.js';
+import { anyOf, formatCount, formatValue, plural } from '../../format.js';
 import { Caveats, useConsequences } from '../site/consequences.js';
 
 type NewSite = SiteSettings & { page: string };
+
+/** The fields with no value in the preview: those that the topic has, and those that are dropped. */
+type Untaught = Record<'ofTopic' | 'others', string[]>;
 
 /** The trial itself stops after a few pages. */
 const CAPPED = 'page-cap';
 
 /** A field that has no value in the preview may still get one: Rewrap knows the parts of a product. */
-function Untaught({ names, of: { changes } }: { names: string[]; of: Consequences }): VNode | null {
-  if (names.length === 0 || changes.length === 0) return null;
+function UntaughtFields({ names, of: { changes, lacks } }: { names: Untaught; of: Consequences }): VNode | null {
   const sampleOf = (name: string): string =>
     formatValue(changes.find(({ data }) => data?.[name] !== undefined)?.data?.[name]);
-  const left = names.filter((name) => !sampleOf(name));
+  const found = names.ofTopic.filter(sampleOf);
+  const left = [...lacks, ...names.others];
+  if (changes.length === 0 || found.length + left.length === 0) return null;
   return (
     <Notice tone="info">
-      {names.filter(sampleOf).map((name) => (
+      {found.map((name) => (
         <p>
           Rewrap also found {name}, such as <bdi>{sampleOf(name)}</bdi>.
         </p>
       ))}
       {left.length > 0 && (
-        <p>
-          There is no value for {left.join(', ')}, so {left.length > 1 ? 'they are' : 'it is'} left out. What only a
-          record's own page shows can be clicked there.
-        </p>
+        <p>No {anyOf(left)} will be read. To have one, cancel and click it, on the list or on a record's own page.</p>
       )}
     </Notice>
   );
 }
 
-function Expectation({ of, untaught }: { of: Consequences; untaught: string[] }): VNode {
+function Expectation({ of, untaught }: { of: Consequences; untaught: Untaught }): VNode {
   const [run] = of.runs;
   const others = of.runs.map((each) => ({ ...each, warnings: each.warnings.filter(({ code }) => code !== CAPPED) }));
   const goesOn = run?.warnings.some(({ code }) => code === CAPPED);
@@ -53,7 +54,7 @@ function Expectation({ of, untaught }: { of: Consequences; untaught: string[] })
             : `Rewrap found ${plural(run.pages, 'page')}, and tried ${run.pages > 1 ? 'them all' : 'it'}.`}
         </Notice>
       )}
-      <Untaught names={untaught} of={of} />
+      <UntaughtFields names={untaught} of={of} />
       <Caveats of={{ ...of, runs: others }} />
     </>
   );
@@ -63,7 +64,7 @@ function Expectation({ of, untaught }: { of: Consequences; untaught: string[] })
 const asTried = ({ schedule: _schedule, timezone: _timezone, ...site }: NewSite): NewSite => site;
 
 /** How the first run of a site that is not saved yet would go. Only a person has it tried again: a login may be half typed. */
-export function Trial({ site, untaught }: { site: NewSite; untaught: string[] }): VNode {
+export function Trial({ site, untaught }: { site: NewSite; untaught: Untaught }): VNode {
   const missing = missingOfLogin(site);
   const [tried, setTried] = useState(missing ? undefined : asTried(site));
   const { data, busy, error } = useConsequences(`trial-${site.page.slice(0, 8)}`, tried && { add: tried });
