@@ -8,6 +8,7 @@ import type { CrawlSettings } from '../../src/crawl/settings.js';
 import { walkSite } from '../../src/crawl/walk.js';
 import { InputError } from '../../src/engine/page/input-error.js';
 import type { Page } from '../../src/engine/page/page.js';
+import { stateOfPage } from '../../src/engine/trust/inspect.js';
 
 export interface SampleOptions extends CrawlContext {
   /** Pages beyond the start pages and `also`. */
@@ -42,8 +43,11 @@ export async function samplePages(site: CrawlSettings, options: SampleOptions): 
     maxPages: first.length + site.start.length + (site.sitemaps?.length ?? 0) + count,
     async visit(target, tools) {
       const { page } = await tools.open(await tools.request(target));
+      const parse = parseOnce(page, site);
+      // The page after a listing's last would count against any rules, since they find nothing on it.
+      if (target.index > 0 && stateOfPage(parse())?.state === 'empty') return { found: [] };
       pages.set(target.id, page);
-      const onward = findOnward(site, target, page, parseOnce(page, site));
+      const onward = findOnward(site, target, page, parse);
       const next = nextPage(site, target, onward);
       return { page, found: [...(next ? [next] : []), ...followedPages(site, target, onward)] };
     },
