@@ -1,55 +1,83 @@
-// The two sides of bench/crawl.js. Each times its own crawl, without its start-up, and reports to its parent.
+// The two sides of bench/crawl.js. Each harvests whenever its parent asks, and times that without its own start-up.
 import assert from 'node:assert/strict';
-import { setTimeout as sleep } from 'node:timers/promises';
-import { FIELDS, LAYOUTS, makeRecords, ORIGIN } from './extract-pages.js';
+import { on } from 'node:events';
+import { FIELDS, LAYOUTS, makeRecords } from './extract-pages.js';
+import { asExample, fieldsOf } from './rig.js';
 
 const [contestant, layout, origin] = process.argv.slice(2);
 
+/** Keeps its last prices in memory, and nothing else. */
 async function cheerio() {
   const { CheerioCrawler } = await import('@crawlee/cheerio');
   const { record, title, brand, price } = LAYOUTS[layout].selectors;
-  const records = [];
+  const known = new Map();
+  let changes;
   const crawler = new CheerioCrawler({
     async requestHandler({ $, request, enqueueLinks }) {
       for (const element of $(record)) {
         const card = $(element);
         const link = card.find(title);
         const url = new URL(link.attr('href'), request.loadedUrl).href;
-        records.push({ title: link.text(), brand: card.find(brand).text(), price: card.find(price).text(), url });
+        const found = { title: link.text(), brand: card.find(brand).text(), price: card.find(price).text(), url };
+        if (known.get(url)?.price !== found.price) changes++;
+        known.set(url, found);
       }
       await enqueueLinks({ selector: 'a.department, a.next' });
     },
   });
-  const began = performance.now();
-  const { requestsFinished } = await crawler.run([`${origin}/`]);
-  return { ms: performance.now() - began, pages: requestsFinished, records: records.length };
+  async function harvest() {
+    changes = 0;
+    const began = performance.now();
+    const { requestsFinished } = await crawler.run([`${origin}/`]);
+    return { ms: performance.now() - began, pages: requestsFinished, changes };
+  }
+  // A second run begins by deleting the files of the first one's queue, which is no part of crawling.
+  async function prepare() {
+    await crawler.requestQueue?.drop();
+    crawler.requestQueue = undefined;
+  }
+  return { prepare, harvest, stop: () => {} };
 }
 
-/** The first harvest, in which every record is new and is published. Learning comes before it, and is not timed. */
+/** A harvest lasts from its run's start to its entry in the stream. Learning comes before the first, and is not timed. */
 async function rewrap() {
   const { startDaemon } = await import('../dist/jobs/daemon.js');
   const { parseConfig } = await import('../dist/src/config/load.js');
-  const examples = makeRecords(3).map((record) => ({ ...record, url: record.url.slice(ORIGIN.length) }));
+  const examples = makeRecords(3).map(asExample);
   const shop = { topic: 'items', start: `${origin}/`, follow: { include: '/category/*' }, delayMs: 0, examples };
-  const settings = {
-    listen: '127.0.0.1:0',
-    logLevel: 'warn',
-    allowPrivateNetwork: true,
-    limits: { maxPages: 100_000 },
-  };
   const daemon = await startDaemon(
-    parseConfig({ ...settings, topics: { items: { fields: FIELDS } }, sites: { shop } }),
+    parseConfig({
+      listen: '127.0.0.1:0',
+      logLevel: 'warn',
+      allowPrivateNetwork: true,
+      limits: { maxPages: 100_000 },
+      topics: { items: { fields: FIELDS } },
+      sites: { shop: { ...shop, schedule: '0 0 29 2 *' } },
+    }),
   );
-  try {
-    while ((await daemon.redis.xlen('rewrap:{items}:runs')) === 0) await sleep(100);
-    const [[id, flat]] = await daemon.redis.xrange('rewrap:{items}:runs', '-', '+', 'COUNT', 1);
-    const field = (name) => flat[flat.indexOf(name) + 1];
-    assert.deepEqual([field('verdict'), field('complete')], ['healthy', 'true']);
-    const records = await daemon.redis.xlen('rewrap:{items}:records');
-    return { ms: parseInt(id) - Date.parse(field('at')), pages: Number(field('pages')), records };
-  } finally {
-    await daemon.stop();
+  const reader = daemon.redis.duplicate();
+  let [lastRun, entries] = ['0', 0];
+  async function harvest() {
+    if (lastRun !== '0') await daemon.operations.run('shop');
+    const [[, [[id, flat]]]] = await reader.xread('COUNT', 1, 'BLOCK', 0, 'STREAMS', 'rewrap:{items}:runs', lastRun);
+    const { verdict, complete, at, pages } = fieldsOf(flat);
+    assert.deepEqual([verdict, complete], ['healthy', 'true']);
+    const before = entries;
+    [lastRun, entries] = [id, await reader.xlen('rewrap:{items}:records')];
+    return { ms: parseInt(id) - Date.parse(at), pages: Number(pages), changes: entries - before };
   }
+  return { harvest, stop: () => (reader.disconnect(), daemon.stop()) };
 }
 
-process.send(await { cheerio, rewrap }[contestant](), () => process.exit());
+const requests = on(process, 'message');
+const { prepare, harvest, stop } = await { cheerio, rewrap }[contestant]();
+try {
+  for await (const [request] of requests) {
+    if (request === 'stop') break;
+    await prepare?.();
+    process.send(await harvest());
+  }
+} finally {
+  await stop();
+}
+process.exit();
