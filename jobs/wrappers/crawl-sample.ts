@@ -8,7 +8,7 @@ import type { CrawlSettings } from '../../src/crawl/settings.js';
 import { walkSite } from '../../src/crawl/walk.js';
 import { InputError } from '../../src/engine/page/input-error.js';
 import type { Page } from '../../src/engine/page/page.js';
-import { stateOfPage } from '../../src/engine/trust/inspect.js';
+import { stateOfPage } from '../../src/engine/trust/pages/page-state.js';
 
 export interface SampleOptions extends CrawlContext {
   /** Pages beyond the start pages and `also`. */
