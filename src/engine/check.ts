@@ -10,6 +10,8 @@ import { verdictOn } from './trust/check/judge.js';
 import { reasonFor, type Reason, type Verdict } from './trust/verdict.js';
 import { usablePages } from './trust/sample.js';
 import { addSummary, advance, emptyTally, type Tally } from './trust/check/tally.js';
+import type { ValueField } from './values/fields.js';
+import { isDoubt } from './wrapper/doubt.js';
 
 const SAMPLE_PAGES = 8;
 /** Two sets of rules seldom agree on every odd record. */
@@ -21,9 +23,10 @@ const TOLERANCE = 0.05;
  */
 function secondOpinion(wrapper: Wrapper, sample: Page[], suspicions: Reason[]): Reason[] {
   const redesigned = suspicions.some(({ code }) => code === 'template-changed');
-  const trees = usablePages(sample, wrapper.settings.limits).filter(
-    (tree) => inspectTree(wrapper, tree).summary.state === 'records',
-  );
+  const read = usablePages(sample, wrapper.settings.limits)
+    .map((tree) => ({ tree, ...inspectTree(wrapper, tree) }))
+    .filter(({ summary }) => summary.state === 'records');
+  const trees = read.map(({ tree }) => tree);
   const fresh = trees.length ? deriveAfresh(wrapper, trees, DEFAULT_TUNING) : undefined;
   if (!fresh?.wrapper) return redesigned ? [reasonFor('unconfirmed', undefined, 1, 0)] : [];
   if (!redesigned && !fresh.trusted) return [];
@@ -32,7 +35,17 @@ function secondOpinion(wrapper: Wrapper, sample: Page[], suspicions: Reason[]): 
     common,
     fields,
   } = compareOutputs(wrapper, fresh.wrapper, trees);
+  // A doubt, or a choice in words that nobody has mapped, is a matter for that value alone.
+  const reported = read
+    .flatMap(({ records }) => records.flatMap(({ problems }) => problems))
+    .filter(
+      (problem) =>
+        !redesigned && (isDoubt(problem) || (wrapper.fields[problem.field] as ValueField)?.type === 'choice'),
+    );
+  const isNews = (name: string, found: string): boolean =>
+    !reported.some(({ field, text }) => field === name && text === found);
   const reasons = [...fields]
+    .map(([name, pairs]) => [name, pairs.filter(([found]) => isNews(name, found))] as const)
     .filter(([, pairs]) => pairs.length > TOLERANCE * common)
     .map(([name, [[found, expected]]]) => reasonFor('values-differ', name, expected, found));
   return common < (1 - TOLERANCE) * Math.max(present, derived)

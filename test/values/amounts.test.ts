@@ -83,10 +83,14 @@ describe('a price box that changes after learning', () => {
     [`<b>$30.00</b> <del>${tag(45)}</del>`, { amount: 30 }],
     [`${tag(45)} <em class="sale">$30.00</em>`, { amount: 30 }],
     [`${tag(45)} <em class="price--promo">$30.00</em>`, { amount: 30 }],
-    [`${tag(45)} <em class="promo">$30.00</em>`, { amount: 45 }],
     [`${tag(45)} <em class="sale">A gift with every $30.00</em>`, { amount: 45 }],
     [`${tag(45)} – ${tag(60)}`, { amount: 45, max: 60 }],
   ])('%s', (box, price) => {
     expect(extract(wrapper, page(box))[5].data.price).toEqual({ ...price, currency: 'USD' });
+  });
+
+  test('an amount that is only called a promotion leaves the price in doubt', () => {
+    const { data, problems } = extract(wrapper, page(`${tag(45)} <em class="promo">$30.00</em>`))[5];
+    expect([data.price, problems[0].code]).toEqual([undefined, 'doubtful-value']);
   });
 });

@@ -1,5 +1,6 @@
 import { maskNumbers } from '../page/marks.js';
 import { groupBy } from '../page/statistics.js';
+import { isInTeaser } from '../page/teasers.js';
 import { collapse, nearestText, nodeText } from '../page/text.js';
 import { NONE, type Range, type Tree } from '../page/tree.js';
 import { remembering } from '../vocabulary/meaning.js';
@@ -22,6 +23,8 @@ export interface Trait {
   kind: 'own' | 'beside' | 'other' | 'words' | 'line' | 'place';
   node: number;
 }
+
+export const isAmount = ({ kind }: Trait): boolean => kind === 'beside' || kind === 'other';
 
 const MAX_CARD_NODES = 400;
 /** On a page of its own, a price's setting is the largest element around it with no more nodes than this. */
@@ -67,6 +70,7 @@ export function phraseAround(text: string, amount: string | undefined, others: H
   return WORDS_BEFORE.exec(before.slice(-MAX_PHRASE_LENGTH))![0] + found + WORDS_AFTER.exec(after)![0];
 }
 
+const signIn = (text: string): string => text.replace(/[\d\s.,'’-]+/g, '');
 const digitsOf = (text: string): string => text.replace(/\D+/g, '');
 
 function mayBeAmount(tree: Tree, node: number): boolean {
@@ -83,13 +87,34 @@ function mayBeAmount(tree: Tree, node: number): boolean {
   return stop - start <= MAX_SIGN_LENGTH && /\p{Sc}/u.test(tree.rawText(node));
 }
 
+/** Whether a text has a site's currency sign, or is a bare number with that sign in the next text or the last. */
+function hasSign(tree: Tree, node: number, sign: string): boolean {
+  const text = tree.rawText(node);
+  if (text.includes(sign)) return true;
+  if (/[^\d\s.,]/.test(text)) return false;
+  return [nearestText(tree, node - 1, -1), nearestText(tree, node + 1, 1)].some(
+    (other) => other !== NONE && signIn(nodeText(tree, other)) === sign && !/\d/.test(tree.rawText(other)),
+  );
+}
+
+/** Whether an element has, outside one of its parts, a row of other products. */
+function holdsOthers(tree: Tree, element: number, part: number): boolean {
+  for (let node = element + 1; node < tree.end[element]; node++) {
+    if (node === part) node = tree.end[part] - 1;
+    else if (tree.isText(node) && mayBeAmount(tree, node) && isInTeaser(tree, node, part)) return true;
+  }
+  return false;
+}
+
 /** What a reader takes in with a value: its card, or on a page of its own the box around it. */
 export function settingOf({ territory }: FoundRecord, node: number, scope: Scope = 'inside'): Range {
   const { tree, element, free } = territory;
   const card = element.from > 0 && rangesOf(territory, scope).find(({ from, to }) => node >= from && node < to);
   if (card && card.to - card.from <= MAX_CARD_NODES) return card;
   let box = tree.isText(node) ? tree.parent[node] : node;
-  while (tree.parent[box] > 0 && tree.end[tree.parent[box]] - tree.parent[box] <= MAX_BOX_NODES) box = tree.parent[box];
+  const fits = (above: number): boolean =>
+    above > 0 && tree.end[above] - above <= MAX_BOX_NODES && !holdsOthers(tree, above, box);
+  while (fits(tree.parent[box])) box = tree.parent[box];
   if (tree.end[box] - box > MAX_BOX_NODES) box = node;
   // A lone element may stand among its labels in something large.
   const slack = tree.end[box] - box <= 3 ? 3 : 0;
@@ -109,8 +134,8 @@ function kindOfLabel(tree: Tree, label: number, value: number): Trait['kind'] | 
     if (name === 'button' || group === 'HTML_HEADING') return undefined;
     isApart ||= block || name === 'a';
   }
-  for (let node = Math.min(label, value); node < Math.max(label, value); node++) isApart ||= tree.tag[node].block;
-  for (let above = tree.parent[value]; above !== common; above = tree.parent[above]) isApart ||= tree.tag[above].block;
+  for (let node = Math.min(label, value); node < Math.max(label, value); node++)
+    isApart ||= tree.tag[node].name === 'br';
   return isApart ? 'line' : 'words';
 }
 
@@ -129,7 +154,7 @@ const sizeOf = (text: string): number => Number(digitsOf((text.match(NUMERAL)?.[
 export function priceTraits(tree: Tree, { from, to }: Range, hit: Hit | undefined, others: Hit[]): Trait[] {
   const traits: Trait[] = [];
   const digits = hit ? digitsOf(hit.text) : '';
-  const sign = hit?.text.replace(/[\d\s.,'’-]+/g, '');
+  const sign = hit && signIn(hit.text);
   const isTaken = (node: number): boolean =>
     others.some((other) => tree.holds(other.node, node) && !(hit && tree.holds(other.node, hit.node)));
   const amounts: Trait[] = [];
@@ -138,9 +163,13 @@ export function priceTraits(tree: Tree, { from, to }: Range, hit: Hit | undefine
     if (!tree.isText(node) || !mayBeAmount(tree, node)) continue;
     const text = tree.rawText(node);
     const isInside = hit !== undefined && tree.holds(hit.node, node) && tree.end[hit.node] - hit.node <= MAX_BOX_NODES;
-    if (!(isInside || MONEY.test(text) || (sign && text.includes(sign))) || isTaken(node)) continue;
+    const isMoney = MONEY.test(text) || Boolean(sign && hasSign(tree, node, sign));
+    if (!(isInside || isMoney) || isTaken(node)) continue;
     const own = digitsOf(text);
-    const isOwn = hit !== undefined && (own ? digits.includes(own) || own.includes(digits) : isInside);
+    // Markup may cut a price into its whole part, its cents and its sign.
+    const isPiece = digits.includes(own) && (own ? signIn(text).length <= MAX_SIGN_LENGTH / 2 : isInside);
+    const isOwn = hit !== undefined && (isPiece || (own !== '' && own.includes(digits)));
+    if (!isOwn && !isMoney) continue;
     if (!isOwn && !MONEY.test(text) && others.some((other) => text.includes(other.text))) continue;
     const parent = tree.parent[node];
     const outer = isOwn && parent > from + 1 ? `${holderOf(tree, tree.parent[parent])} ` : '';

@@ -46,8 +46,8 @@ function contenders(plain: Amount[], former: Amount[]): Amount[] {
   const { currency } = preferring(left, ({ named }) => named)[0].price;
   const different = new Map<number, Amount>();
   for (const amount of left.filter(({ price }) => price.currency === currency)) {
-    const known = different.get(sizeOf(amount)) ?? amount;
-    different.set(sizeOf(amount), amount.label === 'reduced' ? { ...known, label: amount.label } : known);
+    const known = different.get(sizeOf(amount));
+    if (!known || (amount.label === 'reduced' && known.label !== 'reduced')) different.set(sizeOf(amount), amount);
   }
   return [...different.values()];
 }

@@ -1,10 +1,11 @@
 import { classesOf, maskNumbers } from '../../page/marks.js';
 import { nodeText } from '../../page/text.js';
-import { masked, type Trait } from '../../profile/traits.js';
+import { masked, settingOf, type Trait } from '../../profile/traits.js';
 import type { Wrapper } from '../../profile/wrapper.js';
 import type { RecordText, ValueField } from '../../values/fields.js';
 import { availabilityIn } from '../../values/offer.js';
 import { productPartsOf } from '../../values/product-topic.js';
+import { BUY, IN_STOCK, SOLD_OUT } from '../../vocabulary/stock.js';
 import type { FoundRecord } from '../../wrapper/apply.js';
 import { signsOf, stockOf } from '../../wrapper/product-record.js';
 import type { Extracted, PageReading } from '../../wrapper/extract.js';
@@ -16,11 +17,17 @@ const MAX_CARD_NODES = 400;
 const MAX_VALUE_NODES = 12;
 const LACKS_SIGN = 'lacks its sign, and has ';
 
-/** The classes and short texts of a card, any of which may be a sign under a new name. */
-function marksIn({ territory: { tree, element }, values }: FoundRecord): Set<string> {
+/** The classes and short texts of a card, or of the box of a page's price, any of which may be a sign under a new name. */
+function marksIn(record: FoundRecord, beside: string): Set<string> {
+  const {
+    territory: { tree, element },
+    values,
+  } = record;
+  const [hit] = values[beside] ?? Object.values(values)[0];
+  const { from, to } = element.from > 0 ? element : settingOf(record, hit.node);
   const hosts = Object.values(values).flatMap(([{ node }]) => (tree.end[node] - node <= MAX_VALUE_NODES ? node : []));
   const marks = new Set<string>();
-  for (let node = element.from; node < Math.min(element.to, element.from + MAX_CARD_NODES); node++) {
+  for (let node = from; node < Math.min(to, from + MAX_CARD_NODES); node++) {
     for (const word of classesOf(tree, node)) marks.add(`.${maskNumbers(word)}`);
     if (tree.isText(node) && !hosts.some((host) => tree.holds(host, node))) marks.add(masked(nodeText(tree, node)));
   }
@@ -37,14 +44,17 @@ export function choiceWitnesses(
   const signs = rules && 'signs' in rules ? rules : undefined;
   const parts = productPartsOf(fields);
   const options = (fields[name] as ValueField).values ?? signs?.signs.map(({ value }) => value) ?? [];
+  const marksOf = (record: FoundRecord): Set<string> => marksIn(record, parts.price ?? layout.records.lead);
   let suspects: Set<string> | undefined;
   /** The marks of known records that have lost their sign, on a page where no record has kept it. */
   const suspectMarks = (): Set<string> => {
     const isUnsigned = ({ text }: Extracted): boolean => text[name] === signs?.otherwise;
     const lost = (record: Extracted): boolean => (knownAs(record)?.[name] ?? record.text[name]) !== record.text[name];
     const changed = records.every(isUnsigned) ? found.filter((_, index) => lost(records[index])) : [];
-    const [first = new Set<string>(), ...rest] = changed.map(marksIn);
-    return new Set([...first].filter((mark) => rest.every((marks) => marks.has(mark))));
+    const [first = new Set<string>(), ...rest] = changed.map(marksOf);
+    const confirms = (mark: string): boolean =>
+      availabilityIn(signs?.otherwise) === 'in' && !SOLD_OUT.in(mark) && (IN_STOCK.in(mark) || BUY.in(mark));
+    return new Set([...first].filter((mark) => !confirms(mark) && rest.every((marks) => marks.has(mark))));
   };
 
   function traits(record: FoundRecord, { data }: Extracted): Trait[] {
@@ -61,15 +71,15 @@ export function choiceWitnesses(
     if (element.from === 0) {
       const stock = availability && stockOf(record, parts);
       const differs = stock && !stock.disputed && stock.availability !== availability;
-      return differs ? [trait(`is ${data[name]} on a page that says otherwise`)] : [];
+      if (differs) return [trait(`is ${data[name]} on a page that says otherwise`)];
     }
     if (hit.text !== signs.otherwise) return [];
     const opposite = availability === 'in' ? 'sold-out' : 'in-stock';
     return [
-      ...(availability ? signsOf(record, parts) : [])
+      ...(availability && element.from > 0 ? signsOf(record, parts) : [])
         .filter((sign) => sign.says === opposite)
         .map((sign) => trait(`is ${data[name]} despite ${sign.name}`)),
-      ...[...marksIn(record)].map((mark) => trait(LACKS_SIGN + mark, 'other')),
+      ...[...marksOf(record)].map((mark) => trait(LACKS_SIGN + mark, 'other')),
     ];
   }
 

@@ -1,8 +1,8 @@
 import { textOf } from '../../page/text.js';
 import type { Tree } from '../../page/tree.js';
 import { always, factOf, frameChange, type Fact } from '../../profile/frame.js';
-import { sameValues } from '../../profile/known-records.js';
-import { isFull } from '../../profile/lexicon.js';
+import { namingFields, sameValues } from '../../profile/known-records.js';
+import { identityOf, isFull, recordsByValue } from '../../profile/lexicon.js';
 import { settingOf } from '../../profile/traits.js';
 import type { Wrapper } from '../../profile/wrapper.js';
 import { spread } from '../../page/statistics.js';
@@ -46,7 +46,7 @@ function movesOf(
 }
 
 export function otherSetting(
-  { profile: { setting, runs }, lexicon }: Wrapper,
+  { profile: { setting, runs }, lexicon, fields }: Wrapper,
   tree: Tree,
   reading: PageReading,
   name: string,
@@ -61,7 +61,13 @@ export function otherSetting(
   const currency = changed('currency');
   if (currency.length) return { changes: currency, certain: true };
 
-  const moves = movesOf(reading, name, knownAs);
+  // On another host a record has another address, and is known by its name alone.
+  const namesakeOf = ({ text }: Extracted): RecordText | undefined =>
+    namingFields(fields, lexicon).flatMap(
+      (each) => recordsByValue(lexicon, each).get(identityOf(text, [each])) ?? [],
+    )[0];
+  const isElsewhere = changed('host').length > 0;
+  const moves = movesOf(reading, name, (record) => knownAs(record) ?? (isElsewhere ? namesakeOf(record) : undefined));
   const moved = moves.filter(Boolean);
   const together = moved.length >= Math.max(Math.min(MANY, reading.records.length), MOVED_TOGETHER * moves.length);
   const isTooNew = moves.length < Math.min(MANY, reading.records.length);
