@@ -70,7 +70,7 @@ export function phraseAround(text: string, amount: string | undefined, others: H
   return WORDS_BEFORE.exec(before.slice(-MAX_PHRASE_LENGTH))![0] + found + WORDS_AFTER.exec(after)![0];
 }
 
-const signIn = (text: string): string => text.replace(/[\d\s.,'’-]+/g, '');
+export const signIn = (text: string): string => text.replace(/[\d\s.,'’-]+/g, '');
 const digitsOf = (text: string): string => text.replace(/\D+/g, '');
 
 function mayBeAmount(tree: Tree, node: number): boolean {
@@ -150,11 +150,17 @@ function isNextTo(tree: Tree, node: number, first: number, last: number): boolea
 /** The whole part of the first number in a text, which is enough to tell the higher of two prices. */
 const sizeOf = (text: string): number => Number(digitsOf((text.match(NUMERAL)?.[0] ?? '').replace(/[.,]\d\d?$/, '')));
 
-/** The traits of a price. Without `hit`, those of a record that has none. `others` are its other values. */
-export function priceTraits(tree: Tree, { from, to }: Range, hit: Hit | undefined, others: Hit[]): Trait[] {
+/** The traits of a price. Without `hit`, those of a record that has none, in which `pageSign` tells an amount. */
+export function priceTraits(
+  tree: Tree,
+  { from, to }: Range,
+  hit: Hit | undefined,
+  others: Hit[],
+  pageSign?: string,
+): Trait[] {
   const traits: Trait[] = [];
   const digits = hit ? digitsOf(hit.text) : '';
-  const sign = hit && signIn(hit.text);
+  const sign = hit ? signIn(hit.text) : pageSign;
   const isTaken = (node: number): boolean =>
     others.some((other) => tree.holds(other.node, node) && !(hit && tree.holds(other.node, hit.node)));
   const amounts: Trait[] = [];

@@ -71,7 +71,11 @@ function roleBefore(text: string, inSentence: boolean): Role | undefined {
   if (ends(words.SAVE)) return 'saving';
   if (words.OVER.ends(text) || (words.SHIPPING.in(text) && words.FROM.ends(text))) return 'threshold';
   if (text.endsWith('+') || (ends(words.SHIPPING) && !words.FREE.in(text))) return 'threshold';
-  if (holds(words.INSTALMENT) || words.PERIOD.is(text) || /(?:^|\s)\d\d? ?[x×](?: \p{L}{2})?$/iu.test(text)) {
+  if (
+    holds(words.INSTALMENT) ||
+    (words.PERIOD.is(text) && text[0] !== '/') ||
+    /(?:^|\s)\d\d? ?[x×](?: \p{L}{2})?$/iu.test(text)
+  ) {
     return 'instalment';
   }
   if (holds(words.UNIT_PRICE) || (text.endsWith('=') && words.MEASURE.ends(text))) return 'unit';

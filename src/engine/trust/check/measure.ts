@@ -19,6 +19,7 @@ import {
   addCounter,
   count,
   emptyColumn,
+  columnOf,
   emptyTotals,
   type Column,
   type Totals,
@@ -157,15 +158,17 @@ function countBorrowed(totals: Totals, { fields, lexicon }: Wrapper, { records, 
   }
 }
 
-function compareWithKnown(totals: Totals, { fields, lexicon }: Wrapper, { records, knownAs }: Hearing): void {
+function compareWithKnown(totals: Totals, { fields, lexicon, profile }: Wrapper, { records, knownAs }: Hearing): void {
   const compared = valueFields(fields);
   for (const record of lexicon.records.length ? spread(records, MAX_RECOGNISED_RECORDS) : []) {
     const known = knownAs(record);
     if (!known) continue;
     count(totals.counts, 'known');
-    const agreements = compared.map(([name, field]) =>
-      isHeldBack(record, name) ? undefined : agreementOf(name, field, record.text, known),
-    );
+    const agreements = compared.map(([name, field]) => {
+      const agreement = isHeldBack(record, name) ? undefined : agreementOf(name, field, record.text, known);
+      // A price and an old price take each other's values whenever a sale begins or ends. Their witnesses know better.
+      return agreement === 'traded' && field.type === 'price' && columnOf(profile, name).shapes ? 'changed' : agreement;
+    });
     const isSwap = agreements.filter((agreement) => agreement === 'traded').length > 1;
     agreements.forEach((agreement, index) => {
       const { counts } = totals.columns[compared[index][0]];

@@ -74,7 +74,12 @@ const turnedConstant: Signal = ({ name, field, now, usual, run }) => {
   const least = countOf(run.counts, 'pages') < 2 ? 0.8 : 0.5;
   const varied = field.type !== 'date' && field.type !== 'choice' && !field.many && expected > least;
   return (
-    varied && oneAPage && found <= 0.25 && has(usual, 'values', 4) && reasonFor('field-constant', name, expected, found)
+    varied &&
+    oneAPage &&
+    has(now, 'values', 1) &&
+    found <= 0.25 &&
+    has(usual, 'values', 4) &&
+    reasonFor('field-constant', name, expected, found)
   );
 };
 

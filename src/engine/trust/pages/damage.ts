@@ -1,7 +1,8 @@
 import { misreadMessage } from '../../page/page.js';
 import { isInTeaser } from '../../page/teasers.js';
 import type { Tree } from '../../page/tree.js';
-import { countOf } from '../../profile/totals.js';
+import { frameChange } from '../../profile/frame.js';
+import { countOf, type Counter } from '../../profile/totals.js';
 import type { Wrapper } from '../../profile/wrapper.js';
 import { textsOf, valueFields, type RecordText } from '../../values/fields.js';
 import { statedOfPage } from '../../values/stated-products.js';
@@ -17,6 +18,7 @@ const GARBLED = new RegExp(
   String.raw`[ÂÃÄÅÎÏÐÑ×ØÙ]${CONTINUING}|[à-ï]${CONTINUING}{2}|(?:[РС][\xa1-\xbf‚ЂЃ‡€Њ‹ЏѕЅєёіїј]){2}|\ufffd|\p{Ll}\?\p{Ll}|(?:^|\s)\?{3}`,
   'u',
 );
+const MIN_NEW_TEXTS = 10;
 const NOT_ASCII = /[^ -~]/;
 
 const textValues = ({ fields }: Wrapper, record: RecordText): string[] =>
@@ -46,13 +48,20 @@ function isList(tree: Tree, { layout, found: [record], records: [extracted], kno
   return borrows && !knownAs(extracted) && !statedOfPage(tree, lead?.text).some(({ listed }) => !listed);
 }
 
+/** A listing that breaks off before its first record shows only the start of its frame. One with much else is another design. */
+function isOtherDesign(setting: Counter, tree: Tree, { layout, found }: Hearing): boolean {
+  if (!layout.records.anchor || found.length) return false;
+  const { usual, lost, gained } = frameChange(setting, tree, []);
+  return gained.length > Math.max(MIN_NEW_TEXTS, usual - lost.length);
+}
+
 export function damageOf(wrapper: Wrapper, tree: Tree, hearing: Hearing): Reason | undefined {
   const { setting } = wrapper.profile;
   const { url } = tree.page;
   const misread = tree.page.isMisread && JSON.stringify(hearing.records.map(({ text }) => text)).includes('\ufffd');
   if (misread) return { code: 'garbled-encoding', message: misreadMessage(tree.page) };
   if (!setting) return undefined;
-  if (tree.cutOff && !countOf(setting, 'cutOff'))
+  if (tree.cutOff && !countOf(setting, 'cutOff') && !isOtherDesign(setting, tree, hearing))
     return { code: 'cut-off', message: `${url} breaks off before its end, which the site's pages never did.` };
   const found = garbledValue(wrapper, hearing);
   if (found) {

@@ -65,7 +65,7 @@ export function choiceWitnesses(
     if (!signs) {
       const isCut = 'ways' in rules && !rules.builtIn && tree.end[hit.node] - hit.node <= MAX_VALUE_NODES;
       const [whole, part] = [isCut ? masked(nodeText(tree, hit.node)) : '', masked(hit.text)];
-      return whole !== part && whole.includes(part) ? [trait(`${data[name]} is in ${whole}`)] : [];
+      return whole !== part && whole.includes(part) ? [trait(`says "${whole}" for ${data[name]}`)] : [];
     }
     const availability = name === parts.availability ? availabilityIn(data[name]) : undefined;
     if (element.from === 0) {
@@ -89,7 +89,9 @@ export function choiceWitnesses(
     const read = String(data[name]);
     const candidates = [...new Set([...options, read])].map((value) => ({ id: value, text: value, value }));
     // A record that has just sold out equals its past too, if its new sign is not understood.
-    return { open: fresh.filter(isOpen), candidates, read, alone: false };
+    const open = fresh.filter(isOpen);
+    const reason = `may be misread: the record ${open[0]?.name}`;
+    return { open, reason, candidates, read, alone: false };
   }
 
   return { traits, hear };

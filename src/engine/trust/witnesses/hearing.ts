@@ -45,17 +45,12 @@ function doubtOf(
   field: string,
   cause: Doubt['cause'],
   news: string[],
-  { candidates, read, alone }: Omit<Testimony, 'open'>,
+  { candidates, read, alone, reason }: Omit<Testimony, 'open'>,
 ): Doubt {
   const [hit] = record.values[field] ?? Object.values(record.values)[0];
   const text = textsOf(extracted.text, field)[0] ?? '';
   const shape = [...new Set(news)].slice(0, MAX_TRAITS_IN_SHAPE).join(SHAPE_SEPARATOR);
-  const why = {
-    setting: `stands in a setting that is new on this site: ${shape}`,
-    currency: `${shape}, which is new on this site`,
-    page: `may be someone else's: its page ${news.join(' and ')}`,
-  };
-  const message = text ? `"${text}" ${why[cause]}` : `No ${field} was read, but the record shows an amount: ${shape}`;
+  const message = text ? `"${text}" ${reason}` : `No ${field} was read, but the record ${reason}`;
   const card = textOf(record.territory.tree, settingOf(record, hit.node)).slice(0, MAX_CARD_LENGTH);
   return { code: 'doubtful-value', field, text, message, cause, shape, card, candidates, read, alone };
 }
@@ -139,7 +134,10 @@ function doubtForeign(wrapper: Wrapper, tree: Tree, hearing: Hearing, name: stri
     const answer = answerFor(wrapper, name, [...news]);
     if (answer?.candidate) continue;
     const candidates = [{ id: 'read', text: text[name] as string, value }];
-    const doubt = doubtOf(each, name, cause, [...news], { candidates, read: 'read', alone: !setting?.certain });
+    const reason = isForeign
+      ? `${news[0]}, which is new on this site`
+      : `may be someone else's: its page ${news.join(' and ')}`;
+    const doubt = doubtOf(each, name, cause, [...news], { candidates, read: 'read', alone: !setting?.certain, reason });
     each.extracted.problems = [
       ...problems.filter((problem) => !isDoubt(problem) || problem.field !== name),
       answer ? { ...doubt, refused: true } : doubt,

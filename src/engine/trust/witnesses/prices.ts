@@ -1,8 +1,9 @@
 import { signatureOf } from '../../page/marks.js';
 import { isInTeaser } from '../../page/teasers.js';
+import { nodeText } from '../../page/text.js';
 import type { Range, Tree } from '../../page/tree.js';
 import { columnOf, ratio } from '../../profile/totals.js';
-import { hasNewClass, holderOf, isAmount, priceTraits, settingOf, type Trait } from '../../profile/traits.js';
+import { hasNewClass, holderOf, isAmount, priceTraits, settingOf, signIn, type Trait } from '../../profile/traits.js';
 import type { Wrapper } from '../../profile/wrapper.js';
 import type { Amount } from '../../values/amounts.js';
 import { valueFields, type Price, type ValueField } from '../../values/fields.js';
@@ -21,6 +22,7 @@ import type { Testimony, Witnesses } from './testimony.js';
 /** A kind of witness counts on a site where it has agreed with this share of the values. */
 const AGREED = { meaning: 0.5, structuredData: 0.95 };
 const MAX_CANDIDATES = 8;
+const MAX_QUOTE_LENGTH = 60;
 const MAX_PLACE_LEVELS = 6;
 
 const amountOf = ({ data }: Extracted, name: string): number | undefined => (data[name] as Price | undefined)?.amount;
@@ -35,6 +37,15 @@ function candidatesOf(tree: Tree, amounts: Amount[]): Map<Amount, Candidate> {
   );
 }
 
+function reasonOf(tree: Tree, open: Trait[], hit: Hit | undefined): string {
+  const texts = open
+    .map(({ node }) => nodeText(tree, node).slice(0, MAX_QUOTE_LENGTH))
+    .filter((text) => !hit?.text.includes(text));
+  const quoted = [...new Set(texts)].map((text) => `"${text}"`).join(' and ');
+  if (!hit) return `shows ${quoted}`;
+  return quoted ? `stands with ${quoted}, which is new on this site` : 'is marked up in a way that is new on this site';
+}
+
 /** The elements between a value and what it shares with the first value of its page. */
 function placeOf({ territory: { tree } }: FoundRecord, node: number, lead: number): Trait {
   const path: string[] = [];
@@ -43,7 +54,7 @@ function placeOf({ territory: { tree } }: FoundRecord, node: number, lead: numbe
   return { name: `in ${path.slice(-MAX_PLACE_LEVELS).join(' ')}`, kind: 'place', node };
 }
 
-export function priceWitnesses(wrapper: Wrapper, { layout }: PageReading, name: string): Witnesses {
+export function priceWitnesses(wrapper: Wrapper, { layout, found }: PageReading, name: string): Witnesses {
   const { fields, settings } = wrapper;
   const parts = productPartsOf(fields);
   const priced = valueFields(fields).flatMap(([other, { type }]) => (type === 'price' ? other : []));
@@ -60,6 +71,8 @@ export function priceWitnesses(wrapper: Wrapper, { layout }: PageReading, name: 
   );
   const { min = -Infinity, max = Infinity } = fields[name] as ValueField;
 
+  const pageSign = signIn(found.find(({ values }) => values[name])?.values[name][0].text ?? '');
+
   const leadOf = ({ values, territory }: FoundRecord): number =>
     values[layout.records.lead]?.[0].node ?? territory.anchor;
   const nodeOf = (record: FoundRecord): number =>
@@ -75,9 +88,9 @@ export function priceWitnesses(wrapper: Wrapper, { layout }: PageReading, name: 
     const { tree, element } = record.territory;
     const [hit, node] = [record.values[name]?.[0], nodeOf(record)];
     if (node >= tree.markupSize || (!hit && !(part && rules))) return [];
-    const found = priceTraits(tree, rangeOf(record), hit, othersOf(record));
-    if (hit && element.from === 0) found.push(placeOf(record, node, leadOf(record)));
-    return part === 'price' || !hit ? found : found.filter((trait) => !isAmount(trait));
+    const all = priceTraits(tree, rangeOf(record), hit, othersOf(record), pageSign);
+    if (hit && element.from === 0) all.push(placeOf(record, node, leadOf(record)));
+    return part === 'price' || !hit ? all : all.filter((trait) => !isAmount(trait));
   }
 
   const trusts = (what: string, asked: string, least: number): boolean => ratio(column, what, asked) >= least;
@@ -119,12 +132,13 @@ export function priceWitnesses(wrapper: Wrapper, { layout }: PageReading, name: 
     const isOnlyLine = fresh.every(({ kind }) => kind !== 'own') && unexplained.every(({ kind }) => kind === 'line');
     return {
       open,
+      reason: borrowed.length ? "stands in another product's card" : reasonOf(tree, open, hit),
       candidates: [...new Set([...shown.values(), ...(own ? [own] : [])])],
       read: own?.id,
       alone,
       slight: alone && (restyled.length > 0 || isOnlyLine),
       chosen: choice && choice.price.amount >= min && choice.price.amount <= max ? shown.get(choice) : undefined,
-      contradicted: borrowed.length > 0 || meaning.better !== undefined || meaning.isUnlikely,
+      contradicted: borrowed.length > 0 || meaning.better !== undefined || meaning.meansOther || meaning.isUnlikely,
     };
   }
 

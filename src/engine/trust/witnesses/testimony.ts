@@ -8,6 +8,8 @@ import type { Extracted } from '../../wrapper/extract.js';
 export interface Testimony extends Pick<Doubt, 'candidates' | 'read' | 'alone'> {
   /** The new traits that nothing accounts for. With none, the value stands. */
   open: Trait[];
+  /** Why what is open calls for a doubt, in words for a person. Reads on from the value. */
+  reason: string;
   /** What is open is as likely mere styling, so it matters only where the value has changed with it. */
   slight?: boolean;
   /** The page shows that this is the value, whatever the rules read. */
