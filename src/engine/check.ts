@@ -4,6 +4,7 @@ import type { Page } from './page/page.js';
 import { parsePage } from './page/parse.js';
 import type { Tree } from './page/tree.js';
 import { compareOutputs } from './profile/compare.js';
+import { addTotals, columnOf, countOf, emptyTotals } from './profile/totals.js';
 import type { Wrapper } from './profile/wrapper.js';
 import { inspect, inspectPage, inspectTree, type Inspection } from './trust/check/inspect.js';
 import { verdictOn } from './trust/check/judge.js';
@@ -35,20 +36,20 @@ function secondOpinion(wrapper: Wrapper, sample: Page[], suspicions: Reason[]): 
     common,
     fields,
   } = compareOutputs(wrapper, fresh.wrapper, trees);
-  // A doubt, or a choice in words that nobody has mapped, is a matter for that value alone.
-  const reported = read
-    .flatMap(({ records }) => records.flatMap(({ problems }) => problems))
-    .filter(
-      (problem) =>
-        !redesigned && (isDoubt(problem) || (wrapper.fields[problem.field] as ValueField)?.type === 'choice'),
-    );
-  const isNews = (name: string, found: string): boolean =>
-    !reported.some(({ field, text }) => field === name && text === found);
+  const totals = read.reduce((sum, { summary }) => addTotals(sum, summary.totals), emptyTotals());
+  const problems = read.flatMap(({ records }) => records).flatMap((record) => record.problems);
+  /** A value that is what it was needs no second opinion, nor does one that is held back on a template that stands. */
+  const unvouched = (name: string): number => {
+    const isChoice = (wrapper.fields[name] as ValueField).type === 'choice';
+    const heldBack = redesigned ? [] : problems.filter((each) => each.field === name && (isChoice || isDoubt(each)));
+    return present - countOf(columnOf(totals, name).counts, 'same') - heldBack.length;
+  };
   const reasons = [...fields]
-    .map(([name, pairs]) => [name, pairs.filter(([found]) => isNews(name, found))] as const)
-    .filter(([, pairs]) => pairs.length > TOLERANCE * common)
+    .filter(([name, pairs]) => Math.min(pairs.length, unvouched(name)) > TOLERANCE * common)
     .map(([name, [[found, expected]]]) => reasonFor('values-differ', name, expected, found));
-  return common < (1 - TOLERANCE) * Math.max(present, derived)
+  // More records count only where the pages seem to hold more than they did. Others are a carousel that was always there.
+  const mayHoldMore = redesigned || suspicions.some(({ code }) => code === 'records-left-over');
+  return common < (1 - TOLERANCE) * Math.max(present, mayHoldMore ? derived : 0)
     ? [reasonFor('records-differ', undefined, derived, present), ...reasons]
     : reasons;
 }

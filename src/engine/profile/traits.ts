@@ -56,6 +56,11 @@ export function holderOf(tree: Tree, element: number): string {
   return classes ? `${tree.tag[element].name}.${maskedClasses(classes)}` : tree.tag[element].name;
 }
 
+/** Whether two elements, and those around them, have the same tags and classes. */
+export const isDressedAlike = (tree: Tree, one: number, other: number): boolean =>
+  holderOf(tree, one) === holderOf(tree, other) &&
+  holderOf(tree, tree.parent[one]) === holderOf(tree, tree.parent[other]);
+
 export const masked = (text: string): string =>
   collapse(text).replace(NUMERAL, '#').replaceAll('|', '/').toLowerCase().slice(0, MAX_NAME_LENGTH);
 
@@ -163,8 +168,6 @@ export function priceTraits(
   const sign = hit ? signIn(hit.text) : pageSign;
   const isTaken = (node: number): boolean =>
     others.some((other) => tree.holds(other.node, node) && !(hit && tree.holds(other.node, hit.node)));
-  const amounts: Trait[] = [];
-  let [first, last] = [NONE, NONE];
   for (let node = from; node < to; node++) {
     if (!tree.isText(node) || !mayBeAmount(tree, node)) continue;
     const text = tree.rawText(node);
@@ -181,22 +184,39 @@ export function priceTraits(
     const outer = isOwn && parent > from + 1 ? `${holderOf(tree, tree.parent[parent])} ` : '';
     const name = `${outer}${holderOf(tree, parent)} ${isOwn ? 'is' : hit ? 'shows' : 'shows only'} ${masked(phraseAround(text, isOwn ? hit.text : undefined, others))}`;
     traits.push({ name, kind: isOwn ? 'own' : 'other', node });
-    if (!isOwn) amounts.push(traits[traits.length - 1]);
-    if (isOwn && hit && tree.holds(hit.node, node)) [first, last] = [first === NONE ? node : first, node];
   }
-  if (!hit) return traits;
-  for (const amount of amounts) {
-    if (first !== NONE && !isNextTo(tree, amount.node, first, last)) continue;
+  return hit ? withNeighbours(tree, { from, to }, hit, traits, isTaken) : traits;
+}
+
+/** Tells which of a record's amounts stand next to its price, and adds the words on either side of that. */
+function withNeighbours(
+  tree: Tree,
+  { from, to }: Range,
+  hit: Hit,
+  traits: Trait[],
+  isTaken: (node: number) => boolean,
+): Trait[] {
+  const own = traits.filter(({ kind }) => kind === 'own').map(({ node }) => node);
+  const inside = own.filter((node) => tree.holds(hit.node, node));
+  // A value that is read from an attribute, or from beside its element, is shown elsewhere.
+  const shown = inside.length ? inside : own.slice(0, 1);
+  const [first, last] = [shown[0] ?? hit.node, shown.at(-1) ?? hit.node];
+  for (const amount of traits) {
+    if (amount.kind !== 'other' || !isNextTo(tree, amount.node, first, last)) continue;
     // An old price and a new one may trade places in the same markup.
-    amount.name += sizeOf(tree.rawText(amount.node)) < sizeOf(hit.text) ? ', which is less' : ' beside it';
+    const isTwin = shown.some((node) => isDressedAlike(tree, tree.parent[node], tree.parent[amount.node]));
+    amount.name += isTwin && sizeOf(tree.rawText(amount.node)) < sizeOf(hit.text) ? ', which is less' : ' beside it';
     amount.kind = 'beside';
   }
-  if (first === NONE) return traits;
-  for (const node of [nearestText(tree, first - 1, -1), nearestText(tree, last + 1, 1)]) {
+  for (const step of shown.length ? ([-1, 1] as const) : []) {
+    const edge = step < 0 ? first : last;
+    let node = nearestText(tree, edge + step, step);
+    while (node >= from && node < to && hit.text.includes(nodeText(tree, node))) node = nearestText(tree, node + step, step);
     if (node < from || node >= to || isTaken(node) || traits.some((trait) => trait.node === node)) continue;
-    const kind = kindOfLabel(tree, node, node < first ? first : last);
-    if (kind)
-      traits.push({ name: holderOf(tree, tree.parent[node]) + SAYS + masked(nodeText(tree, node)), kind, node });
+    const text = nodeText(tree, node);
+    const introducesNext = step > 0 && /[:：]$/.test(text);
+    const kind = !introducesNext && kindOfLabel(tree, node, edge);
+    if (kind) traits.push({ name: holderOf(tree, tree.parent[node]) + SAYS + masked(text), kind, node });
   }
   return traits;
 }

@@ -105,7 +105,7 @@ function measureColumn(name: string, field: ValueField, hearing: Hearing, learns
     const problem = records[index].problems.find((each) => each.field === name);
     if (problem && isDoubt(problem)) {
       counts.doubted++;
-      if (field.type === 'price' && isUndercut(problem)) counts.undercut++;
+      if (field.type === 'price' && hearing.layout.records.anchor && isUndercut(problem)) counts.undercut++;
     }
     if (!hits) return;
     counts.filled++;

@@ -117,7 +117,8 @@ const rescaled: Signal = ({ name, field, now, usual }) => {
 };
 
 /** Most prices are in doubt beside a lower one, which new rules for the field may settle sooner than a person. */
-const listPrice: Signal = ({ name, now }) => {
+const listPrice: Signal = ({ name, now, wrapper: { fields } }) => {
+  if (name === productPartsOf(fields).oldPrice) return false;
   const found = ratio(now, 'undercut', 'filled');
   return found >= 0.8 && has(now, 'undercut') && reasonFor('lower-price-shown', name, 0, found);
 };

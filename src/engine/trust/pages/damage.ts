@@ -6,8 +6,10 @@ import { countOf, type Counter } from '../../profile/totals.js';
 import type { Wrapper } from '../../profile/wrapper.js';
 import { textsOf, valueFields, type RecordText } from '../../values/fields.js';
 import { statedOfPage } from '../../values/stated-products.js';
+import type { FoundRecord } from '../../wrapper/apply.js';
 import { isDoubt } from '../../wrapper/doubt.js';
 import type { Reason } from '../verdict.js';
+import { placeOfList } from '../witnesses/asides.js';
 import type { Hearing } from '../witnesses/hearing.js';
 
 /* Pages on which the rules match, and that are still not what the site meant to send. */
@@ -48,9 +50,11 @@ function isList(tree: Tree, { layout, found: [record], records: [extracted], kno
   return borrows && !knownAs(extracted) && !statedOfPage(tree, lead?.text).some(({ listed }) => !listed);
 }
 
-/** A listing that breaks off before its first record shows only the start of its frame. One with much else is another design. */
+/** A listing that breaks off shows the start of its frame, and records as far as it goes. With much else it is another design. */
 function isOtherDesign(setting: Counter, tree: Tree, { layout, found }: Hearing): boolean {
-  if (!layout.records.anchor || found.length) return false;
+  const isInPlace = ({ territory: { element } }: FoundRecord): boolean =>
+    countOf(setting, placeOfList(tree, tree.parent[element.from])) > 0;
+  if (!layout.records.anchor || found.some(isInPlace)) return false;
   const { usual, lost, gained } = frameChange(setting, tree, []);
   return gained.length > Math.max(MIN_NEW_TEXTS, usual - lost.length);
 }

@@ -129,14 +129,13 @@ export function priceWitnesses(wrapper: Wrapper, { layout, found }: PageReading,
       (value === undefined ? undefined : { id: 'read', text: hit.text, value: extracted.data[name] as Price });
     const choice = open.length && !borrowed.length ? choose(record, prices.amounts, meaning) : undefined;
     const alone = !meaning.meansOther && !borrowed.length && !hasRival(meaning, open);
-    const isOnlyLine = fresh.every(({ kind }) => kind !== 'own') && unexplained.every(({ kind }) => kind === 'line');
     return {
       open,
       reason: borrowed.length ? "stands in another product's card" : reasonOf(tree, open, hit),
       candidates: [...new Set([...shown.values(), ...(own ? [own] : [])])],
       read: own?.id,
       alone,
-      slight: alone && (restyled.length > 0 || isOnlyLine),
+      slight: alone && unexplained.every(({ kind }) => kind === 'line'),
       chosen: choice && choice.price.amount >= min && choice.price.amount <= max ? shown.get(choice) : undefined,
       contradicted: borrowed.length > 0 || meaning.better !== undefined || meaning.meansOther || meaning.isUnlikely,
     };
