@@ -71,7 +71,7 @@ export function withValues(record: RecordText, fields: Fields, path: string, val
 
 export const hasValues = (record: RecordText): boolean => Object.keys(record).some((name) => name !== POSITIONS);
 
-const HUES = [255, 150, 60, 340, 200, 300, 105, 25];
+const HUES = [255, 150, 60, 340, 200, 300, 105, 25, 230, 175];
 
 /** A field has one colour on the page, in the panel and in the table. */
 export const hueOf = (slotIndex: number): number => HUES[slotIndex % HUES.length];

@@ -71,7 +71,7 @@ const COLUMNS: Column<ToldChange>[] = [
       </span>
     ),
   },
-  { head: 'Values', class: 'wide', cell: (change) => <Differences change={change} /> },
+  { head: 'Values', class: 'wide differences', cell: (change) => <Differences change={change} /> },
   { head: 'When', class: 'moment optional', cell: ({ at }) => <Time at={at} /> },
 ];
 

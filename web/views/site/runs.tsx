@@ -80,7 +80,7 @@ const columnsFor = (site: Site): Column<Run>[] => [
         <div class="muted">
           {run.firstReading && (
             <details>
-              <summary>Held back until version {run.wrapper} could read it</summary>
+              <summary>Held back until version {run.wrapper}</summary>
               <Reasons reasons={run.firstReading.verdict.reasons} />
             </details>
           )}

@@ -88,9 +88,7 @@ export function ExamplePanel({ lesson }: { lesson: Lesson }): VNode {
   const { examples, current } = sheet;
   const { topic } = subject;
   const isNew = ({ path }: Slot): boolean => !Object.hasOwn(topic?.fields ?? {}, outerField(path));
-  // What was found comes first, in an order that a correction does not change.
-  const wasFound = ({ path }: Slot): number =>
-    Number(proposed && subject.page.records.some(({ text }) => outerField(path) in text));
+  const isFound = ({ path }: Slot): number => Number(proposed && outerField(path) in lesson.taught.list);
   const tabs = Array.from({ length: Math.max(examples.length, current + 1) }, (_, index): [string, string] => [
     String(index),
     String(index + 1),
@@ -120,7 +118,7 @@ export function ExamplePanel({ lesson }: { lesson: Lesson }): VNode {
         {preview.error && <Notice tone="bad">{preview.error.message}</Notice>}
         <ul class="slots">
           {slots
-            .toSorted((a, b) => wasFound(b) - wasFound(a))
+            .toSorted((a, b) => isFound(b) - isFound(a))
             .map((slot) => (
               <SlotEditor
                 key={slot.path}
