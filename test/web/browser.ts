@@ -3,7 +3,12 @@ import { findChromium } from '../../src/crawl/chromium.js';
 
 /** A real Chromium that can reach nothing but loopback. */
 export async function startBrowser() {
-  const args = ['--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'];
+  // Nothing is drawn through an emulated GPU, or animated, which spares the processor.
+  const args = [
+    '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+    '--disable-gpu',
+    '--disable-software-rasterizer',
+  ];
   const browser = await chromium.launch({ executablePath: findChromium(), args });
   const errors: string[] = [];
   return {
@@ -13,7 +18,7 @@ export async function startBrowser() {
       return errors.splice(0);
     },
     async open(url: string, viewport = { width: 1400, height: 900 }, options = {}) {
-      const page = await browser.newPage({ viewport, locale: 'en-US', ...options });
+      const page = await browser.newPage({ viewport, locale: 'en-US', reducedMotion: 'reduce', ...options });
       page.setDefaultTimeout(30_000);
       page.on('pageerror', (error) => errors.push(error.message));
       await page.goto(url);
