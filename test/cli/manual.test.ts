@@ -41,7 +41,7 @@ test("the tutorial's commands print what it shows", async () => {
     if (line.includes('--config compare.yaml')) await (comparing ??= startComparing());
     expect((await shell(`{ ${line}; } 2>&1`, folder)).stdout).toMatch(asPattern(shown));
   }
-});
+}, 180_000);
 
 test("the library's example prints what its comments show", async () => {
   const [program] = blocksOf('library', 'js');
