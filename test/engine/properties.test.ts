@@ -92,7 +92,7 @@ describe('any HTML at all gives records or a refusal', () => {
       'learn',
       60,
       (page) => learn({ fields: LIST_FIELDS, pages: [{ ...page, examples: allShown().slice(0, 2) }] }),
-      expect.objectContaining({ format: 1 }),
+      expect.objectContaining({ format: 2 }),
     ],
     ['repair', 40, (page) => repair(wrapper, [page]), expect.objectContaining({ trusted: expect.any(Boolean) })],
     ['adapt', 40, (page) => adapt([wrapper], [page]), expect.objectContaining({ trusted: expect.any(Boolean) })],

@@ -1,3 +1,4 @@
+import { best } from '../page/statistics.js';
 import { fold, nodeText, resolveUrl } from '../page/text.js';
 import type { Range, Tree } from '../page/tree.js';
 import type { ValueField } from '../values/fields.js';
@@ -38,20 +39,9 @@ function indexText(tree: Tree): { folded: string; nodes: number[]; starts: numbe
   return index;
 }
 
-function indexAttributes(tree: Tree): { node: number; name: string; folded: string }[] {
-  const attributes = [];
-  for (let node = 0; node < tree.markupSize; node++) {
-    for (const name of tree.attributeNames(node)) {
-      const value = tree.attribute(node, name) ?? '';
-      if (value && value.length < MAX_ATTRIBUTE_LENGTH) attributes.push({ node, name, folded: fold(value) });
-    }
-  }
-  return attributes;
-}
-
 /** The index of the last entry that is at most `value`. */
-function floorIndex(sorted: number[], value: number): number {
-  let [low, high] = [0, sorted.length - 1];
+function floorIndex(sorted: number[], value: number, length: number = sorted.length): number {
+  let [low, high] = [0, length - 1];
   while (low < high) {
     const middle = (low + high + 1) >> 1;
     if (sorted[middle] <= value) low = middle;
@@ -106,16 +96,34 @@ export function spansOf(tree: Tree, field: ValueField, text: string, value: stri
   const literal = type === 'price' && meanings.length ? [] : literalSpans(text, wanted);
   if (literal.length || !isScannable(type)) return literal;
   return findTyped(type, text).filter(({ start, end }) =>
-    meaningsOfValue(tree, field, text.slice(start, end)).some((meaning) => meanings.includes(meaning)),
+    meaningsOfValue(tree, field, text.slice(start, end)).some(
+      // An example may give only the lower end of a range.
+      (meaning) => meanings.includes(meaning) || meanings.includes(meaning.replace(/ .*/, ' undefined')),
+    ),
   );
 }
 
-function addressOccurrences(tree: Tree, { from, to }: Range, field: ValueField, value: string): Occurrence[] {
+/** The attributes of the elements in whose source a pattern stands. Searching the source is quicker than reading them all. */
+function attributesNear(tree: Tree, { from, to }: Range, pattern: string): { node: number; name: string }[] {
+  const nodes = new Set<number>();
+  const source = from < tree.markupSize ? tree.source({ from, to }) : '';
+  for (const { index } of source.matchAll(new RegExp(pattern || '<', 'gi')))
+    nodes.add(floorIndex(tree.offset, tree.offset[from] + index, tree.markupSize));
+  return [...nodes].flatMap((node) => tree.attributeNames(node).map((name) => ({ node, name })));
+}
+
+/** A piece of a text that markup is unlikely to spell with an entity or an escape. */
+const plainestPiece = (text: string): string =>
+  best(text.match(/[a-z\d]{3,}/gi) ?? text.match(/[\p{L}\d]+/gu) ?? [], ({ length }) => length) ?? '';
+
+function addressOccurrences(tree: Tree, range: Range, field: ValueField, value: string): Occurrence[] {
   const wanted = resolveUrl(tree, value);
-  const hint = fold(/[a-z\d]+(?=[^a-z\d]*$)/i.exec(URL.parse(wanted)?.pathname ?? '')?.[0] ?? '').slice(2);
+  // A relative link may be no more than the last step of the path, or than the query.
+  const step = /[^/]*\/?$/.exec(URL.parse(wanted)?.pathname ?? '')?.[0] ?? '';
+  const piece = plainestPiece(step.replace(/%../g, ' '));
   const found: Occurrence[] = [];
-  for (const { node, name, folded } of attributesIn(tree, { from, to })) {
-    if (!ADDRESS_ATTRIBUTES.test(name) || !(folded.includes(hint) || folded[0] === '?')) continue;
+  for (const { node, name } of attributesNear(tree, range, piece && `${piece}|=["']?\\?`)) {
+    if (!ADDRESS_ATTRIBUTES.test(name)) continue;
     const attribute = LAZY_SOURCES.includes(name) ? 'src' : name;
     const link = compileSource({ source: `@${attribute}` }, field)(tree, node);
     if (link && sameAddress(resolveUrl(tree, link), wanted)) found.push({ first: node, last: node, attribute });
@@ -123,17 +131,8 @@ function addressOccurrences(tree: Tree, { from, to }: Range, field: ValueField, 
   return found;
 }
 
-function attributesIn(tree: Tree, { from, to }: Range): ReturnType<typeof indexAttributes> {
-  const all = tree.memo(indexAttributes);
-  const nodes = tree.memo(attributeNodes);
-  return all
-    .slice(floorIndex(nodes, from - 1), floorIndex(nodes, to - 1) + 1)
-    .filter(({ node }) => node >= from && node < to);
-}
-
-const attributeNodes = (tree: Tree): number[] => tree.memo(indexAttributes).map(({ node }) => node);
-
-function literalOccurrences(tree: Tree, range: Range, wanted: string): Occurrence[] {
+function literalOccurrences(tree: Tree, range: Range, value: string): Occurrence[] {
+  const wanted = fold(value);
   const { folded, nodes, starts } = tree.memo(indexText);
   const found: Occurrence[] = [];
   const start = starts[floorIndex(nodes, range.from)] ?? 0;
@@ -143,8 +142,11 @@ function literalOccurrences(tree: Tree, range: Range, wanted: string): Occurrenc
     const last = nodes[floorIndex(starts, start + at + wanted.length - 1)];
     if (first >= range.from && last < range.to && found.at(-1)?.first !== first) found.push({ first, last });
   }
-  for (const { node, name, folded: text } of attributesIn(tree, range)) {
+  for (const { node, name } of attributesNear(tree, range, plainestPiece(value))) {
     if (found.length >= 2 * MAX_OCCURRENCES) break;
+    const raw = tree.attribute(node, name) ?? '';
+    if (raw.length < wanted.length / 3 || raw.length > MAX_ATTRIBUTE_LENGTH) continue;
+    const text = fold(raw);
     // A short value turns up in addresses and scripts by chance.
     const plausible = text.length < wanted.length * 3 + 20 || (wanted.length > 5 && !name.startsWith('on'));
     if (plausible && name !== 'style' && text.includes(wanted))
@@ -177,30 +179,36 @@ function typedOccurrences(tree: Tree, { from, to }: Range, field: ValueField, va
   return found.reverse();
 }
 
-/** Finds an example's value in text and in attributes, whatever its spacing, case, quotes or currency sign. */
-export function findOccurrences(tree: Tree, range: Range, field: ValueField, value: string): Occurrence[] {
-  const wanted = fold(value);
-  if (!wanted) return [];
+function search(tree: Tree, range: Range, field: ValueField, value: string): Occurrence[] {
+  if (!fold(value)) return [];
   const shows = ({ first, last, attribute }: Occurrence): boolean =>
     first !== last ||
     spansOf(tree, field, attribute ? (tree.attribute(first, attribute) ?? '') : nodeText(tree, first), value).length >
       0;
   if (field.type === 'url') {
     const addresses = addressOccurrences(tree, range, field, value);
-    return addresses.length ? addresses : literalOccurrences(tree, range, wanted).filter(shows);
+    return addresses.length ? addresses : literalOccurrences(tree, range, value).filter(shows);
   }
-  const found = literalOccurrences(tree, range, wanted).filter(shows);
+  const found = literalOccurrences(tree, range, value).filter(shows);
   if (!isScannable(field.type)) return found;
   const inText = found.some(({ attribute, first }) => !attribute && first < tree.markupSize);
   return inText ? found : [...found, ...typedOccurrences(tree, range, field, value)];
 }
 
-const foldedAttributes = (tree: Tree): string =>
-  tree
-    .memo(indexAttributes)
-    .map(({ folded }) => folded)
-    .join('\n');
+const searches = (_: Tree): Map<string, Occurrence[]> => new Map();
 
-/** A quick test that a page may hold a text at all. */
+/** Finds an example's value in text and in attributes, whatever its spacing, case, quotes or currency sign. */
+export function findOccurrences(tree: Tree, range: Range, field: ValueField, value: string): Occurrence[] {
+  const [done, key] = [tree.memo(searches), `${field.type} ${range.from} ${range.to} ${value}`];
+  if (!done.has(key)) done.set(key, search(tree, range, field, value));
+  return done.get(key) as Occurrence[];
+}
+
+/** A quick test that a page may hold a text at all. A site has many known records, and a page shows few of them. */
 export const mayShow = (tree: Tree, value: string): boolean =>
   tree.memo(indexText).folded.includes(fold(value)) || tree.memo(foldedAttributes).includes(fold(value));
+
+function foldedAttributes(tree: Tree): string {
+  const all = attributesNear(tree, { from: 0, to: tree.markupSize }, '');
+  return fold(all.map(({ node, name }) => tree.attribute(node, name)?.slice(0, MAX_ATTRIBUTE_LENGTH)).join('|'));
+}

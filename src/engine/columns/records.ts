@@ -64,7 +64,7 @@ export function recordsAround(regions: Region[], anchors: Place[], known: Spanni
 }
 
 /** Rules learn no more from further records, and the time grows with them. */
-const SAMPLE = { spread: 24, builds: 40, sections: 300 };
+const SAMPLE = { spread: 12, builds: 24, sections: 300 };
 
 function markupOf({ tree, element }: Territory): number {
   let hash = 0;
@@ -75,7 +75,7 @@ function markupOf({ tree, element }: Territory): number {
 
 /** The records worth a close look: some from all over the list, one of each build, and those that open a section. */
 export function sampleOf({ records }: List, isWanted: (record: Territory) => unknown = () => false): Territory[] {
-  if (records.length <= SAMPLE.spread + SAMPLE.builds) return records;
+  if (records.length <= SAMPLE.builds) return records;
   const sections = records.filter(({ free, element }) => element.from - free.from > 1);
   const kept = new Set([
     ...spread(records, SAMPLE.spread),

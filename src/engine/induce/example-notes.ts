@@ -3,6 +3,7 @@ import { fold, resolveUrl } from '../page/text.js';
 import type { Tree } from '../page/tree.js';
 import { POSITIONS } from '../match/examples/example.js';
 import { membersOf, textsOf, valueFields, type RecordText, type ValueField } from '../values/fields.js';
+import { parsePrice } from '../values/price.js';
 import type { FoundRecord } from '../wrapper/apply.js';
 import { readTree } from '../wrapper/extract.js';
 import type { Note, Rules } from '../wrapper/wrapper.js';
@@ -22,7 +23,10 @@ function agrees(name: string, field: ValueField, { example, text, found }: Omit<
   const given = textsOf(example, name).map((value) =>
     field.type === 'url' ? resolveUrl(found.territory.tree, value) : value,
   );
-  return sameValues(field, given, textsOf(text, name));
+  // An example may give only the lower end of a range.
+  const isLowerEnd = (read: string): boolean => parsePrice(read)?.amount === parsePrice(given[0])?.amount;
+  const read = textsOf(text, name);
+  return sameValues(field, given, read) || (field.type === 'price' && given.length === 1 && read.some(isLowerEnd));
 }
 
 function notReproduced(name: string, field: ValueField, tried: Tried[], byHand: boolean): Note | undefined {

@@ -57,7 +57,7 @@ const SPOTS_TRIED = 10;
 const MAX_GUESSES = 6;
 const MAX_SPOTS = 40;
 const MAX_READ_NODES = 150;
-const LIKE_SHAPE = 0.5;
+const [LIKE_SHAPE, UNLIKE_SHAPE] = [0.5, 0.2];
 const COST_WEIGHT = 0.6;
 /** A column that costs no more than this above the best may just as well be meant. */
 export const RIVAL_COST = 0.3;
@@ -166,7 +166,7 @@ function remembering<T>(compute: (tree: Tree, node: number) => T): (tree: Tree, 
 function candidateOf(
   guess: Guess,
   { table, field, givens, lacking, classes }: Question,
-  boilerplate: Set<string>,
+  isValue: (text: string) => boolean,
 ): Candidate | undefined {
   const { many } = field;
   const nodesOf = (seeds: Seed[]): [number, number[]][] =>
@@ -185,11 +185,8 @@ function candidateOf(
 
   const reading = Object.keys(cut).length ? { ...uncut, cut } : uncut;
   const reader = compileReading(reading, field, classes);
-  // A value that breaks a constraint is still the field's, to be reported and not passed over.
   const read = remembering((tree, node) =>
-    tree.end[node] - node > MAX_READ_NODES
-      ? []
-      : reader(tree, node).filter((text) => !boilerplate.has(text) && fitsField({ type: field.type }, text)),
+    tree.end[node] - node > MAX_READ_NODES ? [] : reader(tree, node).filter((text) => isValue(text)),
   );
   const tracing = { seeds: new Map(nodesOf(seeds)), many, valueAt: (tree: Tree, node: number) => read(tree, node)[0] };
   const textsOf = ({ nodes }: Traced): string[][] =>
@@ -237,9 +234,10 @@ function meritOf({ explains, support, texts, cost }: Candidate, examples: number
     [...explains].flatMap((record) => texts[record]),
     8,
   ).map(shapeOf);
-  const sureness = support.map(
-    (own, record) => own && own * (own === 1 ? 1 : nearestShape(shapeOf(texts[record][0]), shapes) ** 0.5),
-  );
+  const sureness = support.map((own, record) => {
+    const likeness = own && nearestShape(shapeOf(texts[record][0]), shapes);
+    return own === 1 && likeness >= UNLIKE_SHAPE ? 1 : own * Math.sqrt(likeness);
+  });
   const cutShort = share(texts.flat(), isCutShort);
   return (4 * explains.size) / examples + mean(sureness) - COST_WEIGHT * cost - (cutShort ? 0.5 + cutShort : 0);
 }
@@ -247,7 +245,10 @@ function meritOf({ explains, support, texts, cost }: Candidate, examples: number
 /** The columns that could be what the examples mean, the likeliest first. */
 export function candidatesFor(question: Question): Candidate[] {
   const { givens, lacking } = question;
-  const boilerplate = boilerplateOf(question);
+  const verdicts = new Map([...boilerplateOf(question)].map((text) => [text, false]));
+  // A value that breaks a constraint is still the field's, to be reported and not passed over.
+  const isValue = (text: string): boolean =>
+    verdicts.get(text) ?? (verdicts.set(text, fitsField({ type: question.field.type }, text)).get(text) as boolean);
   const richest = best(givens, ({ values }) => values.length);
   const guesses = [...new Set([...spread(givens, 3), ...(richest ? [richest] : [])])]
     .flatMap(({ record, values }) =>
@@ -267,7 +268,7 @@ export function candidatesFor(question: Question): Candidate[] {
       top && top.merit >= 5 - COST_WEIGHT * guess.cost && (lacking.length > 0 || top.candidate.support.every(Boolean));
     if (isBeaten && (guess.cost > top.guess.cost + RIVAL_COST || areNested(guess.seeds[0], top.guess.seeds[0])))
       continue;
-    const candidate = candidateOf(guess, question, boilerplate);
+    const candidate = candidateOf(guess, question, isValue);
     if (candidate) found.push({ candidate, guess, merit: meritOf(candidate, givens.length) });
     found.sort((one, other) => other.merit - one.merit);
   }

@@ -1,14 +1,7 @@
 import type { Region } from '../../columns/kinds.js';
 import { agreementWith } from '../../page/path.js';
 import type { Range, Tree } from '../../page/tree.js';
-import {
-  isGroup,
-  membersOf,
-  textsOf,
-  type Field,
-  type RecordText,
-  type ValueField,
-} from '../../values/fields.js';
+import { isGroup, membersOf, textsOf, type Field, type RecordText, type ValueField } from '../../values/fields.js';
 import { findOccurrences, type Occurrence } from '../../columns/occurrences.js';
 
 export type { Region };
@@ -58,8 +51,6 @@ export function meantBy(
   return found.filter((_, index) => agreements[index] === most);
 }
 
-const searches = new WeakMap<Example, Map<string, Occurrence[]>>();
-
 export function occurrencesOf(
   example: Example,
   name: string,
@@ -73,13 +64,5 @@ export function occurrencesOf(
     from: Math.max(known.from, within?.from ?? 0),
     to: Math.min(known.to, within?.to ?? Infinity),
   };
-  const done = searches.get(example) ?? new Map<string, Occurrence[]>();
-  searches.set(example, done);
-  const key = `${name} ${from} ${to} ${value}`;
-  if (!done.has(key))
-    done.set(
-      key,
-      from < to ? meantBy(example.text, name, value, tree, findOccurrences(tree, { from, to }, field, value)) : [],
-    );
-  return done.get(key) as Occurrence[];
+  return from < to ? meantBy(example.text, name, value, tree, findOccurrences(tree, { from, to }, field, value)) : [];
 }

@@ -76,18 +76,18 @@ function optionsFor(example: Example, fields: Fields, lead: string): Option[] {
             .map((leaf) => ({ name, ...leaf })),
     )
     .map(({ name, field, value: text }) =>
-      occurrencesOf(example, name, field, text).map(({ first }) => ({
+      occurrencesOf(example, name, field, text).map(({ first, attribute }) => ({
         first,
-        inPhrase: isInPhrase(tree, first, text),
+        isOdd: attribute ? field.type !== 'url' : isInPhrase(tree, first, text),
       })),
     );
   const options = occurrencesOf(example, lead, fields[lead] as ValueField, value).map((occurrence) => {
-    const remoteness = ({ first, inPhrase }: (typeof others)[number][number]): number => {
+    const remoteness = ({ first, isOdd }: (typeof others)[number][number]): number => {
       const common = tree.commonAncestor(occurrence.first, first);
       return (
         0.4 * Math.log1p(Math.abs(first - occurrence.first)) +
         0.6 * Math.log(tree.end[common] - common) +
-        (inPhrase ? 0.8 : 0)
+        (isOdd ? 0.8 : 0)
       );
     };
     const nearest = others.flatMap((occurrences) => best(occurrences, (other) => -remoteness(other)) ?? []);
@@ -103,7 +103,7 @@ function optionsFor(example: Example, fields: Fields, lead: string): Option[] {
     one.neighbours.length > 0 &&
     one.neighbours.some((node) => other.neighbours.includes(node));
   options.sort((one, other) => one.cost - other.cost).splice(2 * MAX_OCCURRENCES);
-  for (const option of options) if (options.some((other) => echoes(option, other))) option.cost += 0.8;
+  for (const option of options) if (options.some((other) => echoes(option, other))) option.cost += 1.5;
   return uniqueBy(
     options.sort((one, other) => one.cost - other.cost),
     ({ node }) => node,

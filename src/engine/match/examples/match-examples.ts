@@ -5,7 +5,7 @@ import type { Classes } from '../../page/semantic-classes.js';
 import { positionOf } from '../../page/siblings.js';
 import { groupBy, mean, share, spread, tallyOf } from '../../page/statistics.js';
 import { fold, nodeText, pageTitle } from '../../page/text.js';
-import { holdsAny, type Place, type Tree } from '../../page/tree.js';
+import { holdsAny, type Place } from '../../page/tree.js';
 import {
   isGroup,
   membersOf,
@@ -162,8 +162,9 @@ const explainedBy = ({ columns }: Attempt): number =>
     0,
   );
 
-/** Whether a page's title and its only main heading both name something. */
-function isAbout(tree: Tree, name: string): boolean {
+/** Whether a page's title or its only main heading names its example. */
+function isAbout({ region: { tree }, text: record }: Example, lead: string): boolean {
+  const [name = ''] = textsOf(record, lead);
   const headings = nodesMarked(tree, 'h1').map((node) => nodeText(tree, node));
   return headings.length <= 2 && [pageTitle(tree), headings.join(' ')].some((text) => fold(text).includes(fold(name)));
 }
@@ -175,11 +176,7 @@ function isList({ list, ground, columns }: Attempt, { examples, fields }: Lesson
     ([name, { type }]) => type !== 'choice' && examples.some(({ text }) => textsOf(text, name).length),
   );
   const isShort = list.records.length < MIN_LIST_ABOUT_ONE * examples.length;
-  if (
-    (shown.length === 1 || isShort) &&
-    examples.every(({ region, text }) => isAbout(region.tree, textsOf(text, lead)[0] ?? ''))
-  )
-    return false;
+  if ((shown.length === 1 || isShort) && examples.every((example) => isAbout(example, lead))) return false;
   const isLong =
     others.length >= LONG_LIST && [...columns.values()].filter(({ scope }) => scope === 'heading').length === 1;
   const repeating = share(shown, ([name]) => {
@@ -248,7 +245,8 @@ export function matchExamples(lesson: Lesson): { match: Match; notes: Note[] } |
   const lead = chooseLead(fields, examples, lesson.key);
   if (!lead) return undefined;
   const crowded = new Set(examples.map(({ region }) => region)).size < examples.length;
-  let attempt = single ? undefined : bestList(lesson, lead);
+  const areOwnPages = !crowded && examples.length > 1 && examples.every((example) => isAbout(example, lead));
+  let attempt = (single ?? areOwnPages) ? undefined : bestList(lesson, lead);
   if (!attempt || !(crowded || single === false || isList(attempt, lesson, lead))) {
     const list = listOfOne(regions);
     const exampleAt = (record: Territory): Example | undefined =>
