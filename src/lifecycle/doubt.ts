@@ -28,7 +28,7 @@ export interface Question extends OpenDoubt, Partial<Pick<ValueDoubt, 'field' | 
 }
 
 function questionOfValue({ shape: _shape, cause, candidates, ...doubt }: ValueDoubt): Question {
-  const isOfOneValue = cause === 'setting';
+  const isOfOneValue = cause === 'setting' || cause === 'examples';
   const none = isOfOneValue
     ? `None: such a record has no ${doubt.field}`
     : `None: it is someone else's ${doubt.field}, so keep the last one`;

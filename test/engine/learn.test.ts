@@ -1,3 +1,9 @@
+import { placeExamples } from '../../src/engine/match/examples/place-examples.js';
+import { nodesMarked } from '../../src/engine/page/marks.js';
+import { DEFAULT_PAGE_LIMITS } from '../../src/engine/page/page.js';
+import { parsePage } from '../../src/engine/page/parse.js';
+import { pathAt } from '../../src/engine/page/path.js';
+import { answerDoubt } from '../../src/engine/profile/wrapper.js';
 import { extract, InputError, learn } from '../../src/index.js';
 import { LIST_FIELDS, makeProducts } from '../support/shop-products.js';
 import { THEMES } from '../support/shop-themes.js';
@@ -54,6 +60,20 @@ describe('what learning tells a person', () => {
     expect(notes).toMatchObject([{ field: 'price', message: expect.stringContaining(allShown()[7].title) }]);
   });
 
+  test('and guesses nothing where the two readings differ, until a person has chosen', () => {
+    const render = twoPrices((at) => at === 7 || at === 9);
+    const wrapper = learnFrom([first, second, third], render);
+    const [page] = listPages(render);
+    const records = extract(wrapper, page);
+    expect(records.flatMap(({ data }, at) => (data.price ? [] : at))).toEqual([7, 9]);
+    const [doubt] = records[7].problems;
+    expect(doubt).toMatchObject({ code: 'doubtful-value', field: 'price' });
+    const members = doubt.candidates.find(({ text }) => text !== allShown()[7].price);
+    const { data, problems } = extract(answerDoubt(wrapper, doubt, members.id), page)[9];
+    expect(data.price.amount).toBeCloseTo(makeProducts(12)[9].price - 2);
+    expect(problems).toEqual([]);
+  });
+
   test('nothing more, once that record is given', () => {
     expect(
       learnFrom(
@@ -89,6 +109,46 @@ describe('what learning tells a person', () => {
   test('which field no example shows', () => {
     const { notes } = learnFrom([first, second].map(({ brand, ...rest }) => rest));
     expect(notes).toMatchObject([{ code: 'field-not-learned', field: 'brand' }]);
+  });
+});
+
+describe('an example', () => {
+  test('may give only the lower end of a range', () => {
+    const render = gridWith((p, at) => (at % 2 ? { price: `${dollars(p.price)} - ${dollars(p.price + 30)}` } : {}));
+    const wrapper = learnFrom([first, second, third], render);
+    expect(wrapper.notes).toEqual([]);
+    const { price } = makeProducts(4)[3];
+    expect(extract(wrapper, listPages(render)[0])[3].data.price).toMatchObject({
+      amount: price,
+      max: expect.closeTo(price + 30),
+    });
+  });
+
+  test.each([
+    ['span.price', 0],
+    ['span.member', 2],
+  ])('that names its element, %s, is not ambiguous', (element, less) => {
+    const render = gridWith((p, at) => ({
+      more: `<span class="member">${dollars(p.price - (at > 2 ? 2 : 0))}</span>`,
+    }));
+    const [page] = listPages(render);
+    const tree = parsePage(page);
+    const nodes = nodesMarked(tree, element.slice(4));
+    const clicked = [first, second, third].map((text, at) => ({
+      ...text,
+      $at: { price: pathAt(tree, tree.offset[nodes[at]]) },
+    }));
+    const { data } = extract(learnFrom(clicked, render), page)[7];
+    expect(data.price.amount).toBeCloseTo(makeProducts(8)[7].price - less);
+  });
+
+  test('is placed on a page that only a raised limit lets in', () => {
+    const [page] = listPages(THEMES.grid);
+    const deep = [
+      { ...page, html: page.html.replace('<body>', `<body>${'<div>'.repeat(DEFAULT_PAGE_LIMITS.maxNesting)}`) },
+    ];
+    expect(refusalOf(() => placeExamples(LIST_FIELDS, [first], deep)).code).toBe('page-too-deep');
+    expect(placeExamples(LIST_FIELDS, [first], deep, { maxNesting: 5000 })[0].examples).toEqual([first]);
   });
 });
 
@@ -131,6 +191,14 @@ describe('extraction', () => {
     expect(
       extract(wrapper, pageOf('<h3>Returns</h3><p>Send it back within 30 days for <span>$4.95</span>.</p>')),
     ).toEqual([]);
+  });
+
+  test('refuses a page with more records than the limit', () => {
+    const strict = { ...wrapper, settings: { limits: { maxPageRecords: 11 } } };
+    expect(refusalOf(() => extract(strict, page))).toMatchObject({
+      code: 'page-too-long',
+      message: expect.stringContaining('maxPageRecords'),
+    });
   });
 
   test.each([

@@ -59,7 +59,7 @@ function areaOf(record: Territory, scope: Scope): Area {
 
 function induceValue(
   { sample, list }: Pick<Match, 'sample' | 'list'>,
-  { scope, ways }: ValueMatch,
+  { scope, ways, rival }: ValueMatch,
   field: ValueField,
   classes?: Classes,
 ): ValueRules | undefined {
@@ -92,9 +92,10 @@ function induceValue(
     return voters.length ? [{ voters, reading }] : [];
   });
   const optional = settled.size < sample.length;
-  return induced.length
-    ? { scope, ...(optional && { optional }), ways: induced, format: inferFormat(field.type, column) }
-    : undefined;
+  if (!induced.length) return undefined;
+  const other = rival && !field.many && induceValue({ sample, list }, { scope, ways: [rival] }, field, classes);
+  const format = inferFormat(field.type, column);
+  return { scope, ...(optional && { optional }), ways: induced, ...(other && { rival: other.ways[0] }), format };
 }
 
 function induceField(

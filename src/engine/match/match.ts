@@ -15,6 +15,8 @@ export interface WayMatch {
 export interface ValueMatch {
   scope: Scope;
   ways: WayMatch[];
+  /** Another column that the evidence speaks for just as much, and that differs in some record. */
+  rival?: WayMatch;
 }
 
 /** A choice that the page does not spell out: its value in each record for which that is known. */

@@ -6,6 +6,7 @@ import type { Classes } from '../page/semantic-classes.js';
 import type { Range, Tree } from '../page/tree.js';
 import { isGroup, type Field, type Fields, type ValueField } from '../values/fields.js';
 import { compileBuiltIn } from './built-in.js';
+import { contradict } from './doubt.js';
 import { applyOverrides, territoriesAround } from './overrides.js';
 import { compileReading, compileSource } from './reading.js';
 import { rangesOf, territoriesOf, wholeRegion, type Territory } from './scopes.js';
@@ -26,6 +27,8 @@ export interface FoundRecord {
   groups: Record<string, FoundRecord[]>;
   /** Texts that stand in a field's own place and hold no value of its type, such as "Call us" for a price. */
   unread?: Record<string, string>;
+  /** What a field's rival way reads, where that is another value. */
+  rivals?: Record<string, Hit>;
 }
 
 export type RecordFinder = (tree: Tree, region: Range) => FoundRecord[];
@@ -157,6 +160,8 @@ function compileField(
     };
   }
   const find = 'signs' in rules ? compileSigns(rules, classes) : compileValueRules(rules as ValueRules, field, classes);
+  const rival = 'ways' in rules && rules.rival;
+  const findRival = rival && compileValueRules({ ...rules, ways: [rival], optional: true }, field, classes);
   return (records) => {
     let shared: Hit[] | undefined;
     for (const record of records) {
@@ -165,6 +170,8 @@ function compileField(
       if (rules.scope === 'heading' && (own || opensSection(territory, shared))) shared = own;
       const hits = own ?? shared;
       if (hits?.length) values[name] = hits;
+      const other = findRival && own?.length ? findRival(territory)?.[0] : undefined;
+      if (other && contradict(values[name][0].text, other.text)) (record.rivals ??= {})[name] = other;
     }
     if (field.type === 'text' && !field.many) dropStandIns(name, records);
   };

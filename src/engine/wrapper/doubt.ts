@@ -15,8 +15,8 @@ export interface Doubt {
   /** What the rules read. Empty if they read nothing. */
   text: string;
   message: string;
-  /** What is new: something around this value, its currency, or the setting of its whole page. */
-  cause: 'setting' | 'currency' | 'page';
+  /** What is new: something around this value, its currency, or the setting of its whole page. Or the examples leave it open. */
+  cause: 'setting' | 'currency' | 'page' | 'examples';
   /** Doubts of one field and shape are one question. */
   shape: string;
   /** What the record says, as plain text. */
@@ -35,3 +35,6 @@ export const isDoubt = (problem: { code: string }): problem is Doubt => problem.
 
 export const valueRead = ({ candidates, read }: Doubt): Value | undefined =>
   candidates.find(({ id }) => id === read)?.value;
+
+/** Whether two readings of a value disagree. One that is missing or cut short does not. */
+export const contradict = (one: string, other: string): boolean => !one.includes(other) && !other.includes(one);

@@ -102,6 +102,7 @@ function describeField(rules: FieldRules, field: Field): string[] {
     ...describeVoters(voters),
     describeReading(reading, isGroup(field) ? 'value' : field.type),
   ]);
+  if (rules.rival) ways.push('in doubt where another value stands in', ...describeVoters(rules.rival.voters));
   return rules.builtIn ? [...ways, `${ways.length ? 'or else ' : ''}${describeBuiltIn(rules.builtIn)}`] : ways;
 }
 

@@ -39,6 +39,12 @@ export interface PageReading {
   records: Extracted[];
 }
 
+/** How a field's values are spelled: as was learned, unless the settings say otherwise. */
+export const formatOf = (rules: FieldRules | undefined, { locale, currency }: Settings): ValueFormat => ({
+  ...(rules && 'format' in rules && rules.format),
+  ...formatOfLocale(locale, currency),
+});
+
 function typeColumn(
   name: string,
   field: ValueField,
@@ -47,8 +53,7 @@ function typeColumn(
   found: FoundRecord[],
   records: Extracted[],
 ): void {
-  const stated = formatOfLocale(settings.locale, settings.currency);
-  const format = { ...(rules && 'format' in rules ? rules.format : {}), ...stated };
+  const format = formatOf(rules, settings);
   const choices = settings.choices?.[name];
   // Dates are slow to read, and a column repeats them.
   const dates = field.type === 'date' ? new Map<string, Parsed>() : undefined;

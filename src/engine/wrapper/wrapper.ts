@@ -29,6 +29,8 @@ export interface ValueRules {
   optional?: boolean;
   /** The first way that gives a value counts. */
   ways: Way[];
+  /** A way that fits the examples just as well. Where it reads another value, neither is taken. */
+  rival?: Way;
   builtIn?: BuiltInRule;
   format: ValueFormat;
 }

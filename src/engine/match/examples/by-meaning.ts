@@ -2,6 +2,7 @@ import { share } from '../../page/statistics.js';
 import type { Tree } from '../../page/tree.js';
 import { parsePrice } from '../../values/price.js';
 import { pricesIn } from '../../values/price-in-force.js';
+import type { Territory } from '../../wrapper/scopes.js';
 import type { Candidate, Given, Question } from './candidates.js';
 
 /*
@@ -13,6 +14,12 @@ const MAX_BOX_LEVELS = 4;
 const MAX_BOX_NODES = 600;
 
 const amountOf = (text?: string): number | undefined => (text ? parsePrice(text)?.amount : undefined);
+
+/** Whether a record's own words and markup say that a text is the price to pay. */
+export function isPriceInForce({ tree, element }: Territory, text: string): boolean {
+  const prices = element.to - element.from > MAX_BOX_NODES ? undefined : pricesIn(tree, element);
+  return Boolean(prices?.understood && prices.price && amountOf(prices.price.text) === amountOf(text));
+}
 
 /** The column of price boxes, where it reads more rightly than the best column of elements, `plain`. */
 export function priceByMeaning({ table, field, givens, lacking }: Question, plain: Candidate): Candidate | undefined {
@@ -28,7 +35,9 @@ export function priceByMeaning({ table, field, givens, lacking }: Question, plai
       givens.some(
         (given) =>
           given.record === record &&
-          given.values[0].spots.some((spot) => amountOf(spot.text.slice(spot.spans[0].start)) === amountOf(text)),
+          given.values[0].spots.some(
+            ({ text: shown, spans: [{ start, end }] }) => amountOf(shown.slice(start, end)) === amountOf(text),
+          ),
       );
     const fitsExamples = (textIn: (record: number) => string | undefined): boolean =>
       givens.every(({ record }) => textIn(record) && isGiven(record, textIn(record))) &&

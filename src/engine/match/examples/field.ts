@@ -5,9 +5,10 @@ import { best, share, spread } from '../../page/statistics.js';
 import { nearestShape, shapeOf } from '../../page/text-shape.js';
 import type { Range } from '../../page/tree.js';
 import { textsOf, valueFields, type Field, type Fields, type ValueField } from '../../values/fields.js';
+import { contradict } from '../../wrapper/doubt.js';
 import { rangesOf, SCOPES, type Scope, type Territory } from '../../wrapper/scopes.js';
 import type { ValueMatch } from '../match.js';
-import { priceByMeaning } from './by-meaning.js';
+import { isPriceInForce, priceByMeaning } from './by-meaning.js';
 import { candidatesFor, RIVAL_COST, type Candidate, type Given } from './candidates.js';
 import { lacks, leavesOf, occurrencesOf, pathsOf, type Example } from './example.js';
 import { spotsAt } from './readings.js';
@@ -24,8 +25,10 @@ export interface Ground {
 
 export interface ExampleMatch extends ValueMatch {
   ways: Candidate[];
-  /** Another column that fits every example as well, and its value where it differs. */
-  doubt?: { record: number; value: string; other: string };
+  /** The other columns that fit the examples as well. */
+  others: Candidate[];
+  /** One of those, and a record in which it differs. */
+  rival?: Candidate & { record: number };
 }
 
 const MAX_WAYS = 3;
@@ -99,15 +102,20 @@ function givensOf({ sample, examples }: Ground, name: string, field: ValueField,
   return [...new Map(moved.map((given) => [given.record, given])).values()];
 }
 
-function doubtAbout(first: Candidate, others: Candidate[]): ExampleMatch['doubt'] {
-  const rivals = others.filter(
-    ({ explains, cost }) => explains.size >= first.explains.size && cost < first.cost + RIVAL_COST,
-  );
-  for (const rival of rivals) {
-    for (const [record, texts] of first.texts.entries()) {
-      const [value, other] = [texts.join(', '), rival.texts[record].join(', ')];
-      if (!value.includes(other) && !other.includes(value)) return { record, value, other };
-    }
+/** A column that differs from the field's in some record, by a value that no other field has there, nor the page explains. */
+function rivalOf(
+  { sample }: Ground,
+  { ways: [first], others }: ExampleMatch,
+  taken: Candidate[],
+): ExampleMatch['rival'] {
+  for (const other of others) {
+    const record = other.texts.findIndex(
+      (texts, at) =>
+        contradict(first.texts[at].join(), texts.join()) &&
+        !taken.some((way) => way.texts[at][0] === texts[0]) &&
+        !isPriceInForce(sample[at], first.texts[at][0]),
+    );
+    if (record >= 0) return { ...other, record };
   }
   return undefined;
 }
@@ -146,7 +154,7 @@ function matchInScope(
   const [first, ...others] = ranked(givens);
   if (!first) return undefined;
   const understood = priceByMeaning({ table, field, givens, lacking }, first);
-  if (understood) return { scope, ways: [understood] };
+  if (understood) return { scope, ways: [understood], others: [] };
 
   const isGiven = (record: number): boolean => givens.some((given) => given.record === record);
   const ways = [narrowed(first, (record) => !isGiven(record) || first.explains.has(record))];
@@ -172,7 +180,9 @@ function matchInScope(
     if (!next) break;
     ways.push(next);
   }
-  return { scope, ways, doubt: doubtAbout(first, others) };
+  const fitsAsWell = ({ explains, cost }: Candidate): boolean =>
+    explains.size >= first.explains.size && cost < first.cost + RIVAL_COST;
+  return { scope, ways, others: others.filter(fitsAsWell) };
 }
 
 /** The records of the examples that are known not to have a field. */
@@ -236,5 +246,6 @@ export function columnsIn(ground: Ground, fields: Fields): Map<string, ExampleMa
       }
     }
   }
+  for (const column of columns.values()) column.rival = rivalOf(ground, column, ways);
   return columns;
 }

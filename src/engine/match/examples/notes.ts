@@ -41,9 +41,15 @@ function contradiction(
   return { code: 'examples-disagree', field, message };
 }
 
-function ambiguity(field: string, { doubt }: ExampleMatch, nameOf: (record: number) => string): Note | undefined {
-  if (!doubt) return undefined;
-  const message = `The examples fit two readings of ${field}. Add the record "${nameOf(doubt.record)}" to settle it: Rewrap reads "${doubt.value}" there, and could read "${doubt.other}".`;
+function ambiguity(
+  field: string,
+  { ways: [first], rival }: ExampleMatch,
+  nameOf: (record: number) => string,
+): Note | undefined {
+  if (!rival) return undefined;
+  const { record } = rival;
+  const [value, other] = [first, rival].map(({ texts }) => texts[record].join(', '));
+  const message = `The examples fit two readings of ${field}. Add the record "${nameOf(record)}" to settle it: its ${field} could be "${value}" or "${other}".`;
   return { code: 'examples-ambiguous', field, message };
 }
 

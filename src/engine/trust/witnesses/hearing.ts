@@ -7,9 +7,10 @@ import { recognise, sameValues } from '../../profile/known-records.js';
 import { identityOf, isFull } from '../../profile/lexicon.js';
 import { settingOf, usualIn, type Trait } from '../../profile/traits.js';
 import { textsOf, valueFields, type Price, type RecordText, type ValueField } from '../../values/fields.js';
+import { parseValue } from '../../values/parse-value.js';
 import type { FoundRecord } from '../../wrapper/apply.js';
 import { isDoubt, valueRead, type Candidate, type Doubt } from '../../wrapper/doubt.js';
-import { readTree, type Extracted, type PageReading } from '../../wrapper/extract.js';
+import { formatOf, readTree, type Extracted, type PageReading } from '../../wrapper/extract.js';
 import { asidesAmong } from './asides.js';
 import { choiceWitnesses } from './choices.js';
 import { otherSetting } from './page-setting.js';
@@ -37,6 +38,7 @@ interface Case {
 const MAX_CARD_LENGTH = 400;
 const MAX_TRAITS_IN_SHAPE = 6;
 const COMPARED_RECORDS = 2;
+const TWO_READINGS = 'two readings that fit the examples';
 
 const namesOf = (traits: Trait[]): string[] => traits.map(({ name }) => name);
 
@@ -145,6 +147,37 @@ function doubtForeign(wrapper: Wrapper, tree: Tree, hearing: Hearing, name: stri
   }
 }
 
+/** Where the examples fit two readings and these differ, nothing is guessed: a person says which is meant, once. */
+function doubtRivals(wrapper: Wrapper, { layout }: Hearing, each: Case): void {
+  for (const [name, rival] of Object.entries(each.record.rivals ?? {})) {
+    const [read] = each.record.values[name] ?? [];
+    if (!read || wrapper.settings.overrides?.[name]) continue;
+    const field = wrapper.fields[name] as ValueField;
+    const format = formatOf(layout.records.fields[name], wrapper.settings);
+    const candidates = Object.entries({ read, rival }).flatMap(([id, { text }]): Candidate[] => {
+      const parsed = parseValue(field, text, format, wrapper.settings.choices?.[name]);
+      return 'value' in parsed ? [{ id, text, value: parsed.value }] : [];
+    });
+    if (candidates.length < 2 || sameValues(field, [read.text], [rival.text])) continue;
+    const answer = answerFor(wrapper, name, [TWO_READINGS]);
+    if (answer)
+      settle(
+        each,
+        name,
+        candidates.find(({ id }) => id === answer.candidate),
+      );
+    else {
+      const doubt = doubtOf(each, name, 'examples', [TWO_READINGS], {
+        candidates,
+        read: 'read',
+        alone: false,
+        reason: `is one of ${TWO_READINGS}`,
+      });
+      each.extracted.problems = [...each.extracted.problems.filter(({ field }) => field !== name), doubt];
+    }
+  }
+}
+
 function lessonOf(name: string, standing: Case[], { agreement }: Witnesses): Hearing['lessons'][string] {
   const [shapes, counts]: Counter[] = [{}, {}];
   const sure = standing.filter(({ extracted }) => !extracted.problems.some((problem) => problem.field === name));
@@ -197,6 +230,9 @@ export function hearPage(wrapper: Wrapper, tree: Tree, learns: boolean): Hearing
     if (shapes && type === 'price') doubtForeign(wrapper, tree, hearing, name, cases);
     if (learns) hearing.lessons[name] = lessonOf(name, standing, witnesses);
   }
+  hearing.found.forEach((record, index) => {
+    if (record.rivals) doubtRivals(wrapper, hearing, { record, extracted: hearing.records[index], traits: [] });
+  });
   return hearing;
 }
 

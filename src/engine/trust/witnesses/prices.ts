@@ -7,12 +7,11 @@ import { hasNewClass, holderOf, isAmount, priceTraits, settingOf, signIn, type T
 import type { Wrapper } from '../../profile/wrapper.js';
 import type { Amount } from '../../values/amounts.js';
 import { valueFields, type Price, type ValueField } from '../../values/fields.js';
-import { formatOfLocale } from '../../values/format.js';
 import { pricesIn, undercuts, type Prices } from '../../values/price-in-force.js';
 import { productPartsOf } from '../../values/product-topic.js';
 import type { FoundRecord, Hit } from '../../wrapper/apply.js';
 import type { Candidate } from '../../wrapper/doubt.js';
-import type { Extracted, PageReading } from '../../wrapper/extract.js';
+import { formatOf, type Extracted, type PageReading } from '../../wrapper/extract.js';
 import { offersOf } from '../../wrapper/product-record.js';
 import { hasRival, understand, type Understanding } from './price-meaning.js';
 import type { Testimony, Witnesses } from './testimony.js';
@@ -61,10 +60,7 @@ export function priceWitnesses(wrapper: Wrapper, { layout, found }: PageReading,
   const main = parts.price ?? priced.find((other) => other !== parts.oldPrice);
   const part = name === main ? 'price' : name === parts.oldPrice ? 'oldPrice' : undefined;
   const rules = layout.records.fields[name];
-  const format = {
-    ...(rules && 'format' in rules && rules.format),
-    ...formatOfLocale(settings.locale, settings.currency),
-  };
+  const format = formatOf(rules, settings);
   const column = columnOf(wrapper.profile, name);
   const others = valueFields(fields).filter(
     ([other, { type }]) => other !== name && type !== 'url' && type !== 'choice',
