@@ -25,12 +25,87 @@ export type PastOf = (doubted: Doubted['sample'][number]) => Promise<RecordData 
 /** The witnesses that cost requests and time are asked of so many shapes in a run, and again in one run of so many. */
 const SHAPES_A_RUN = 3;
 const RUNS_BETWEEN_LOOKS = 10;
+const PAGES_A_SHAPE = 3;
 const MAX_WARNINGS = 3;
 
 const idOf = ({ field, shape }: Doubt): string => digestOf([field, shape]).slice(0, 8);
 
 const unanswered = (doubted: Doubted[], { profile }: Wrapper): Doubted[] =>
   doubted.filter(({ sample: [{ doubt }] }) => !doubt.refused && !answerTo(doubt, profile.answers));
+
+/** Gives the id of the candidate that it speaks for in all the values of one shape, if there is one. */
+type Witness = (doubted: Doubted) => Promise<string | undefined>;
+
+function agreedCandidate(votes: { doubt: Doubt; shown: RecordData[string] | undefined }[]): string | undefined {
+  const [first = [], ...others] = votes.map(({ doubt, shown }) =>
+    doubt.candidates.filter(({ value }) => isDeepStrictEqual(value, shown)).map(({ id }) => id),
+  );
+  const agreed = first.filter((id) => others.every((ids) => ids.includes(id)));
+  return agreed.length === 1 ? agreed[0] : undefined;
+}
+
+function noneIfRefused(error: unknown): undefined {
+  if (!(error instanceof InputError)) throw error;
+}
+
+/**
+ * Reads the field on the records' own pages, by rules learned from the pages of records that are not in doubt. Those
+ * rules have their own witnesses, so a page with the same new shape as its card says nothing.
+ */
+function ownPages({ context, site }: Turn, { soundRecords }: Gathered, fetching: CrawlContext): Witness {
+  const readers = new Map<string, Wrapper | undefined>();
+
+  async function readerOf(field: string): Promise<Wrapper | undefined> {
+    const taught = await readOwnPages(
+      site,
+      fetching,
+      soundRecords.filter(({ text }) => field in text),
+    );
+    if (taught.size < 2) return undefined;
+    const pages = [...taught].map(([{ text }, page]) => ({ ...page, examples: [{ [field]: text[field] }] }));
+    const { overrides: _ofLists, ...settings } = site.settings;
+    const fields = pickFields(site.fields, (name) => name === field);
+    return context.engine.run('learn', { ...settings, fields, pages }).catch(noneIfRefused);
+  }
+
+  return async ({ sample }) => {
+    const { field } = sample[0].doubt;
+    if (!readers.has(field)) readers.set(field, await readerOf(field));
+    const reader = readers.get(field);
+    if (!reader) return undefined;
+    const asked = sample.slice(0, PAGES_A_SHAPE);
+    const pages = [...(await readOwnPages(site, fetching, asked))];
+    if (pages.length * 2 <= asked.length) return undefined;
+    return agreedCandidate(pages.map(([{ doubt }, page]) => ({ doubt, shown: extract(reader, page)[0]?.data[field] })));
+  };
+}
+
+/** A repair goes by known values, and the old price of a sale is one. */
+function mayBeOldPrice({ candidates }: Doubt, id: string): boolean {
+  const prices = candidates.flatMap((each) =>
+    typeof each.value === 'object' ? { ...each, price: each.value as Price } : [],
+  );
+  const chosen = prices.find((each) => each.id === id);
+  return chosen !== undefined && prices.some((other) => undercuts(other, chosen));
+}
+
+/** Where most records have the new shape, a trusted repair tells which of its values is the field. The rules stay. */
+function repairOfField({ context, site }: Turn, wrapper: Wrapper, { sample: pages, tally }: Gathered): Witness {
+  const keyOf = keyReader(site.key);
+
+  return async ({ count, sample }) => {
+    if (site.config.repair !== 'auto' || count * 2 < tally.records || pages.length === 0) return undefined;
+    const proposal = await context.engine.run('repair', wrapper, pages).catch(noneIfRefused);
+    if (!proposal?.trusted) return undefined;
+    const records = pages.flatMap((page) => extract(proposal.wrapper!, page));
+    const repaired = new Map(records.map(({ data }) => [keyOf(data), data]));
+    const votes = sample
+      .filter(({ data }) => keyOf(data) && repaired.has(keyOf(data)))
+      .map(({ doubt, data }) => ({ doubt, shown: repaired.get(keyOf(data))![doubt.field] }));
+    const id = agreedCandidate(votes);
+    return id !== undefined && votes.some(({ doubt }) => mayBeOldPrice(doubt, id)) ? undefined : id;
+  };
+}
 
 async function remember(
   turn: Turn,
@@ -82,7 +157,7 @@ async function settleBySecondWitnesses(
 }
 
 /** Makes one question of each shape that is still in doubt. The caller commits. */
-export async function askAbout(
+async function askAbout(
   { state }: Turn,
   wrapper: Wrapper,
   run: Run,
@@ -115,104 +190,32 @@ export async function askAbout(
   }
 }
 
+function pastByKey({ context, site, state }: Turn): PastOf {
+  const keyOf = keyReader(site.key, state.shape?.keyGeneration);
+  const link = linkField(site) ?? '';
+  return async ({ doubt, data }) => {
+    const [stored] = await readGroups(context.redis, site, [
+      keyOf({ [doubt.field]: valueRead(doubt) ?? '', ...data }) ?? '',
+    ]);
+    const own = stored.length === 1 ? stored : stored.filter((each) => link in data && each.data[link] === data[link]);
+    return own[0]?.data;
+  };
+}
+
 /**
- * Settles a list run's doubts by the records' past and, with `fetching`, by their own pages or a repair, and asks about
- * the rest. Returns the wrapper with the answers, which are stored.
+ * Settles a run's doubts by the records' past and, with `fetching`, by their own pages or a repair, and asks about the
+ * rest. Returns the wrapper with the answers, which are stored.
  */
 export async function settleDoubts(
   turn: Turn,
   wrapper: Wrapper,
   run: Run,
   gathered: Gathered,
-  fetching?: CrawlContext,
+  { fetching, pastOf = pastByKey(turn) }: { fetching?: CrawlContext; pastOf?: PastOf } = {},
 ): Promise<Wrapper> {
-  const { context, site, state } = turn;
-  const keyOf = keyReader(site.key, state.shape?.keyGeneration);
-  const link = linkField(site) ?? '';
-  const pastOf: PastOf = async ({ doubt, data }) => {
-    const read = valueRead(doubt) ?? '';
-    const [stored] = await readGroups(context.redis, site, [keyOf({ [doubt.field]: read, ...data }) ?? '']);
-    return (stored.length === 1 ? stored[0] : stored.find((each) => link in data && each.data[link] === data[link]))
-      ?.data;
-  };
   wrapper = await settleByPast(turn, wrapper, gathered.doubted, pastOf);
-  if (fetching) wrapper = await settleBySecondWitnesses(turn, wrapper, gathered, fetching);
+  // A detail page is its record's own page, and has no key by which a repair could vote.
+  if (fetching && !turn.site.list) wrapper = await settleBySecondWitnesses(turn, wrapper, gathered, fetching);
   await askAbout(turn, wrapper, run, gathered.doubted, pastOf);
   return wrapper;
-}
-
-/** Gives the id of the candidate that it speaks for in all the values of one shape, if there is one. */
-export type Witness = (doubted: Doubted) => Promise<string | undefined>;
-
-const PAGES_A_SHAPE = 3;
-
-function agreedCandidate(votes: { doubt: Doubt; shown: RecordData[string] | undefined }[]): string | undefined {
-  const [first = [], ...others] = votes.map(({ doubt, shown }) =>
-    doubt.candidates.filter(({ value }) => isDeepStrictEqual(value, shown)).map(({ id }) => id),
-  );
-  const agreed = first.filter((id) => others.every((ids) => ids.includes(id)));
-  return agreed.length === 1 ? agreed[0] : undefined;
-}
-
-function noneIfRefused(error: unknown): undefined {
-  if (!(error instanceof InputError)) throw error;
-}
-
-/**
- * Reads the field on the records' own pages, by rules learned from the pages of records that are not in doubt. Those
- * rules have their own witnesses, so a page with the same new shape as its card says nothing.
- */
-export function ownPages({ context, site }: Turn, { soundRecords }: Gathered, fetching: CrawlContext): Witness {
-  const readers = new Map<string, Wrapper | undefined>();
-
-  async function readerOf(field: string): Promise<Wrapper | undefined> {
-    const taught = await readOwnPages(
-      site,
-      fetching,
-      soundRecords.filter(({ text }) => field in text),
-    );
-    if (taught.size < 2) return undefined;
-    const pages = [...taught].map(([{ text }, page]) => ({ ...page, examples: [{ [field]: text[field] }] }));
-    const { overrides: _ofLists, ...settings } = site.settings;
-    const fields = pickFields(site.fields, (name) => name === field);
-    return context.engine.run('learn', { ...settings, fields, pages }).catch(noneIfRefused);
-  }
-
-  return async ({ sample }) => {
-    const { field } = sample[0].doubt;
-    if (!readers.has(field)) readers.set(field, await readerOf(field));
-    const reader = readers.get(field);
-    if (!reader) return undefined;
-    const asked = sample.slice(0, PAGES_A_SHAPE);
-    const pages = [...(await readOwnPages(site, fetching, asked))];
-    if (pages.length * 2 <= asked.length) return undefined;
-    return agreedCandidate(pages.map(([{ doubt }, page]) => ({ doubt, shown: extract(reader, page)[0]?.data[field] })));
-  };
-}
-
-/** A repair goes by known values, and the old price of a sale is one. */
-function mayBeOldPrice({ candidates }: Doubt, id: string): boolean {
-  const prices = candidates.flatMap((each) =>
-    typeof each.value === 'object' ? { ...each, price: each.value as Price } : [],
-  );
-  const chosen = prices.find((each) => each.id === id);
-  return chosen !== undefined && prices.some((other) => undercuts(other, chosen));
-}
-
-/** Where most records have the new shape, a trusted repair tells which of its values is the field. The rules stay. */
-export function repairOfField({ context, site }: Turn, wrapper: Wrapper, { sample: pages, tally }: Gathered): Witness {
-  const keyOf = keyReader(site.key);
-
-  return async ({ count, sample }) => {
-    if (site.config.repair !== 'auto' || count * 2 < tally.records || pages.length === 0) return undefined;
-    const proposal = await context.engine.run('repair', wrapper, pages).catch(noneIfRefused);
-    if (!proposal?.trusted) return undefined;
-    const records = pages.flatMap((page) => extract(proposal.wrapper!, page));
-    const repaired = new Map(records.map(({ data }) => [keyOf(data), data]));
-    const votes = sample
-      .filter(({ data }) => keyOf(data) && repaired.has(keyOf(data)))
-      .map(({ doubt, data }) => ({ doubt, shown: repaired.get(keyOf(data))![doubt.field] }));
-    const id = agreedCandidate(votes);
-    return id !== undefined && votes.some(({ doubt }) => mayBeOldPrice(doubt, id)) ? undefined : id;
-  };
 }

@@ -55,10 +55,10 @@ async function reread(turn: Turn, wrapper: Wrapper, held: HeldRun): Promise<{ ru
   }
   const gathered = intake.finish(held.complete);
   const first = await readRun(context.redis, site, held.id);
-  const durationMs = first?.durationMs ?? 0;
   const verdict = await verdictOf(turn, wrapper, gathered);
   const complete = held.complete && gathered.isAllRead;
-  const run = runOf(turn, { id: held.id, at: held.at, durationMs, verdict, complete, pages: gathered.pages }, gathered);
+  const run = runOf(turn, held.id, held.at, { gathered, verdict, complete, pages: gathered.pages });
+  run.durationMs = first?.durationMs ?? 0;
   if (first && first.wrapper !== run.wrapper) {
     run.firstReading = { wrapper: first.wrapper, verdict: first.verdict, records: first.records, fill: first.fill };
   }
@@ -84,9 +84,9 @@ export async function replayHeldRuns(turn: Turn, wrapper: Wrapper): Promise<Wrap
     const { run, gathered } = await reread(turn, wrapper, held);
     if (isPublishable(run.verdict, site)) {
       // Its pages are of the past: they may spare a record, and the next harvest looks into that.
-      const { unaccounted } = await checkListings(turn, gathered.listings);
+      const { unaccounted, uncounted } = await checkListings(turn, gathered.listings);
       wrapper = await settleDoubts(turn, wrapper, run, gathered);
-      const witnesses = { shown: gathered.shown, unaccounted, answers: wrapper.profile.answers };
+      const witnesses = { shown: gathered.shown, unaccounted, uncounted, answers: wrapper.profile.answers };
       await recordRun(turn, run, [await publishHeld(turn, held, run, witnesses)]);
     } else {
       held.wrapper = state.current!;

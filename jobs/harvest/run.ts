@@ -3,20 +3,42 @@ import type { Wrapper } from '../../src/engine/profile/wrapper.js';
 import { needsSample } from '../../src/engine/trust/check/judge.js';
 import { advance, fillRates, rebase } from '../../src/engine/trust/check/tally.js';
 import type { Verdict } from '../../src/engine/trust/verdict.js';
-import { noChanges, type Run } from '../../src/lifecycle/run.js';
+import { noChanges, type Run, type Warning } from '../../src/lifecycle/run.js';
 import { weighRun, withdrawCurrent, type Consequence } from '../../src/lifecycle/standing.js';
 import type { Write } from '../../src/store/lease.js';
 import { dropPages, readPages, savePages } from '../../src/store/pages.js';
 import { closeReview, rememberRefusal } from '../../src/store/proposals.js';
 import { parseGroup, scanStep } from '../../src/store/records.js';
-import { announceRun, saveRun } from '../../src/store/runs.js';
+import { announceRun, retireOldRun, saveRun } from '../../src/store/runs.js';
 import { readStatus } from '../../src/store/site-status.js';
 import { saveLearned } from '../../src/store/versions.js';
 import { syncAlerts } from '../notify/sync-alerts.js';
 import { keyFields, type Site } from '../site.js';
 import type { Turn } from '../turn.js';
 import { wakeWaitingSites } from '../wrappers/install-version.js';
+import type { PastOf } from './doubts.js';
 import type { Gathered } from './read/gather.js';
+
+/** A run's pages, fetched, read and judged. */
+interface Judged extends Pick<Run, 'verdict' | 'complete' | 'pages' | 'stated'> {
+  gathered: Gathered;
+}
+
+/** All in which one kind of page differs from another once it is read. The caller commits the writes. */
+export interface ReadRun extends Judged {
+  /** With the answers that it gained on the way. */
+  wrapper: Wrapper;
+  /** Of pages that could not be had. */
+  warnings: Warning[];
+  /** Left out where records are known by their key. */
+  pastOf?: PastOf;
+  publish(run: Run, wrapper: Wrapper): Promise<Write[]>;
+  hold(run: Run): Promise<Write[]>;
+}
+
+const SAVED_PAGES = 3;
+/** How soon a version that failed on probation gets the second run that decides its fate. */
+const SECOND_LOOK_MS = 60_000;
 
 /** `crowded` counts the records that could not be kept, because too many others have their key. */
 export async function verdictOf(
@@ -43,14 +65,27 @@ export function isPublishable({ status, stale }: Verdict, site: Site): boolean {
   return status === 'healthy' || status === 'drifting' || (status === 'broken' && stale !== undefined);
 }
 
-/** A run that has been read and judged, and has published nothing yet. */
-export function runOf(
-  { state }: Turn,
-  known: Pick<Run, 'id' | 'at' | 'durationMs' | 'verdict' | 'complete' | 'pages'>,
-  { tally, warnings }: Gathered,
-): Run {
-  const read = { records: tally.records, fill: fillRates(tally), warnings: [...warnings] };
-  return { ...known, ...noChanges(), wrapper: state.current!, outcome: 'skipped', ...read };
+/** The number is stored at once, so that no other run can publish under it after a crash. */
+export async function numberRun({ context, site, state, commit }: Turn): Promise<string> {
+  await commit([retireOldRun(site, ++state.runs, context.config().retention.siteRuns)]);
+  return String(state.runs);
+}
+
+/** A run that has published nothing yet. */
+export function runOf({ state }: Turn, id: string, at: string, judged: Judged): Run {
+  const { gathered, verdict, complete, pages, stated } = judged;
+  const { tally, warnings } = gathered;
+  const read = { verdict, complete, pages, stated, records: tally.records, fill: fillRates(tally) };
+  return {
+    id,
+    at,
+    durationMs: 0,
+    wrapper: state.current!,
+    outcome: 'skipped',
+    ...read,
+    ...noChanges(),
+    warnings: [...warnings],
+  };
 }
 
 /** Ends a run: its entry in the runs stream, its place in the history, the site's state and `writes`, in one step. */
@@ -71,10 +106,6 @@ export async function recordRun(turn: Turn, run: Run, writes: Write[]): Promise<
   else log.warn({ verdict: verdict.status, ...figures, reasons }, 'Run finished');
   for (const { code, message } of warnings) log.warn({ code }, message);
 }
-
-const SAVED_PAGES = 3;
-/** How soon a version that failed on probation gets the second run that decides its fate. */
-const SECOND_LOOK_MS = 60_000;
 
 async function lessonWrites(turn: Turn, wrapper: Wrapper, { tally }: Gathered, what: Consequence): Promise<Write[]> {
   const { site, state } = turn;

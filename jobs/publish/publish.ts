@@ -19,6 +19,8 @@ import { newcomersOf } from './renames.js';
 export interface Witnesses extends RemovalWitnesses {
   /** They release the staged values that were in doubt. */
   answers?: Answer[];
+  /** Groups that are not added, since their listings do not count them. */
+  uncounted?: Set<string>;
 }
 
 /** What comparing the staged records with the stored ones has shown. */
@@ -50,7 +52,7 @@ async function addAndChange(
   run: Run,
   terms: DiffTerms,
   before: number,
-  answers: Answer[] = [],
+  { answers = [], uncounted }: Witnesses,
 ): Promise<Survey> {
   const { context, site } = turn;
   const { redis } = context;
@@ -99,7 +101,9 @@ async function addAndChange(
     await publish(batch.filter((each) => !waiting.includes(each)));
   }
   if (newcomers.groups.length > 0 && survey.kept < before) await newcomers.followRenames();
-  for await (const batch of compared(newcomers.groups)) await publish(batch);
+  for await (const batch of compared(newcomers.groups)) {
+    await publish(batch.filter(([group, , stored]) => stored.length > 0 || !uncounted?.has(group)));
+  }
   return survey;
 }
 
@@ -135,7 +139,7 @@ export async function publishStaged(turn: Turn, run: Run, witnesses: Witnesses =
   };
   const status = await readStatus(context.redis, site);
   const before = site.shadow ? status.shadowRecords : status.records;
-  const survey = await addAndChange(turn, run, terms, before, witnesses.answers);
+  const survey = await addAndChange(turn, run, terms, before, witnesses);
   // Namesakes that differ only in a stale field look like one record, so none of them is known to be gone.
   const spared = terms.stale.length > 0 ? survey.namesakes.size : 0;
   const loss = {
@@ -147,7 +151,7 @@ export async function publishStaged(turn: Turn, run: Run, witnesses: Witnesses =
   const unseen = { count: before - survey.kept - run.removed, namesakes: survey.namesakes };
   await noteSeen(context.redis, site, turn.lease, run.at, unseen);
 
-  if (kept?.size) run.complete = false;
+  if ((kept ?? witnesses.unaccounted)?.size) run.complete = false;
   run.warnings.push(...warningsOf(site, run.complete, survey));
   state.amendments = ageAmendments(state.amendments, run.complete && kept !== undefined && spared === 0, survey.unread);
   state.lastPublished = { at: run.at, pages: run.complete ? run.pages : (state.lastPublished?.pages ?? run.pages) };

@@ -13,7 +13,7 @@ import { attempt, isDue, reportingProblems } from './attempt.js';
 import { settleProposal } from './settle-proposal.js';
 import { showOutcome } from '../notify/sync-alerts.js';
 import { teachingPages, withAuxiliaryPages } from './teaching.js';
-import { siblingsOf, topicSources, type Source } from './topic-sources.js';
+import { formerSelves, siblingsOf, topicSources, type Source } from './topic-sources.js';
 
 const namesOf = (sources: Source[]): string[] => sources.map(({ site, version }) => `${site} ${version}`);
 const wrappersOf = (sources: Source[]): Wrapper[] => sources.map(({ wrapper }) => wrapper);
@@ -64,15 +64,19 @@ async function adaptSite(context: JobContext, site: Site): Promise<void> {
   );
 }
 
-/** Brings a wrapper up to the topic's fields, as far as other sites can teach them. Its own rules stay. */
+/** Brings a wrapper up to the topic's fields, as far as its own past and other sites can teach them. Its own rules stay. */
 async function extendSite(context: JobContext, site: Site, wrapper: Wrapper, version: number): Promise<void> {
   const { redis, engine } = context;
   const teaches = (source: Source, name: string): boolean =>
     knowsField(source.wrapper, site, name) && !lackedFields(source.wrapper).includes(name);
   const awaited = newFields(wrapper, site);
-  const all = awaited.length > 0 ? await topicSources(redis, await siblingsOf(redis, site)) : [];
+  const all =
+    awaited.length > 0
+      ? [...(await formerSelves(redis, site)), ...(await topicSources(redis, await siblingsOf(redis, site)))]
+      : [];
   const sources = all.filter((source) => awaited.some((name) => teaches(source, name)));
-  if (sources.length === 0 && obsoleteFields(wrapper, site).length === 0) return;
+  // The rule of a field whose type has changed stays until there is a new one: the edit may be undone.
+  if (sources.length === 0 && obsoleteFields(wrapper, site).every((name) => awaited.includes(name))) return;
 
   const fields = pickFields(
     site.fields,
@@ -94,7 +98,7 @@ export async function adapt(context: JobContext, site: Site): Promise<void> {
   const { state } = await readStatus(redis, site);
   const wrapper = await readSiteWrapper(redis, site, state.current);
   // Examples come first, and a broken site is repaired before it is asked for more.
-  if (awaitsLearning(site, state)) return;
+  if (awaitsLearning(site, state, site.partOf ? undefined : wrapper)) return;
   if (wrapper && state.lastRun?.verdict.status === 'broken' && obsoleteFields(wrapper, site).length === 0) return;
   // Before the sources are read, so that one that arrives in between is not missed.
   if (!wrapper || newFields(wrapper, site).length > 0) await awaitSource(redis, site);

@@ -7,13 +7,12 @@ import type { Lesson } from '../../src/engine/teach.js';
 import { readPages, savePages } from '../../src/store/pages.js';
 import { readStatus } from '../../src/store/site-status.js';
 import { isGroup, type RecordText } from '../../src/engine/values/fields.js';
-import { extract } from '../../src/engine/extract.js';
 import { lackedFields } from '../../src/engine/wrapper/wrapper.js';
 import type { JobContext } from '../context.js';
 import { newFields, readSiteWrapper, type Site } from '../site.js';
 import { examplesOf, isOthersExample, lessonOf, otherKey } from './first-version.js';
 import { saveFound } from './found-settings.js';
-import { installVersion, wakeWaitingSites } from './install-version.js';
+import { installVersion, recordsOn, wakeWaitingSites } from './install-version.js';
 import { reportingProblems } from './attempt.js';
 import { teachingPages } from './teaching.js';
 import { withTurn } from '../turn.js';
@@ -31,15 +30,22 @@ export function exampleDigests({ examples = [], fields }: Site): Record<string, 
   return Object.fromEntries(given.map((name) => [name, digestOf(saidOf(name))]));
 }
 
-/** The fields whose examples have not been learned from. Taking a field or all the examples away asks for nothing. */
-export function changedExamples(site: Site, { examples = {} }: SiteState): string[] {
-  return Object.entries(exampleDigests(site)).flatMap(([name, digest]) => (examples[name] === digest ? [] : name));
+/**
+ * The fields whose examples have not been learned from, or were so for another type, or for a rule that `wrapper` has
+ * dropped since. Taking a field or all the examples away asks for nothing, and nor does a rollback.
+ */
+function changedExamples(site: Site, { examples = {}, current, versions }: SiteState, wrapper?: Wrapper): string[] {
+  const unruled = wrapper
+    ? newFields(wrapper, site).filter((name) => current === versions || name in wrapper.fields)
+    : [];
+  const given = Object.entries(exampleDigests(site));
+  return given.flatMap(([name, digest]) => (examples[name] === digest && !unruled.includes(name) ? [] : name));
 }
 
 /** A shop that shows none of its site's examples has noted them as seen, and does without. */
-export const awaitsLearning = (site: Site, state: SiteState): boolean =>
+export const awaitsLearning = (site: Site, state: SiteState, wrapper?: Wrapper): boolean =>
   site.examples !== undefined &&
-  (changedExamples(site, state).length > 0 || (state.current === undefined && !site.partOf));
+  (changedExamples(site, state, wrapper).length > 0 || (state.current === undefined && !site.partOf));
 
 /** The first that succeeds, or else the first one's refusal. */
 async function firstOf<Result>(ways: (() => Promise<Result>)[]): Promise<Result> {
@@ -77,20 +83,24 @@ async function learnFields(
         positionOf(record, name),
       );
     wrapper = await firstOf(records.filter((record) => record[name] !== undefined).map(relearn));
-    const learned = wrapper;
-    if (!pages.some((page) => extract(learned, page).some(({ data }) => data[name] !== undefined))) {
-      throw new InputError('example-not-found', `No rule was found for "${name}".`, name);
-    }
   }
   return { wrapper, pages };
+}
+
+/** A rule that gives no value of its field's type would take the field from every record. */
+function requireValues({ wrapper, pages }: Lesson, names: string[]): void {
+  const records = recordsOn(pages, wrapper);
+  const name = names.find((each) => records.every((data) => data[each] === undefined));
+  if (name)
+    throw new InputError('example-not-found', `No rule was found for "${name}". Do its examples fit its type?`, name);
 }
 
 async function learnSite(context: JobContext, site: Site): Promise<void> {
   const { redis } = context;
   const { state } = await readStatus(redis, site);
   const current = await readSiteWrapper(redis, site, state.current);
-  const changed = changedExamples(site, state);
-  if (!awaitsLearning(site, state)) return;
+  const changed = changedExamples(site, state, current);
+  if (!awaitsLearning(site, state, current)) return;
 
   const { records, named } = examplesOf(site);
   const stored = await readPages(redis, site, 'examples');
@@ -107,6 +117,11 @@ async function learnSite(context: JobContext, site: Site): Promise<void> {
   ]).catch((error: unknown) => {
     if (!isOthersExample(site, error)) throw error;
   });
+  if (lesson)
+    requireValues(
+      lesson,
+      unruled.filter((name) => changed.includes(name)),
+    );
   if (lesson) await saveFound(redis, site.name, otherKey(site, lesson.wrapper));
   await withTurn(context, site, 'learning', async (turn) => {
     if (turn.state.current !== state.current) return;

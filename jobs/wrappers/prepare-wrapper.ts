@@ -45,22 +45,39 @@ export async function followShape(turn: Turn, wrapper?: Wrapper): Promise<void> 
   await turn.commit(writes);
 }
 
+/** Why a site cannot be published with this wrapper. A field that is merely new is no reason: it is awaited. */
+function obstacleTo({ site, state }: Turn, wrapper: Wrapper): string | undefined {
+  const awaited = newFields(wrapper, site);
+  const keyless = keyFields(site).find((name) => awaited.includes(name));
+  if (keyless) return `The key needs "${keyless}", which the site has no rule for yet. Add it to the examples.`;
+  const retyped = [...awaited, ...lackedFields(wrapper)].find((name) => {
+    const published = state.lacks.includes(name) ? undefined : state.shape?.fields[name];
+    return published !== undefined && name in site.fields && published !== formOf(site.fields[name]);
+  });
+  const remedy = 'Give examples that fit it, or undo the change.';
+  return (
+    retyped &&
+    `The type of "${retyped}" has changed, and the site has no rule for the new one. Its records stay as they are. ${remedy}`
+  );
+}
+
 /** Queues the learning or adapting that a site is in want of. Returns its wrapper, unless harvesting must wait. */
 export async function prepareWrapper(turn: Turn): Promise<Wrapper | undefined> {
   const { context, site, state } = turn;
   const wrapper = await readSiteWrapper(context.redis, site, state.current);
   const awaited = wrapper ? newFields(wrapper, site) : [];
-  const needsLearning = awaitsLearning(site, state);
+  const needsLearning = awaitsLearning(site, state, wrapper);
   if (needsLearning) await context.queues.add('learn', site.name);
   else if (!wrapper || awaited.length > 0 || obsoleteFields(wrapper, site).length > 0) {
     await context.queues.add('adapt', site.name);
   }
   if (!wrapper) return undefined;
 
-  const keyless = keyFields(site).find((name) => awaited.includes(name));
-  const message = `The key needs "${keyless}", which the site has no rule for yet. Add it to the examples.`;
-  if (!needsLearning) await setProblem(context.redis, site, keyless ? { kind: 'broken', message } : undefined);
-  if (keyless) return undefined;
+  const message = obstacleTo(turn, wrapper);
+  // Learning tells of its own failure, except in a shop, which need not show the examples.
+  if (!needsLearning || (message && site.partOf))
+    await setProblem(context.redis, site, message ? { kind: 'broken', message } : undefined);
+  if (message) return undefined;
   await followShape(turn, wrapper);
   return wrapper;
 }

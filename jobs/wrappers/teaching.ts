@@ -1,3 +1,4 @@
+import type { CrawlContext } from '../../src/crawl/crawler.js';
 import { resolveLink } from '../../src/crawl/links.js';
 import { forDetailPages } from '../../src/crawl/settings.js';
 import { InputError } from '../../src/engine/page/input-error.js';
@@ -15,23 +16,26 @@ import { recordsOn } from './install-version.js';
 const DETAIL_PAGES = 8;
 
 export function fetchDetailPages(
-  { network, stop }: JobContext,
+  fetching: CrawlContext,
   { config }: Site,
   links: string[],
 ): ReturnType<typeof fetchPages> {
   const requests = [...new Set(links.flatMap((link) => resolveLink(link, config.start[0]) ?? []))].map((url) => ({
     url,
   }));
-  return fetchPages(forDetailPages(config), { network, signal: stop }, requests);
+  return fetchPages(forDetailPages(config), fetching, requests);
 }
 
 /** The pages in `also`, and those of the first records on the site's saved lists. */
 async function sampleDetailPages(context: JobContext, site: Site, list: Site, also: string[]): Promise<Page[]> {
-  const { redis } = context;
+  const { redis, network, stop } = context;
   const wrapper = await readSiteWrapper(redis, list, (await readStatus(redis, list)).state.current);
   const records = wrapper ? recordsOn(await readPages(redis, list, 'healthy', 'examples'), wrapper) : [];
   const links = records.map((data) => data[list.config.detail!.link]).filter((link) => typeof link === 'string');
-  const { pages, errors } = await fetchDetailPages(context, site, [...also, ...links.slice(0, DETAIL_PAGES)]);
+  const { pages, errors } = await fetchDetailPages({ network, signal: stop }, site, [
+    ...also,
+    ...links.slice(0, DETAIL_PAGES),
+  ]);
   if (pages.length > 0) return pages;
   throw (
     errors[0] ?? new InputError('no-links', `No record of ${list.name} has a ${list.config.detail!.link} to follow.`)

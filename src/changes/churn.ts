@@ -7,8 +7,9 @@ const IMAGE_FIELD = /image|img|photo|picture|thumb/i;
 const ADDRESS = /^https?:\/\/[^/?#]*([^?#]*)(?:\?([^#]*))?/i;
 const VERSION_FOLDER = /\/v\d{10,13}(?=\/)/;
 const NAMES_THE_FILE = /^(?:\w*id|sku|file|name|src|url|path)=/i;
-/** By its name, or by being a time in seconds or milliseconds since 1970. */
-const CACHE_BUSTER = /^(?:v|ver|version|t|ts|cb|_|rev)=|(?:^|=)1\d{9}(?:\d{3})?$/i;
+const CACHE_BUSTER = /^(?:v|ver|version|t|ts|cb|_|rev|(?:no)?cache\w*|\w*bust\w*|rand|random|rnd|nonce|session\w*)=/i;
+/** In seconds or milliseconds since 1970. */
+const TIME_STAMP = /(?:^|=)1\d{9}(?:\d{3})?$/;
 
 export const isImageField = (name: string): boolean => IMAGE_FIELD.test(name);
 
@@ -20,7 +21,7 @@ function imageOf(field: string, text: string): string {
   if (!isFile && !isImageField(field)) return text;
   // A file's name tells it apart. A script that serves images is told by its query which one is wanted.
   const isTelling = (parameter: string): boolean =>
-    NAMES_THE_FILE.test(parameter) || (!isFile && !CACHE_BUSTER.test(parameter));
+    !CACHE_BUSTER.test(parameter) && (NAMES_THE_FILE.test(parameter) || (!isFile && !TIME_STAMP.test(parameter)));
   return [
     path.replace(VERSION_FOLDER, ''),
     ...query.split('&').filter((parameter) => parameter && isTelling(parameter)),

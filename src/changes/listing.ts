@@ -42,6 +42,8 @@ export interface UsualListing extends Listing {
   shortRuns?: number;
   /** For each record that it lacked in them, in how many. */
   missed?: Record<string, number>;
+  /** For each newcomer that it has no room for, the runs in a row that showed it. */
+  uncounted?: Record<string, number>;
 }
 
 export type Sign = 'dead-page' | 'short-of-total' | 'ended-early' | 'rows-repeated' | 'short-page';
@@ -107,6 +109,35 @@ export function signsOfLoss(now: Listing, usual: Listing): Sign[] {
     'short-page': now.hasHoles && !usual.hasHoles,
   };
   return (Object.keys(signs) as Sign[]).filter((sign) => signs[sign]);
+}
+
+/**
+ * The new records of a listing that shows more than it states, or more on a page than its pages hold. An advert in the
+ * list's own markup gives itself away so, whatever its label says.
+ */
+export function uncountedAmong(pages: ListingPage[], usual: Listing): string[] {
+  const { count } = listingOf(pages);
+  const stated = Math.max(...pages.map(({ total }) => total ?? -1));
+  if (stated === count) return [];
+  const known = new Set(usual.groups);
+  const isOverTotal = usual.total === usual.count && stated >= 0 && count > stated;
+  const room = usual.pages > 1 && !usual.hasHoles ? usual.size : Infinity;
+  const newcomers = pages.flatMap(({ rows }) => {
+    const fresh = rows.map(({ group }) => group).filter((group) => !known.has(group));
+    return isOverTotal || (rows.length > room && rows.length - fresh.length <= room) ? fresh : [];
+  });
+  // As many as that are a new range.
+  return newcomers.length * 2 < count ? [...new Set(newcomers)] : [];
+}
+
+/**
+ * When a row goes from a page that was already fetched, the first of the next page moves up unseen, and nothing repeats.
+ * With no total to count by, only a second look tells that from a removal. Gives the groups that may have slipped so.
+ */
+export function lostAtPageBreaks(now: Listing, usual: Listing): string[] {
+  if (now.total !== undefined || usual.pages < 2) return [];
+  const shown = new Set(now.groups);
+  return usual.groups.filter((group, at) => at > 0 && at % usual.size === 0 && !shown.has(group));
 }
 
 /** One slight sign may be the site's new habit, such as a total that lags. More than that does not pass with time. */

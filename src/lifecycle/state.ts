@@ -50,6 +50,8 @@ export interface SiteState {
   massLoss?: boolean;
   /** How many records the last published harvest left out for having no key. */
   keyless?: number;
+  /** A complete run has noted what is usual for its listings. */
+  knowsListings?: boolean;
   /** What waits for a person's answer. */
   valueDoubts?: ValueDoubt[];
   removalDoubts?: RemovalDoubt[];

@@ -26,6 +26,8 @@ export interface StoredDetail {
   tag: string;
   /** Where the link led when the page was last read well. */
   landed?: string;
+  /** The page's main heading then, folded. */
+  heading?: string;
   /** Headers that make the next request conditional. */
   conditions?: Record<string, string>;
 }

@@ -9,9 +9,12 @@ import { work } from '../../jobs/workers.js';
 import { parseConfig } from '../../src/config/load.js';
 import { openNetwork } from '../../src/crawl/network.js';
 import type { JobKind } from '../../src/store/queues.js';
+import { openThreadPool } from '../../src/threads/thread-pool.js';
 import { RARELY, readStream } from '../support/daemon.js';
 import { NURSERY_FIELDS, startNursery, type Nursery } from '../support/nursery.js';
 import { startRedis, type TestRedis } from '../support/redis.js';
+
+const BUILT_ENGINE = new URL('../../dist/jobs/engine-thread.js', import.meta.url);
 
 /** A daemon's jobs on a real Redis, each done as soon as the one before has ended: hundreds of runs take seconds. */
 export function useJobs() {
@@ -26,11 +29,13 @@ export function useJobs() {
     const { signal: stop } = new AbortController();
     setMaxListeners(0, redis.client, stop);
     context = { ...openContext(redis.client, () => config, pino({ enabled: false })), network: openNetwork(), stop };
+    // A thread runs outside jest, which alone can load the sources.
+    context.engine = openThreadPool(BUILT_ENGINE, { maxThreads: 1, idleMs: 60_000, timeLimitMs: 60_000 });
     context.queues.add = async (kind, site) => void queued.push([kind, site]);
     operations = createOperations(context);
   });
   afterAll(async () => {
-    await Promise.all([context.close(), context.network.close(), ...shops.map((shop) => shop.close())]);
+    await Promise.all([context.close(), context.engine.close(), context.network.close(), ...shops.map((shop) => shop.close())]);
     await redis.stop();
   });
 
@@ -46,10 +51,18 @@ export function useJobs() {
   ) {
     const shop = await startNursery(options);
     const name = `nursery${shops.push(shop)}`;
-    file.topics = { [name]: { fields: { ...NURSERY_FIELDS, ...fields } } };
-    file.sites = { [name]: { topic: name, schedule: RARELY, delayMs: 0, ...shop.settings(), ...own(shop) } };
-    config = parseConfig(file);
-    await reconcile(context);
+    const { start, locale, examples } = shop.settings();
+    const site = { topic: name, schedule: RARELY, delayMs: 0, start, locale, examples, ...own(shop) };
+    /** A field that is undefined is taken out of the topic, and out of the examples. */
+    async function configure(changed: Record<string, unknown>, settings = {}) {
+      const kept = (all: object) =>
+        Object.fromEntries(Object.entries(all).filter(([each]) => !(each in changed) || changed[each]));
+      file.topics = { [name]: { fields: kept({ ...NURSERY_FIELDS, ...changed }) } };
+      file.sites = { [name]: { ...site, examples: site.examples?.map(kept), ...settings } };
+      config = parseConfig(file);
+      await reconcile(context);
+    }
+    await configure(fields);
 
     let last = '-';
     /** The record entries since the last call, once all queued work is done. */
@@ -61,7 +74,7 @@ export function useJobs() {
     }
     const lastRun = async () => (await operations.site(name)).lastRun!;
     return {
-      ...{ name, shop, operations, news, lastRun },
+      ...{ name, shop, operations, news, lastRun, configure },
       first: await news(),
       async harvest(times = 1) {
         for (let done = 0; done < times; done++) await operations.run(name).then(workOff);

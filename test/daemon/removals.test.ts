@@ -26,7 +26,10 @@ describe.each([true, false])('with a stated total: %s', (statesTotal) => {
     const site = await addNursery({ statesTotal });
     site.shop.faults = HIDING[fault](site.shop);
     expect(await site.harvest(3)).toEqual([]);
-    expect(await site.lastRun()).toMatchObject({ complete: false, warnings: [expect.anything()] });
+    expect(await site.lastRun()).toMatchObject({
+      complete: false,
+      warnings: expect.arrayContaining([expect.anything()]),
+    });
     site.shop.plants[1] = plant(60);
     expect(told(await site.harvest())).toEqual([`added 60 ${plant(60).price}`, 'removed 2']);
     site.shop.faults = {};
@@ -66,14 +69,40 @@ test('a listing that always shows a part of its total is warned of, and its usua
   const pinned = plant(70);
   site.shop.faults = {
     rows: (rows) => [...rows, pinned],
-    page: (html) => html.replace(/van \d+/, `van ${site.shop.plants.length + 400}`),
+    page: (html) => html.replace(/(\d+) van \d+/, (_, last) => `${Number(last) + 1} van 426`),
   };
-  await site.harvest();
+  await site.harvest(6);
   expect(await site.warnings()).toEqual(['short-of-total']);
   site.shop.plants[4] = plant(61);
   site.shop.unlisted.push(plant(5));
   expect(told(await site.harvest())).toEqual([`added 61 ${plant(61).price}`, 'removed 5']);
 });
+
+test('with no total, a plant that may have moved up between two requests gets a second look', async () => {
+  const site = await addNursery({ statesTotal: false });
+  site.shop.faults.rows = (rows, number) =>
+    number === 1 ? rows : site.shop.plants.slice(8 * number - 7, 8 * number + 1);
+  expect([await site.harvest(), await site.warnings()]).toEqual([[], ['records-kept']]);
+  site.shop.faults = {};
+  expect(await site.harvest()).toEqual([]);
+  site.shop.drop([9], true);
+  expect(told(await site.harvest(2))).toEqual(['removed 9']);
+});
+
+test.each([true, false])(
+  'cards that a listing has no room for are not added, and a real newcomer is (total: %s)',
+  async (statesTotal) => {
+    const site = await addNursery({ statesTotal });
+    const { shop } = site;
+    let guest = 100;
+    const withGuest = (html: string) => html.replace('</section>', (end) => shop.tile(plant(guest++)) + end);
+    shop.faults.page = (html, number) => (number < 3 ? withGuest(html) : html);
+    expect([await site.harvest(7), await site.warnings()]).toEqual([[], ['uncounted-records']]);
+    shop.plants.unshift(plant(60));
+    shop.drop([20]);
+    expect(told(await site.harvest(7))).toEqual([`added 60 ${plant(60).price}`, 'removed 20']);
+  },
+);
 
 test('own pages prove nothing while those of listed plants are missing too', async () => {
   const site = await addNursery();
@@ -108,6 +137,9 @@ test("a plant's page that leads to another plant lends it nothing, and one that 
   const answers: Record<string, ReturnType<typeof redirect> | string> = {
     '/plant/5': redirect('/plant/6'),
     '/plant/7': redirect('/plant/80'),
+    '/plant/4': framed(`<h1>${plant(9).name}</h1><p>Artikel <b class="code">KW7009</b></p>`),
+    '/plant/10': redirect('/plant/10-xl'),
+    '/plant/10-xl': framed(`<h1>${plant(10).name} XL</h1><p>Artikel <b class="code">KW7110</b></p>`),
     '/plant/8': redirect('/plant/8/vast'),
     '/plant/8/vast': framed('<h1>Papaver</h1><p>Artikel <b class="code">KW9008</b></p>'),
   };

@@ -1,11 +1,13 @@
 import { crawl, type CrawlContext, type Visit } from '../../../src/crawl/crawler.js';
-import { resolveLink } from '../../../src/crawl/links.js';
+import { parseOnce, resolveLink } from '../../../src/crawl/links.js';
 import { conditionsOf } from '../../../src/crawl/page-memory.js';
 import { forDetailPages, type CrawlSettings } from '../../../src/crawl/settings.js';
 import { InputError } from '../../../src/engine/page/input-error.js';
 import type { Page } from '../../../src/engine/page/page.js';
+import { fold } from '../../../src/engine/page/text.js';
+import type { Tree } from '../../../src/engine/page/tree.js';
 import type { DetailStore, DetailValues, StoredDetail } from '../../../src/store/details.js';
-import { frontsOf, hasMoved, isPageOf } from './own-pages.js';
+import { frontsOf, hasMoved, headingOf, isPageOf } from './own-pages.js';
 
 export interface WantedDetail {
   link: string;
@@ -35,7 +37,7 @@ export interface DetailCrawl<Reading> extends CrawlContext {
   tag: string;
   /** The name of each record, by its link. */
   names?: Map<string, string | undefined>;
-  read(page: Page): Reading;
+  read(page: Page, parse: () => Tree): Reading;
   /**
    * Judges a batch. It gives each page's values, or undefined for a page that failed. If the wrapper is broken it gives
    * undefined for the whole: the batch counts as failed and the crawl ends. Calls do not overlap.
@@ -89,18 +91,24 @@ export async function dueDetails(
   return mostUrgent();
 }
 
+type Task = WantedDetail & { url: string };
+type Visited = Task & { page: Page; heading?: string };
+
+/** A page that was headed by just its record's name now has that of another record, or a longer one at a new address. */
+function isHeadedByAnother({ name = '', heading, page, stored }: Visited, listed: Set<string>): boolean {
+  const own = fold(name);
+  if (heading === undefined || heading === own || stored?.heading !== own) return false;
+  return listed.has(heading) || (page.url !== stored.landed && heading.includes(own));
+}
+
 /**
- * The pages to which a redirect newly leads, and that do not bear their records' names: they may be other products'.
- * On a site where that is the way of most links, each to a page of its own, it tells nothing.
+ * The pages that may be other products': by their headings, or because a redirect newly leads to them and they do not
+ * bear their records' names. On a site where that is the way of most links, each to a page of its own, it tells nothing.
  */
-function straysAmong<Fetched extends WantedDetail & { url: string; page: Page }>(
-  fetched: Fetched[],
-  site: CrawlSettings,
-): Fetched[] {
-  const strays = fetched.filter(
-    ({ url, page, name, stored }) =>
-      page.url !== stored?.landed && hasMoved(url, page.url) && !isPageOf(name, page, site),
-  );
+function straysAmong<Fetched extends Visited>(fetched: Fetched[], site: CrawlSettings, listed: Set<string>): Fetched[] {
+  const isLedAway = ({ url, page, name, stored }: Visited): boolean =>
+    page.url !== stored?.landed && hasMoved(url, page.url) && !isPageOf(name, page, site);
+  const strays = fetched.filter((each) => isLedAway(each) || isHeadedByAnother(each, listed));
   const targets = new Set(strays.map(({ page }) => page.url));
   const isUsual = strays.length * 2 > fetched.length && targets.size === strays.length;
   return isUsual ? strays.filter(({ stored }) => stored?.landed && strays.length < FEW_PAGES) : strays;
@@ -112,40 +120,41 @@ export async function crawlDetails<Reading>(
   options: DetailCrawl<Reading>,
 ): Promise<{ fetched: number; failed: number }> {
   const { save, tag } = options;
-  type Task = WantedDetail & { url: string };
   const counts = { fetched: 0, failed: 0 };
-  const batch: (Task & ReadDetail<Reading>)[] = [];
+  const batch: (Visited & ReadDetail<Reading>)[] = [];
   let judging = Promise.resolve();
   let isBroken = false;
   const fronts = frontsOf(site);
+  const listed = new Set([...(options.names?.values() ?? [])].map((name) => fold(name ?? '')));
 
   /** Without `values`, the page failed. */
   function outcome(
-    task: WantedDetail,
+    { link, digest, stored }: WantedDetail,
     values?: DetailValues,
-    { conditions, landed }: Pick<StoredDetail, 'conditions' | 'landed'> = {},
+    found: Pick<StoredDetail, 'conditions' | 'landed' | 'heading'> = {},
   ): [string, StoredDetail] {
     counts[values ? 'fetched' : 'failed']++;
-    const last = values ?? task.stored?.values;
-    const tried = { triedAt: Date.now(), digest: task.digest, tag, conditions };
-    return [task.link, { values: last, failed: !values, ...tried, landed: values ? landed : task.stored?.landed }];
+    const { landed, heading } = (values ? found : stored) ?? {};
+    const tried = { triedAt: Date.now(), digest, tag, conditions: found.conditions };
+    return [link, { values: values ?? stored?.values, failed: !values, ...tried, landed, heading }];
   }
   const settle = (...args: Parameters<typeof outcome>): Promise<void> => save(new Map([outcome(...args)]));
 
   function judgeBatch(): Promise<void> {
     const fetched = batch.splice(0);
     return (judging = judging.then(async () => {
-      const strays = straysAmong(fetched, site);
+      const strays = straysAmong(fetched, site, listed);
       const pages = fetched.filter((each) => !strays.includes(each));
       if (strays.length > 0) await save(new Map(strays.map((each) => outcome(each))));
       if (pages.length === 0 || isBroken) return;
       const values = await options.accept(pages);
       isBroken = !values;
-      const noted = ({ headers = {}, url }: Page): Parameters<typeof outcome>[2] => ({
+      const noted = ({ page: { headers = {}, url }, heading }: Visited): Parameters<typeof outcome>[2] => ({
         conditions: site.render ? {} : conditionsOf(headers),
         landed: url,
+        heading,
       });
-      await save(new Map(pages.map((each, at) => outcome(each, values?.[at], noted(each.page)))));
+      await save(new Map(pages.map((each, at) => outcome(each, values?.[at], noted(each)))));
     }));
   }
 
@@ -160,7 +169,8 @@ export async function crawlDetails<Reading>(
     if (answer.status === 304) return settle(task, isNewTarget ? undefined : stored?.values, stored);
     const { page } = await tools.open(answer);
     try {
-      batch.push({ ...task, page, reading: options.read(page) });
+      const parse = parseOnce(page, site);
+      batch.push({ ...task, page, reading: options.read(page, parse), heading: headingOf(parse()) });
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       return settle(task);

@@ -7,6 +7,7 @@ import { InputError } from '../../../src/engine/page/input-error.js';
 import type { Page } from '../../../src/engine/page/page.js';
 import { parsePage } from '../../../src/engine/page/parse.js';
 import { fold, nodeText } from '../../../src/engine/page/text.js';
+import type { Tree } from '../../../src/engine/page/tree.js';
 import type { RecordData } from '../../../src/engine/values/fields.js';
 import { linkField, nameOf, type Site } from '../../site.js';
 
@@ -28,6 +29,12 @@ export function hasMoved(asked: string, landed: string): boolean {
   const [wanted, wantedPath] = [wordsOf(new URL(asked)), wordsOf(new URL(new URL(asked).pathname, asked))];
   // A wall often names the page that it stands for in its own query.
   return !wanted.every((word) => kept.has(word)) || !wantedPath.every((word) => path.includes(word));
+}
+
+/** A page's first main heading, folded. */
+export function headingOf(tree: Tree): string | undefined {
+  const node = tree.tag.findIndex(({ name }) => name === 'h1');
+  return node < 0 ? undefined : fold(nodeText(tree, node));
 }
 
 /** Whether the title or the main heading of a page has this name, which a list may have cut short. */

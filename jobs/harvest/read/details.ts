@@ -1,20 +1,18 @@
 import { applyAnswers, withFieldsOf } from '../../../src/changes/change.js';
 import { durationMs } from '../../../src/config/building-blocks.js';
+import type { CrawlContext } from '../../../src/crawl/crawler.js';
 import type { Wrapper } from '../../../src/engine/profile/wrapper.js';
 import type { Verdict } from '../../../src/engine/trust/verdict.js';
+import type { Run } from '../../../src/lifecycle/run.js';
 import { detailStore, saveDetails, type DetailValues, type StoredDetail } from '../../../src/store/details.js';
-import { retireOldRun } from '../../../src/store/runs.js';
-import { readStatus } from '../../../src/store/site-status.js';
+import type { Write } from '../../../src/store/lease.js';
 import { readStaged } from '../../../src/store/staging.js';
-import type { JobContext } from '../../context.js';
 import { detailTag, wantedDetails } from '../../publish/merge-details.js';
-import { detailOf } from '../../site.js';
-import { tryTurn, type Turn } from '../../turn.js';
-import { prepareWrapper } from '../../wrappers/prepare-wrapper.js';
+import type { Turn } from '../../turn.js';
 import { fetchDetailPages } from '../../wrappers/teaching.js';
-import { concludeRun, runOf, verdictOf } from '../run.js';
+import { settleByPast } from '../doubts.js';
 import { crawlDetails, dueDetails, type ReadDetail, type WantedDetail } from '../fetch/details.js';
-import { askAbout, settleByPast } from '../doubts.js';
+import { verdictOf, type ReadRun } from '../run.js';
 import { gatherer, readPage, type Gathered, type ReadPage, type Reading } from './gather.js';
 
 /** A smaller batch that fails may be a few odd products. Pages that read well before then tell if it is the site. */
@@ -48,16 +46,23 @@ async function planDetails(
   return { due, controls: others.filter((_, at) => stored[at]?.failed === false).slice(0, CONTROL_PAGES), names };
 }
 
-async function runDetails(context: JobContext, list: Turn, turn: Turn, wrapper: Wrapper): Promise<void> {
+/**
+ * Reads the detail pages that the records staged by `list` call for. Their values are stored a batch at a time, and
+ * `list` publishes them. Gives nothing if no page had to be read.
+ */
+export async function readDetails(
+  turn: Turn,
+  wrapper: Wrapper,
+  fetching: CrawlContext,
+  list: Turn,
+): Promise<ReadRun | undefined> {
   const { site, state } = turn;
   const tag = detailTag(site, state.current);
   const { due, controls, names } = await planDetails(list, tag);
   if (due.length === 0) {
     state.valueDoubts = undefined;
-    return turn.commit();
+    return void (await turn.commit());
   }
-  const began = new Date();
-  const signal = AbortSignal.any([list.lease.signal, turn.lease.signal, context.stop]);
   const whole = gatherer(wrapper, site);
   const lastOf = new Map(due.map(({ link, stored }) => [link, stored?.values?.data]));
   const pastOf = async ({ url }: { url: string }): Promise<DetailValues['data'] | undefined> => lastOf.get(url);
@@ -79,7 +84,7 @@ async function runDetails(context: JobContext, list: Turn, turn: Turn, wrapper: 
     };
     if (batch.length > 0) verdict = await verdictOf(turn, wrapper, gather(batch));
     if (!passes(verdict) && batch.length < CONCLUSIVE_PAGES) {
-      const fetched = (await fetchDetailPages({ ...context, stop: signal }, site, controls)).pages;
+      const fetched = (await fetchDetailPages(fetching, site, controls)).pages;
       if (fetched.length > 0) {
         const sound = fetched.map((page) => ({ page, url: page.url, reading: readPage(wrapper, page) }));
         batch = [...batch.filter(isReadable), ...sound];
@@ -115,49 +120,31 @@ async function runDetails(context: JobContext, list: Turn, turn: Turn, wrapper: 
   }
 
   const save = (details: Map<string, StoredDetail>): Promise<void> => saveDetails(list.site, list.lease, details);
-  const options = { network: context.network, signal, save, due, tag, accept, names };
-  const { fetched, failed } = await crawlDetails(site.config, { ...options, read: (page) => readPage(wrapper, page) });
+  const options = { ...fetching, save, due, tag, accept, names };
+  const { fetched, failed } = await crawlDetails(site.config, {
+    ...options,
+    read: (page, parse) => readPage(wrapper, page, parse),
+  });
   // Links that were dead before are no news.
   if (!worst && fetched === 0 && due.some(({ stored }) => !stored?.failed)) await judged([]);
-  if (!worst) return;
+  if (!worst) return undefined;
 
   const { tally, warnings, doubted } = whole.gathered();
-  const gathered = { ...worst.gathered, tally, warnings };
-  const known = { id: String(++state.runs), at: began.toISOString(), durationMs: Date.now() - began.getTime() };
-  const run = runOf(turn, { ...known, verdict: worst.verdict, pages: tally.pages, complete: failed === 0 }, gathered);
-  if (fetched > 0) run.outcome = 'published';
-  if (failed > 0) {
-    const message = `Detail pages that failed or led to another page, whose records keep their last values: ${failed}.`;
-    run.warnings.push({ code: 'failed-details', message });
+  const message = `Detail pages that failed or led to another page, whose records keep their last values: ${failed}.`;
+  // The batches before a broken one are stored all the same.
+  async function publish(run: Run): Promise<Write[]> {
+    if (fetched > 0) run.outcome = 'published';
+    return [];
   }
-  await askAbout(turn, wrapper, run, doubted, pastOf);
-  await concludeRun(turn, wrapper, run, gathered, [
-    retireOldRun(site, state.runs, context.config().retention.siteRuns),
-  ]);
-}
-
-/** Fetches the detail pages that the staged records call for, as a run of the site's detail wrapper. */
-export async function harvestDetails(context: JobContext, list: Turn): Promise<void> {
-  const detail = detailOf(list.site);
-  if (!detail) return;
-  await tryTurn(context, detail, 'harvesting', async (turn) => {
-    const wrapper = await prepareWrapper(turn);
-    // It is the site that publishes these fields, and so the site that must know why they change.
-    for (const { cause, fields = Object.keys(detail.fields) } of turn.state.amendments.splice(0)) {
-      list.state.amendments.push({ cause, fields, runs: 0 });
-    }
-    await list.commit();
-    await turn.commit();
-    if (wrapper) await runDetails(context, list, turn, wrapper);
-  });
-}
-
-/** A site's first records wait for its detail examples to be learned, so that they are published whole. */
-export async function awaitsDetailRules({ context, site, state }: Turn): Promise<boolean> {
-  const detail = detailOf(site);
-  if (!detail?.examples || state.lastPublished) return false;
-  const status = await readStatus(context.redis, detail);
-  if (status.state.current !== undefined || status.problem) return false;
-  await context.queues.add('learn', detail.name);
-  return true;
+  return {
+    wrapper,
+    gathered: { ...worst.gathered, tally, warnings, doubted },
+    verdict: worst.verdict,
+    pages: tally.pages,
+    complete: failed === 0,
+    warnings: failed > 0 ? [{ code: 'failed-details', message }] : [],
+    pastOf,
+    publish,
+    hold: publish,
+  };
 }

@@ -7,14 +7,13 @@ import { keyReader, type KeyPart } from '../../../src/changes/record-key.js';
 import { InputError } from '../../../src/engine/page/input-error.js';
 import type { Extracted } from '../../../src/engine/wrapper/extract.js';
 import { noChanges, type Run } from '../../../src/lifecycle/run.js';
-import { retireOldRun } from '../../../src/store/runs.js';
 import { clearProblem } from '../../../src/store/site-status.js';
 import { clearStaging, stage, type Staged } from '../../../src/store/staging.js';
 import { followShape } from '../../wrappers/prepare-wrapper.js';
 import { publishStaged } from '../../publish/publish.js';
 import type { Site } from '../../site.js';
 import type { Turn } from '../../turn.js';
-import { recordRun } from '../run.js';
+import { numberRun, recordRun } from '../run.js';
 
 const SHOWN_PROBLEMS = 3;
 
@@ -75,15 +74,15 @@ async function readRows({ context, site }: Turn, file: string): Promise<Extracte
 
 /** The harvest of a site that is a CSV file. It has no wrapper, and a file that cannot be read changes nothing. */
 export async function harvestFile(turn: Turn, file: string): Promise<void> {
-  const { context, site, state } = turn;
+  const { site, state } = turn;
   const began = new Date();
   const run: Run = {
-    ...{ id: String(++state.runs), at: began.toISOString(), durationMs: 0, wrapper: state.current ?? 0 },
+    ...{ id: await numberRun(turn), at: began.toISOString(), durationMs: 0, wrapper: state.current ?? 0 },
     verdict: { status: 'healthy', reasons: [] },
     outcome: 'skipped',
     ...{ complete: false, pages: 1, records: 0, fill: {}, warnings: [], ...noChanges() },
   };
-  await turn.commit([retireOldRun(site, state.runs, context.config().retention.siteRuns), clearProblem(site)]);
+  await turn.commit([clearProblem(site)]);
   const rows = await readRows(turn, file);
   if (rows instanceof InputError)
     run.verdict = { status: 'unavailable', reasons: [{ code: rows.code, message: rows.message }] };

@@ -100,7 +100,7 @@ export function gatherer(wrapper: Wrapper, site: Site): Gatherer {
     const ofShape = doubted.get(name);
     // A string cut out of a page keeps the whole page in memory; a copy does not.
     if (ofShape && ofShape.count++ < DOUBTS_A_SHAPE)
-      ofShape.sample.push(structuredClone({ doubt: problem, data, url }));
+      ofShape.sample.push(JSON.parse(JSON.stringify({ doubt: problem, data, url })) as Doubted['sample'][number]);
   }
 
   return {
