@@ -27,7 +27,8 @@ const MAX_PLACE_LEVELS = 6;
 const amountOf = ({ data }: Extracted, name: string): number | undefined => (data[name] as Price | undefined)?.amount;
 
 function candidatesOf(tree: Tree, amounts: Amount[]): Map<Amount, Candidate> {
-  const holders = amounts.map(({ node }) => holderOf(tree, node));
+  // An answer names its amount by this id, and must not pass to the struck price of a later sale.
+  const holders = amounts.map(({ node, role }) => (role === 'former' ? 'former ' : '') + holderOf(tree, node));
   return new Map(
     amounts.map((amount, index) => {
       const nth = holders.slice(0, index).filter((holder) => holder === holders[index]).length;
