@@ -84,6 +84,7 @@ async function learnFields(
       );
     wrapper = await firstOf(records.filter((record) => record[name] !== undefined).map(relearn));
   }
+  requireValues({ wrapper, pages }, names);
   return { wrapper, pages };
 }
 
