@@ -11,7 +11,7 @@ import { best } from './page/statistics.js';
 import type { Wrapper } from './profile/wrapper.js';
 import { withNewRules } from './trust/new-wrapper.js';
 import { isGroup, type Fields, type ValueField } from './values/fields.js';
-import { compileTerritories } from './wrapper/apply.js';
+import { compileTerritories } from './wrapper/anchors.js';
 import { rangesOf, SCOPES, type Territory } from './wrapper/scopes.js';
 import type { GroupRules, RecordRules } from './wrapper/wrapper.js';
 

@@ -90,3 +90,14 @@ test('a person named in two places of a record comes once', () => {
   const wrapper = learnFrom(page, [{ title: 'Salt', author: ['Ida Marsh', 'Tomas Reed'] }], fields);
   expect(textsOf(wrapper, [page])[2]).toEqual({ title: 'Bees', author: ['Olaf Strand', 'Mina Okafor'] });
 });
+
+test("a new link in a table's row takes nothing from the row's record", () => {
+  const records = allShown()
+    .slice(0, 8)
+    .map((record) => pick(record, ['title', 'price']));
+  const table = (note) =>
+    pageOf(
+      `<table>${records.map(({ title, price }, at) => `<tr><td><a href="/${at}">${escapeHtml(title)}</a></td><td>${at === 4 ? note : ''}</td><td>${price}</td></tr>`).join('')}</table>`,
+    );
+  expect(textsOf(learnFrom(table(''), records.slice(0, 3)), [table('<a href="/pdf">Manual</a>')])).toEqual(records);
+});

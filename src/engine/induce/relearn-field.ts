@@ -6,7 +6,7 @@ import { matchFields } from '../match/examples/match-examples.js';
 import { withEmbeddedJson } from '../page/embedded-json.js';
 import type { Tree } from '../page/tree.js';
 import type { Fields } from '../values/fields.js';
-import { compileTerritories } from '../wrapper/apply.js';
+import { compileTerritories } from '../wrapper/anchors.js';
 import type { Territory } from '../wrapper/scopes.js';
 import type { Layout, RecordRules, Rules } from '../wrapper/wrapper.js';
 import { induceFields, layoutOf } from './induce-layout.js';

@@ -5,13 +5,14 @@ import { classesOf, signatureOf } from '../page/marks.js';
 import type { Classes } from '../page/semantic-classes.js';
 import type { Range, Tree } from '../page/tree.js';
 import { isGroup, type Field, type Fields, type ValueField } from '../values/fields.js';
+import { compileTerritories } from './anchors.js';
 import { compileBuiltIn } from './built-in.js';
 import { contradict } from './doubt.js';
 import { applyOverrides, territoriesAround } from './overrides.js';
 import { compileReading, compileSource } from './reading.js';
-import { rangesOf, territoriesOf, wholeRegion, type Territory } from './scopes.js';
+import { rangesOf, type Territory } from './scopes.js';
 import type { Settings } from './settings.js';
-import { compileElection, compileRule, MAJORITY, outermost, type Vote } from './voting.js';
+import { compileElection, compileRule, MAJORITY, outermost } from './voting.js';
 import type { FieldRules, GroupRules, Layout, RecordRules, Rules, SignRules, ValueRules } from './wrapper.js';
 
 /** A value where it was found. `share` is the part of the rule sets that agreed on it. */
@@ -174,32 +175,6 @@ function compileField(
       if (other && contradict(values[name][0].text, other.text)) (record.rivals ??= {})[name] = other;
     }
     if (field.type === 'text' && !field.many) dropStandIns(name, records);
-  };
-}
-
-/** Loose rules may outvote a strict one for a new link in a card. A card that holds one sure anchor holds no other. */
-function withoutIntruders(tree: Tree, votes: Vote[], rise: number): number[] {
-  const sure = votes.filter(({ share }) => share === 1).map(({ node }) => node);
-  if (sure.length < 2 || sure.length === votes.length) return votes.map(({ node }) => node);
-  const cards = sure
-    .map((node) => tree.ancestor(node, rise))
-    .filter((card, index) => ![sure[index - 1], sure[index + 1]].some((other) => tree.holds(card, other)));
-  let next = 0;
-  return votes.flatMap(({ node, share }) => {
-    while (next < cards.length && tree.end[cards[next]] <= node) next++;
-    return share < 1 && tree.holds(cards[next], node) ? [] : node;
-  });
-}
-
-export function compileTerritories(
-  { anchor }: Pick<RecordRules, 'anchor'>,
-  classes?: Classes,
-): (tree: Tree, region: Range) => Territory[] {
-  if (!anchor) return (tree, region) => [wholeRegion(tree, region)];
-  const elect = compileElection(anchor.voters, true, classes);
-  return (tree, region) => {
-    const anchors = withoutIntruders(tree, outermost(tree, elect(tree, [region], MAJORITY)), anchor.rise);
-    return territoriesOf(tree, region, anchors, anchor.rise, anchor.span);
   };
 }
 
