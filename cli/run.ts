@@ -23,7 +23,7 @@ async function runNow(operations: Operations, { queues }: Context, name: string)
   await operations.run(name);
   for (let idle = 0; ; await sleep(POLL_MS)) {
     const pending = await queues.hasWork(name);
-    const { lastRun, problem, reviewPending, activity } = await operations.site(name);
+    const { lastRun, problem, reviewPending, activity, firing } = await operations.site(name);
     if (lastRun && Number(lastRun.id) > newest) return lastRun;
     if (!(await queues.hasWorkers()))
       throw new Error('No daemon is running. The harvest is queued until `rewrap start`.');
@@ -31,7 +31,10 @@ async function runNow(operations: Operations, { queues }: Context, name: string)
     idle = pending || activity ? 0 : idle + 1;
     if (idle < 3) continue;
     if (lastRun && lastRun.id !== before.lastRun?.id) return lastRun;
-    const waiting = reviewPending ? `Its wrapper waits for you: rewrap review ${name}` : "See the daemon's log.";
+    const failure = firing.find(({ kind }) => kind === 'failing' || kind === 'halted')?.summary;
+    const waiting = reviewPending
+      ? `Its wrapper waits for you: rewrap review ${name}`
+      : (failure ?? 'See `rewrap status`.');
     const reason = problem
       ? `${problem}\nAfter changing the configuration, restart the daemon or send it SIGHUP.`
       : waiting;

@@ -25,9 +25,7 @@ async function start({ config: file }: ConfigOption): Promise<void> {
   let reloads = Promise.resolve();
   reload = (): void => {
     if (isStopping) return;
-    reloads = reloads
-      .then(() => daemon.reload(loadConfig(file)))
-      .catch((error: Error) => daemon.log.error({ reason: error.message }, 'The configuration was not reloaded'));
+    reloads = reloads.then(() => daemon.reload(() => loadConfig(file)));
   };
 
   await stopAsked;

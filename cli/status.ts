@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
+import type { Context } from '../jobs/context.js';
 import type { Operations } from '../jobs/operations/operations.js';
 import type { SiteSummary } from '../jobs/operations/views.js';
+import { someOf } from '../src/alerts/wording.js';
 import { daemonCommand, emitJson, withOperations, type DaemonOptions } from './daemon-access.js';
 import { runText, timeText } from './daemon-text.js';
 import { counted, EXIT_FAILURE, print, table, tell } from './terminal.js';
@@ -9,6 +11,8 @@ const SHOWN_RUNS = 5;
 
 function notesOf(site: SiteSummary): string[] {
   const notes = [
+    site.alerts.includes('halted') && 'set aside',
+    site.alerts.includes('failing') && 'failing',
     site.paused && 'paused',
     site.shadow && 'shadow',
     site.activity,
@@ -42,16 +46,30 @@ async function asInApi(sites: SiteSummary[]): Promise<object[]> {
   return sites.map((site) => siteSummary.parse(summarise(site)));
 }
 
-async function status(operations: Operations, name: string | undefined, json: boolean | undefined): Promise<void> {
+/** The sites that a file has had, and that are neither in use nor purged. */
+async function stoppedSites({ redis }: Context): Promise<string[]> {
+  const entries = await (await import('../src/store/registry.js')).siteRegister.readAll(redis);
+  return [...entries].flatMap(([name, { removed, source, partOf }]) =>
+    removed && source === 'file' && !partOf ? name : [],
+  );
+}
+
+async function status(operations: Operations, context: Context, name?: string, json?: boolean): Promise<void> {
   const sites = name === undefined ? await operations.sites() : [await operations.site(name)];
   const alerts = (await operations.alerts()).filter(
-    ({ site }) => name === undefined || [site, site.split('.')[0]].includes(name),
+    ({ site, kind }) => name === undefined || kind === 'storage' || [site, site.split('.')[0]].includes(name),
   );
-  if (alerts.some(({ kind }) => kind !== 'drifting')) process.exitCode = EXIT_FAILURE;
+  // A Redis that takes no write at all cannot hold the alert that says so.
+  const refusal = await operations.ready().catch(({ message }: Error) => message);
+  if (refusal && !alerts.some(({ kind }) => kind === 'storage')) tell(`! ${refusal}`);
+  const stopped = name === undefined ? await stoppedSites(context) : [];
+  const areAllStopped = sites.length === 0 && stopped.length > 0;
+  if (refusal || areAllStopped || alerts.some(({ kind }) => kind !== 'drifting')) process.exitCode = EXIT_FAILURE;
   if (json) return emitJson({ sites: await asInApi(sites), alerts });
-  if (sites.length === 0) return tell('No sites yet. `rewrap start` loads those of the configuration.');
 
-  print(sitesTable(sites));
+  if (sites.length > 0) print(sitesTable(sites));
+  else if (!areAllStopped) tell('No sites yet. `rewrap start` loads those of the configuration.');
+  if (stopped.length > 0) print(`\nStopped, since the configuration lacks them: ${someOf(stopped)}`);
   for (const { summary, details } of alerts)
     print(`\n! ${summary}${details.action ? `\n  ${String(details.action)}` : ''}`);
   if (name === undefined) return;
@@ -64,6 +82,6 @@ export function registerStatus(program: Command): void {
   daemonCommand(program, 'status', 'show the sites and their alerts; exits with 1 if one needs attention')
     .argument('[site]', 'show this site alone, with its last runs')
     .action((site: string | undefined, options: DaemonOptions) =>
-      withOperations(options, (operations) => status(operations, site, options.json)),
+      withOperations(options, (operations, context) => status(operations, context, site, options.json)),
     );
 }

@@ -8,10 +8,12 @@ import type { Config } from '../src/config/schema.js';
 import type { Operations } from './operations/operations.js';
 import { startServer } from '../src/server/server.js';
 import { openStore, type RedisClient } from '../src/store/connect.js';
+import { inPlainWords } from '../src/store/redis-error.js';
 import { openContext, openSharedNetwork, type JobContext } from './context.js';
-import { keepHouse, startHousekeeping } from './housekeeping.js';
+import { keepHouse, startHousekeeping, trim } from './housekeeping.js';
 import { openLog } from './log.js';
 import { startNotifier } from './notify/notify.js';
+import { startSelfWatch } from './notify/self-watch.js';
 import { createOperations } from './operations/create-operations.js';
 import { reconcile } from './reconcile.js';
 import { startWorkers } from './workers.js';
@@ -22,7 +24,8 @@ export interface Daemon {
   operations: Operations;
   redis: RedisClient;
   log: Logger;
-  reload(config: Config): Promise<void>;
+  /** Takes the configuration that `load` gives. If that fails, the old one stays and an alert says why. */
+  reload(load: () => Config): Promise<void>;
   /** Takes no more jobs, lets those under way finish or queues them again, and lets go of Redis last. */
   stop(): Promise<void>;
 }
@@ -44,6 +47,8 @@ async function drain({ redis, log }: JobContext, workers: Worker[], stop: AbortC
   if (redis.status === 'ready' && (await within(WIND_UP_MS, closed))) return;
   log.warn('Stopping with jobs unfinished. They are taken up again, and nothing is published twice');
 }
+
+const isBlank = ({ sites, topics }: Config): boolean => Object.keys({ ...sites, ...topics }).length === 0;
 
 export async function startDaemon(initial: Config, logStream?: DestinationStream): Promise<Daemon> {
   // On a machine with much memory, V8 lets each thread's heap grow to four times what is alive before it collects.
@@ -74,12 +79,29 @@ export async function startDaemon(initial: Config, logStream?: DestinationStream
     // The address is taken before anything is stored, so that a start that fails changes nothing.
     const server = await startServer({ config, operations, logger: log });
     undo.push(server.close);
+    // A lower `retention` must be able to make room in a Redis that is too full to start on.
+    await trim(context);
     await reconcile(context);
-    undo.push((await startNotifier(context)).close);
+    const selfWatch = startSelfWatch(context);
+    undo.push(selfWatch.close, (await startNotifier(context)).close);
     await keepHouse(context, Date.now());
     const workers = startWorkers(context);
     undo.push(() => drain(context, workers, stop), startHousekeeping(context).stop);
     log.info({ dashboard: server.url, redis: connection.address }, 'Rewrap is running');
+
+    async function take(next: Config): Promise<void> {
+      // An editor or a deployment may leave the file empty for a moment. It would take the channels along, too.
+      if (isBlank(next) && Object.keys(current.sites).length > 0)
+        throw new Error('The file has no sites and no topics. To stop every site, restart the daemon with it.');
+      const kept = NEED_RESTART.filter((name) => !isDeepStrictEqual(next[name], initial[name]));
+      if (kept.length > 0) log.warn({ settings: kept }, 'These settings take effect only at a restart');
+      // A job under way may still use a secret that the new file no longer reads.
+      const secrets = { ...current.secrets, ...next.secrets };
+      current = { ...next, listen: initial.listen, token: initial.token, secrets };
+      log.level = next.logLevel;
+      for (const worker of workers) if (worker.name === 'harvest') worker.concurrency = next.concurrency;
+      await reconcile(context);
+    }
 
     let stopped: Promise<void> | undefined;
     return {
@@ -87,25 +109,21 @@ export async function startDaemon(initial: Config, logStream?: DestinationStream
       operations,
       redis,
       log,
-      async reload(next) {
-        const kept = NEED_RESTART.filter((name) => !isDeepStrictEqual(next[name], initial[name]));
-        if (kept.length > 0) log.warn({ settings: kept }, 'These settings take effect only at a restart');
-        // A job under way may still use a secret that the new file no longer reads.
-        current = {
-          ...next,
-          listen: initial.listen,
-          token: initial.token,
-          secrets: { ...current.secrets, ...next.secrets },
-        };
-        log.level = next.logLevel;
-        for (const worker of workers) if (worker.name === 'harvest') worker.concurrency = next.concurrency;
-        await reconcile(context);
-        log.info('Configuration reloaded');
+      async reload(load) {
+        try {
+          await take(load());
+          selfWatch.noteReload();
+          log.info('Configuration reloaded');
+        } catch (error) {
+          const { message: reason } = inPlainWords(error) as Error;
+          selfWatch.noteReload(reason);
+          log.error({ reason }, 'The configuration was not reloaded');
+        }
       },
       stop: () => (stopped ??= close()),
     };
   } catch (error) {
     await close();
-    throw error;
+    throw inPlainWords(error);
   }
 }

@@ -1,11 +1,15 @@
+import { CronExpressionParser } from 'cron-parser';
 import { isDeepStrictEqual } from 'node:util';
+import { subject } from '../src/alerts/alert.js';
+import { someOf } from '../src/alerts/wording.js';
 import { PRODUCTS } from '../src/config/built-in-topic.js';
 import { completeApiSite } from '../src/config/schema.js';
 import { claimFormat } from '../src/store/format.js';
-import { siteRegister, topicRegister, type Register, type SiteEntry } from '../src/store/registry.js';
+import { countLoad, siteRegister, topicRegister, type Register, type SiteEntry } from '../src/store/registry.js';
 import { readStatus, setDueAt } from '../src/store/site-status.js';
 import { announceUpdate } from '../src/store/dashboard.js';
 import type { Context } from './context.js';
+import { takeBack } from './failures.js';
 import { withShops } from './shops.js';
 import { detailOf, liveSites, type Site } from './site.js';
 
@@ -30,9 +34,14 @@ export async function awaitNextSlot({ redis, queues, alerts }: Context, site: Si
   await alerts.resolve(site.name, ['overdue']);
 }
 
+/** The queue would draw each `H` anew for every slot. Here it is drawn once, from the site's name. */
+function patternOf({ name, config: { schedule } }: Site): string {
+  return /\bH\b/.test(schedule) ? CronExpressionParser.parse(schedule, { hashSeed: name }).stringify(true) : schedule;
+}
+
 export async function scheduleSite(context: Context, site: Site): Promise<void> {
   if (site.config.urls) return;
-  await context.queues.schedule(site.name, { pattern: site.config.schedule, tz: site.config.timezone });
+  await context.queues.schedule(site.name, { pattern: patternOf(site), tz: site.config.timezone });
   await awaitNextSlot(context, site);
 }
 
@@ -48,7 +57,7 @@ export async function reconcileSchedules(context: Context): Promise<Site[]> {
   const sites = await liveSites(context.redis);
   for (const site of sites) {
     const { pattern, tz } = schedules.get(site.name) ?? {};
-    if (pattern !== site.config.schedule || tz !== site.config.timezone) await scheduleSite(context, site);
+    if (pattern !== patternOf(site) || tz !== site.config.timezone) await scheduleSite(context, site);
     schedules.delete(site.name);
   }
   for (const name of schedules.keys()) await unscheduleSite(context, name);
@@ -59,6 +68,7 @@ export async function reconcileSchedules(context: Context): Promise<Site[]> {
 export async function attendTo(context: Context, site: Site, isChanged: boolean): Promise<void> {
   const { redis, queues } = context;
   if (site.config.urls) return reconcileShops(context);
+  if (isChanged) await takeBack(context, site);
   const { state, paused } = await readStatus(redis, site);
   if (paused) return;
   if (!state.lastRun || (site.partOf && isChanged)) await queues.add('harvest', site.name);
@@ -87,6 +97,15 @@ async function saveSites(
 export async function reconcileShops(context: Context): Promise<void> {
   const stored = await siteRegister.readAll(context.redis);
   await saveSites(context, stored, stored, []);
+}
+
+/** Of the sites that a file has stopped. It may be the wrong file. */
+async function announceStopped({ alerts, log }: Context, names: string[], occasion: number): Promise<void> {
+  if (names.length === 0) return;
+  const summary = `Stopped, since the configuration that was loaded lacks them: ${someOf(names)}`;
+  const action = 'Their records stay, and they go on when they are put back.';
+  log.warn(summary);
+  await alerts.announce({ site: subject('file'), kind: 'stopped', summary, details: { action } }, occasion);
 }
 
 /** Makes Redis agree with the configuration file. A site that the file no longer has is stopped, and keeps its data. */
@@ -123,5 +142,11 @@ export async function reconcile(context: Context): Promise<void> {
 
   const changedTopics = await saveChanged(context, topicRegister, storedTopics, topics);
   await saveSites(context, storedSites, sites, changedTopics);
+  const stopped = [...storedSites].filter(([name, { removed }]) => !removed && sites.get(name)!.removed);
+  await announceStopped(
+    context,
+    stopped.map(([name]) => name),
+    await countLoad(redis),
+  );
   await announceUpdate(redis);
 }

@@ -1,11 +1,11 @@
-import { Worker, type Job } from 'bullmq';
+import type { Job, Worker } from 'bullmq';
 import { QUEUE_PREFIX } from '../src/store/keys.js';
 import { LeaseLost } from '../src/store/lease.js';
-import { JOB_KINDS, type JobKind, type SiteJob } from '../src/store/queues.js';
-import { explainRedisError } from '../src/store/redis-error.js';
+import { JOB_KINDS, PacedWorker, type JobKind, type SiteJob } from '../src/store/queues.js';
 import { adapt } from './wrappers/adapt.js';
 import { prepareComparison } from './answers/market.js';
 import type { JobContext } from './context.js';
+import { reportFailure, reportSuccess, unlessDeadly } from './failures.js';
 import { harvest } from './harvest/harvest.js';
 import { learn } from './wrappers/learn.js';
 import { repair } from './wrappers/repair.js';
@@ -25,44 +25,49 @@ const JOBS: Record<JobKind, (context: JobContext, site: Site, job: SiteJob) => P
 /** These jobs spend much of their time waiting for pages. The engine's pool bounds their computing. */
 const TEACHING_CONCURRENCY = 12;
 
+async function workOn(context: JobContext, kind: JobKind, site: Site, job: SiteJob): Promise<void> {
+  // A file has no wrapper to learn, adapt or repair.
+  if (site.config.file && kind !== 'harvest') return;
+  if (hasNoPages(site)) return dropRecords(context, site);
+  // Detail pages are fetched by their site's own harvest.
+  await JOBS[kind](context, kind === 'harvest' ? (site.list ?? site) : site, job);
+}
+
+/** Does a job that comes from no queue. */
 export async function work(context: JobContext, kind: JobKind, job: SiteJob): Promise<void> {
   const site = await findLiveSite(context.redis, job.site);
-  // A file has no wrapper to learn, adapt or repair.
-  if (!site || (site.config.file && kind !== 'harvest')) return;
+  if (site) await workOn(context, kind, site, job);
+}
+
+async function processJob(context: JobContext, kind: JobKind, job: Job<SiteJob>): Promise<void> {
+  const site = await findLiveSite(context.redis, job.data.site);
+  if (!site) return;
+  const whole = site.list ?? site;
+  // A dead worker's lease may outlast its job's lock. Taken for a slot, the job would be skipped as one under way.
+  const request = job.stalledCounter > 0 ? { site: site.name } : job.data;
   try {
-    if (hasNoPages(site)) return await dropRecords(context, site);
-    // Detail pages are fetched by their site's own harvest.
-    await JOBS[kind](context, kind === 'harvest' ? (site.list ?? site) : site, job);
+    await unlessDeadly(context, whole, job, () => workOn(context, kind, site, request));
+    await reportSuccess(context, whole, kind);
   } catch (error) {
-    if (error instanceof LeaseLost || context.stop.aborted) {
-      context.log.info({ site: site.name, job: kind }, 'Job interrupted, and queued again');
-      return context.queues.add(kind, site.name);
-    }
-    const explanation = explainRedisError(error);
-    context.log.error({ site: site.name, job: kind, ...(!explanation && { err: error }) }, explanation ?? 'Job failed');
-    throw new Error(context.redact(explanation ?? (error as Error).message));
+    if (!(error instanceof LeaseLost || context.stop.aborted)) throw await reportFailure(context, whole, kind, error);
+    context.log.info({ site: site.name, job: kind }, 'Job interrupted, and queued again');
+    await context.queues.add(kind, site.name);
   }
 }
 
-/** A dead worker's lease may outlast its job's lock. Taken for a slot, the job would be skipped as one under way. */
-const requestOf = ({ data, stalledCounter }: Job<SiteJob>): SiteJob =>
-  stalledCounter > 0 ? { site: data.site } : data;
-
 export function startWorkers(context: JobContext): Worker<SiteJob>[] {
   return JOB_KINDS.map((kind) =>
-    new Worker<SiteJob>(kind, (job) => work(context, kind, requestOf(job)), {
+    new PacedWorker<SiteJob>(kind, (job) => processJob(context, kind, job), {
       connection: context.redis,
       prefix: QUEUE_PREFIX,
       concurrency: kind === 'harvest' ? context.config().concurrency : TEACHING_CONCURRENCY,
       lockDuration: 15_000,
       stalledInterval: 5000,
-      maxStalledCount: 3,
+      // A site is set aside long before, and with an alert.
+      maxStalledCount: 100,
       runRetryDelay: 2000,
-    }).on('error', (error) => {
-      // An outage is reported once, by the connection.
-      const explanation = explainRedisError(error);
-      if (explanation) context.log.error({ job: kind }, explanation);
-      else context.log.debug({ job: kind, err: error }, 'Queue error');
-    }),
+    })
+      // What is wrong with Redis is reported once, by the watch on it.
+      .on('error', (err) => context.log.debug({ job: kind, err }, 'Queue error')),
   );
 }

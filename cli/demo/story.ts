@@ -84,7 +84,7 @@ export async function runDemo(listen: string, stop: AbortSignal): Promise<void> 
     const running = (daemon = await startDaemon(configOf(folder, listen, sites)));
     print(`The dashboard is at ${daemon.url}`);
     const addSecondSite = (): Promise<void> =>
-      running.reload(configOf(folder, listen, { ...sites, [SECOND]: { start: harbour.url } }));
+      running.reload(() => configOf(folder, listen, { ...sites, [SECOND]: { start: harbour.url } }));
     const stage = {
       corner,
       harbour,

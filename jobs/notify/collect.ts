@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { advanceLedger, nextMessageAt } from '../../src/alerts/ledger.js';
-import { routerFor } from '../../src/alerts/routing.js';
+import { routerFor, type Router } from '../../src/alerts/routing.js';
 import type { Config } from '../../src/config/schema.js';
 import { DIGEST_STREAM, newestEntry, readChannel } from '../../src/store/alert-channels.js';
 import { ALERT_STREAM, alertStore, entriesAfter, readAlert } from '../../src/store/alerts.js';
@@ -20,7 +20,9 @@ export async function collectMessages(
   { now, thorough }: Round,
 ): Promise<void> {
   const { state: stored, replace } = await readChannel(redis, channel);
-  const route = routerFor(channel, config);
+  const routeOf = routerFor(channel, config);
+  // Each daemon tells of that itself, since nothing could wait in Redis.
+  const route: Router = (alert) => (alert.kind === 'storage' ? undefined : routeOf(alert));
   const [lastAlert, lastDigest] = await Promise.all([
     newestEntry(redis, ALERT_STREAM),
     newestEntry(redis, DIGEST_STREAM),

@@ -1,6 +1,6 @@
-import { Worker, type JobsOptions } from 'bullmq';
+import type { JobsOptions } from 'bullmq';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { DeliveryError } from '../../src/alerts/alert.js';
+import { subject, type DeliveryError } from '../../src/alerts/alert.js';
 import { send } from '../../src/alerts/send.js';
 import {
   forgetWatch,
@@ -10,19 +10,23 @@ import {
   openNotifyQueue,
 } from '../../src/store/alert-channels.js';
 import { QUEUE_PREFIX } from '../../src/store/keys.js';
+import { PacedWorker } from '../../src/store/queues.js';
 import { explainRedisError } from '../../src/store/redis-error.js';
 import { topicRegister } from '../../src/store/registry.js';
 import type { Context } from '../context.js';
 import { collectMessages } from './collect.js';
 import { digestRuns } from './digest.js';
 
-type NotifyContext = Pick<Context, 'redis' | 'config' | 'redact' | 'log'>;
+type NotifyContext = Pick<Context, 'redis' | 'config' | 'redact' | 'log' | 'alerts'>;
 
 const ROUND_MS = 500;
 const THOROUGH_EVERY_MS = 60_000;
 const FIRST_RETRY_MS = 1000;
 const LONGEST_RETRY_MS = 5 * 60_000;
 const GIVE_UP_AFTER_MS = 72 * 3_600_000;
+/** One full mailbox must not keep later messages from the other recipients for long. */
+const GIVE_UP_ON_SOME_AFTER_MS = 15 * 60_000;
+const UNDELIVERED_AFTER_MS = 60_000;
 const CHANNELS_AT_ONCE = 8;
 
 /** A message's age ends its attempts, not their number. If a job is lost, the next round adds another. */
@@ -42,24 +46,40 @@ function retryDelayMs(attempts: number, _type?: string, error?: Error): number {
 }
 
 /** Empties a channel's outbox in order, so that no recovery overtakes its alert. */
-async function notify({ redis, config, log }: NotifyContext, channel: string, stop: AbortSignal): Promise<void> {
+async function notify(
+  { redis, config, log, alerts }: NotifyContext,
+  channel: string,
+  stop: AbortSignal,
+): Promise<void> {
+  const site = subject(channel);
   while (!stop.aborted && Object.hasOwn(config().channels, channel)) {
     const waiting = await nextMessage(redis, channel);
     if (!waiting) return;
     const { message } = waiting;
-    try {
-      await send(config(), channel, message);
+    const failure = await send(config(), channel, message).catch((error: DeliveryError) => error);
+    if (!failure) {
       log.info({ channel, alerts: message.alerts.length }, 'Message sent');
-    } catch (error) {
-      const { message: reason, advice } = error as DeliveryError;
-      if (!advice.hopeless && Date.now() - Date.parse(message.at) < GIVE_UP_AFTER_MS) {
-        log.warn({ channel }, `A message was not delivered, and will be tried again: ${reason}`);
-        throw error;
-      }
-      log.error(
-        { channel, summaries: message.alerts.slice(0, 10).map(({ summary }) => summary) },
-        `A message was given up: ${reason}`,
-      );
+      await waiting.remove();
+      if (!message.recipients)
+        await alerts.resolve(site, ['undelivered'], `The channel "${channel}" takes messages again`);
+      continue;
+    }
+    const { hopeless, recipients = message.recipients } = failure.advice;
+    const ageMs = Date.now() - Date.parse(message.at);
+    const isGivenUp =
+      (hopeless && !failure.advice.recipients?.length) ||
+      ageMs > (recipients ? GIVE_UP_ON_SOME_AFTER_MS : GIVE_UP_AFTER_MS);
+    const outcome = isGivenUp ? 'A message was given up' : 'A message was not delivered, and will be tried again';
+    const summaries = message.alerts.slice(0, 10).map(({ summary }) => summary);
+    log[isGivenUp ? 'error' : 'warn']({ channel, summaries }, `${outcome}: ${failure.message}`);
+    if (hopeless || ageMs > UNDELIVERED_AFTER_MS) {
+      const details = { reasons: summaries.map((text) => ({ message: text })), action: `${outcome}.` };
+      const summary = `The channel "${channel}" did not take a message: ${failure.message}`;
+      await alerts.raise({ site, kind: 'undelivered', summary, details });
+    }
+    if (!isGivenUp) {
+      await waiting.replace({ ...message, recipients });
+      throw failure;
     }
     await waiting.remove();
   }
@@ -104,7 +124,7 @@ export async function startNotifier(context: NotifyContext): Promise<{ close(): 
 
   await round().catch(complain);
   const rounds = keepGoing();
-  const worker = new Worker<{ channel: string }>(
+  const worker = new PacedWorker<{ channel: string }>(
     NOTIFY_QUEUE,
     ({ data }) => notify(context, data.channel, stop.signal),
     {

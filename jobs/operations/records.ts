@@ -5,7 +5,9 @@ import type { RedisClient } from '../../src/store/connect.js';
 import { readHistory, searchHistories } from '../../src/store/changes.js';
 import { readLastSeen } from '../../src/store/last-seen.js';
 import { parseGroup, scanGroups } from '../../src/store/records.js';
+import { readStatus } from '../../src/store/site-status.js';
 import { writeSnapshot } from '../../src/store/snapshot.js';
+import { forgetPassedGroups, makeRoomForSnapshot } from '../../src/store/trim-streams.js';
 import type { Fields } from '../../src/engine/values/fields.js';
 import type { Context } from '../context.js';
 import { findSite, liveSites, partsOf, publishedName, siteNotFound, type Site } from '../site.js';
@@ -93,10 +95,18 @@ export function recordOperations(
       const sites = await chosenSites(topic, name);
       if (sites.some(({ shadow }) => shadow))
         throw new InputError('conflict', `${name} runs in shadow, and publishes nothing.`);
-      let records = 0;
       // A consumer replaces all that it has of a site, so the snapshot of one shop is that of them all.
       const names = new Set(sites.map(publishedName));
-      for (const each of names) records += await writeSnapshot(redis, ...(await chosenSites(topic, each)));
+      const wholes = await Promise.all([...names].map((each) => chosenSites(topic, each)));
+      const statuses = await Promise.all(wholes.flat().map((site) => readStatus(redis, site)));
+      await makeRoomForSnapshot(
+        redis,
+        topic,
+        statuses.reduce((sum, status) => sum + status.records, 0),
+      );
+      let records = 0;
+      for (const parts of wholes) records += await writeSnapshot(redis, ...parts);
+      if (name === undefined) await forgetPassedGroups(redis, topic);
       return { sites: names.size, records };
     },
   };

@@ -5,6 +5,7 @@ import { readRuns } from '../../src/store/runs.js';
 import { readStatus, setPaused } from '../../src/store/site-status.js';
 import { announceUpdate } from '../../src/store/dashboard.js';
 import type { Context } from '../context.js';
+import { takeBack } from '../failures.js';
 import { awaitNextSlot } from '../reconcile.js';
 import { partsOf, readSiteWrapper, requireSite, sitesNamed, type Site } from '../site.js';
 import { followShape } from '../wrappers/prepare-wrapper.js';
@@ -28,6 +29,7 @@ export function runOperations(
     for (const site of await partsOf(redis, found.list ?? found)) {
       await awaitNextSlot(context, site);
       await setPaused(redis, site, paused);
+      await takeBack(context, site);
       await announceUpdate(redis, site.name);
     }
   }

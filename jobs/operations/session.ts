@@ -3,7 +3,7 @@ import { pino } from 'pino';
 import type { Config } from '../../src/config/schema.js';
 import type { Operations } from './operations.js';
 import { openStore } from '../../src/store/connect.js';
-import { explainRedisError, RedisError } from '../../src/store/redis-error.js';
+import { inPlainWords } from '../../src/store/redis-error.js';
 import { openContext, type Context } from '../context.js';
 import { createOperations } from './create-operations.js';
 
@@ -18,8 +18,7 @@ export async function openSession(
   try {
     await work(createOperations(context), context);
   } catch (error) {
-    const explanation = explainRedisError(error);
-    throw explanation ? new RedisError(explanation) : error;
+    throw inPlainWords(error);
   } finally {
     await context.close().finally(close);
   }

@@ -8,6 +8,7 @@ import type { CrawlSettings } from '../../src/crawl/settings.js';
 import { walkSite } from '../../src/crawl/walk.js';
 import { InputError } from '../../src/engine/page/input-error.js';
 import type { Page } from '../../src/engine/page/page.js';
+import { refuseIfTooLong } from '../../src/engine/page/parse.js';
 import { stateOfPage } from '../../src/engine/trust/pages/page-state.js';
 
 export interface SampleOptions extends CrawlContext {
@@ -44,6 +45,7 @@ export async function samplePages(site: CrawlSettings, options: SampleOptions): 
     async visit(target, tools) {
       const { page } = await tools.open(await tools.request(target));
       const parse = parseOnce(page, site);
+      refuseIfTooLong(parse(), site.limits);
       // The page after a listing's last would count against any rules, since they find nothing on it.
       if (target.index > 0 && stateOfPage(parse())?.state === 'empty') return { found: [] };
       pages.set(target.id, page);

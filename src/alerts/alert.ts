@@ -1,7 +1,14 @@
 /** Conditions that fire, and later resolve. */
-export const CONDITION_KINDS = ['broken', 'drifting', 'unavailable', 'empty', 'review', 'doubt', 'overdue'] as const;
+export const CONDITION_KINDS = [
+  ...(['broken', 'drifting', 'unavailable', 'empty', 'review', 'doubt', 'overdue', 'failing', 'halted'] as const),
+  ...(['storage', 'configuration', 'lagging', 'undelivered'] as const),
+] as const;
 /** Things that happened once. They are always `firing`. */
-export const NOTICE_KINDS = ['repaired', 'adapted'] as const;
+export const NOTICE_KINDS = ['repaired', 'adapted', 'stopped'] as const;
+
+/** The `site` of an alert about something else: Redis, the file, a topic or a channel. No site's name begins so. */
+export const subject = (name: string): string => `@${name}`;
+export const isOfSite = ({ site }: { site: string }): boolean => !site.startsWith('@');
 
 export type ConditionKind = (typeof CONDITION_KINDS)[number];
 export type NoticeKind = (typeof NOTICE_KINDS)[number];
@@ -55,6 +62,8 @@ export interface Message {
   id: string;
   at: string;
   alerts: Notification[];
+  /** Of an e-mail that some have been sent already: the others. */
+  recipients?: string[];
 }
 
 /** A channel did not take a message. */
@@ -63,8 +72,13 @@ export class DeliveryError extends Error {
 
   constructor(
     message: string,
-    /** `hopeless`: the fault lies in this message, which must not keep later ones waiting. */
-    readonly advice: { hopeless?: boolean; retryAfterMs?: number } = {},
+    readonly advice: {
+      /** The fault lies in this message, which must not keep later ones waiting. */
+      hopeless?: boolean;
+      retryAfterMs?: number;
+      /** Only these are to be tried again. The others have taken the message, or are hopeless. */
+      recipients?: string[];
+    } = {},
   ) {
     super(message);
   }

@@ -39,7 +39,10 @@ function readyAt({ alert, toldAt, resolution }: Entry, timing: Timing): number {
 export function nextMessageAt(ledger: Ledger, route: Router): number {
   return Object.values(ledger).reduce((earliest, entry) => {
     const timing = route(entry.alert);
-    return timing ? Math.min(earliest, readyAt(entry, timing) + timing.groupMs) : earliest;
+    if (!timing) return earliest;
+    // A reminder must not wait so long for company that Alertmanager forgets the alert.
+    const groupMs = entry.toldAt === undefined ? timing.groupMs : Math.min(timing.groupMs, timing.remindMs);
+    return Math.min(earliest, readyAt(entry, timing) + groupMs);
   }, Infinity);
 }
 

@@ -1,7 +1,7 @@
 import { routeSchema, type Route } from '../config/alert-schema.js';
 import { durationMs } from '../config/building-blocks.js';
 import type { Config } from '../config/schema.js';
-import type { Notification } from './alert.js';
+import { subject, type Notification } from './alert.js';
 
 export interface Timing {
   waitMs: number;
@@ -27,6 +27,7 @@ export function routerFor(channel: string, { channels, routes }: Pick<Config, 'c
       timing: { ...timingOf(route), ...(isAlertmanager && { remindMs: ALERTMANAGER_REFRESH_MS, recovery: true }) },
     }));
   return ({ site, kind }) => {
+    if (kind === 'undelivered' && site === subject(channel)) return undefined;
     // The alerts of a site's detail pages, `SITE.detail`, go where the site's own go.
     const [name] = site.split('.');
     return candidates.find(

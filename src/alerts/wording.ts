@@ -107,3 +107,9 @@ export function matchText({ record, op, field, before, after, percent, undercut 
   const move = percent === undefined ? '' : ` (${percent > 0 ? '+' : ''}${percent}%)`;
   return `${record}: ${field} ${valueText(before)} -> ${valueText(after)}${move}`;
 }
+
+/** The first few names, and the number of the others. */
+export function someOf(names: string[]): string {
+  const others = names.length - MOST_DESCRIBED;
+  return names.slice(0, MOST_DESCRIBED).join(', ') + (others > 0 ? ` and ${others} more` : '');
+}

@@ -23,7 +23,20 @@ const smtpUrl = z
 export const channelSchema = z.discriminatedUnion('type', [
   section({ type: z.literal('webhook'), url: httpUrl, secret: signingSecret, headers, allowPrivateNetwork }),
   section({ type: z.literal('slack'), url: httpUrl.describe('An incoming webhook.'), allowPrivateNetwork }),
-  section({ type: z.literal('email'), url: smtpUrl, from: address, to: list(address), allowPrivateNetwork }),
+  section({
+    type: z.literal('email'),
+    url: smtpUrl,
+    from: address,
+    to: list(address),
+    tls: section({ ca: text.optional(), servername: text.optional() })
+      .optional()
+      .describe("The path of a PEM file with the relay's certificate or its authority, and the name that it bears."),
+    ehlo: z
+      .hostname()
+      .optional()
+      .describe("The name to greet the relay with. Default: this machine's full name, or else the domain of `from`."),
+    allowPrivateNetwork,
+  }),
   section({
     type: z.literal('alertmanager'),
     url: httpUrl.describe('Its base address.'),

@@ -95,18 +95,22 @@ function build(source: Source, folder: string, environment: NodeJS.ProcessEnv): 
     };
   }
 
-  function locateCertificates({ tls, ...server }: RedisServer): RedisServer {
+  function locateCertificates<Server extends Pick<RedisServer, 'tls'>>(server: Server, ...place: Path): Server {
+    const { tls } = server;
     const files = (['ca', 'cert', 'key'] as const).flatMap((key) =>
       tls?.[key] ? [[key, resolve(folder, tls[key])]] : [],
     );
     const missing = files.filter(([, path]) => !existsSync(path));
-    refuseIfAny(missing.map(([key, path]) => ({ path: ['redis', 'tls', key], message: `there is no file ${path}` })));
+    refuseIfAny(missing.map(([key, path]) => ({ path: [...place, 'tls', key], message: `there is no file ${path}` })));
     return tls ? { ...server, tls: { ...tls, ...Object.fromEntries(files) } } : server;
   }
 
+  for (const [name, channel] of Object.entries(written.channels))
+    if (channel.type === 'email') written.channels[name] = locateCertificates(channel, 'channels', name);
+
   return {
     ...written,
-    redis: written.redis && locateCertificates(written.redis),
+    redis: written.redis && locateCertificates(written.redis, 'redis'),
     dataDir: resolve(folder, written.dataDir),
     sites: Object.fromEntries(sites.map(([name, site]) => [name, readSite(name, site)])),
     secrets: joined.secrets,

@@ -2,7 +2,7 @@ import { newWrapper } from './trust/new-wrapper.js';
 import { stateOfPage } from './trust/check/inspect.js';
 import { withEmbeddedJson } from './page/embedded-json.js';
 import { InputError } from './page/input-error.js';
-import { parsePage } from './page/parse.js';
+import { parsePage, refuseIfTooLong } from './page/parse.js';
 import type { Tree } from './page/tree.js';
 import { textsOf, type Fields, type RecordText } from './values/fields.js';
 import { applyLayout } from './wrapper/apply.js';
@@ -88,7 +88,7 @@ export function learn(options: LearnOptions): Wrapper {
     settings: checkedSettings(fields, options),
   };
   const read = [...(pages ?? [])].map((page): Taught => ({
-    tree: parsePage(page, known.settings.limits),
+    tree: refuseIfTooLong(parsePage(page, known.settings.limits), known.settings.limits),
     examples: (page.examples ?? [])
       .map((example) => checkedExample(fields, example))
       .filter((example) => Object.keys(example).length),

@@ -2,6 +2,8 @@ import type { SiteSummary } from '../../jobs/operations/views.js';
 
 /** A site's state in one word, the most urgent first. */
 export const CONDITIONS = [
+  'halted',
+  'failing',
   'review',
   'broken',
   'unlearned',
@@ -21,6 +23,7 @@ export const needsAttention = (condition: Condition): boolean =>
   CONDITIONS.indexOf(condition) < CONDITIONS.indexOf('new');
 
 export function conditionOf(site: SiteSummary): Condition {
+  if (site.alerts.includes('halted')) return 'halted';
   if (site.reviewPending) return 'review';
   if (site.paused) return 'paused';
   if (site.problem) return 'unlearned';

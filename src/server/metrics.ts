@@ -2,7 +2,7 @@ import { collectDefaultMetrics, Counter, Gauge, Registry } from 'prom-client';
 import type { Operations } from '../../jobs/operations/operations.js';
 import type { QueueView, SiteSummary } from '../../jobs/operations/views.js';
 import { conditionOf } from './condition.js';
-import { requireReady } from './readiness.js';
+import { refusedJob, requireReady } from './readiness.js';
 
 type Sample = [labels: Record<string, string>, value: number | undefined];
 
@@ -68,7 +68,8 @@ const QUEUE_JOBS: Metric<QueueView> = {
 };
 
 function register(registry: Registry, { name, help }: Pick<Metric<never>, 'name' | 'help'>, samples: Sample[]): void {
-  const options = { name, help, labelNames: Object.keys(samples[0]?.[0] ?? {}), registers: [registry] };
+  // A metric that has no label names starts out with a sample of 0.
+  const options = { name, help, labelNames: Object.keys(samples[0]?.[0] ?? { site: '' }), registers: [registry] };
   const metric = name.endsWith('_total') ? new Counter(options) : new Gauge(options);
   for (const [labels, value] of samples) if (value !== undefined) metric.inc(labels, value);
 }
@@ -83,11 +84,15 @@ export function createMetrics(operations: Operations): () => Promise<string> {
 
   return async () => {
     const stored = await requireReady(operations)
-      .then(() => Promise.all([operations.sites(), operations.queues()]))
+      .then(() => Promise.all([operations.sites(), operations.queues(), refusedJob(operations)]))
       .catch(() => undefined);
     const [sites, queues] = stored ?? [[], []];
     const registry = new Registry();
-    register(registry, { name: 'rewrap_ready', help: '1 while Redis can take work.' }, one(stored ? 1 : 0));
+    register(
+      registry,
+      { name: 'rewrap_ready', help: '1 while Redis can take work.' },
+      one(stored && !stored[2] ? 1 : 0),
+    );
     for (const metric of SITE_METRICS) {
       const samples = sites.flatMap((site) => labelled({ site: site.name, topic: site.topic }, metric.samples(site)));
       register(registry, metric, samples);

@@ -12,3 +12,8 @@ export async function requireReady(operations: Operations): Promise<void> {
   ]);
   if (reason !== undefined) throw new InputError('not-ready', reason);
 }
+
+/** A Redis that is nearly full takes a probe and refuses a run. The dashboard still works then, but the daemon does not. */
+export async function refusedJob(operations: Operations): Promise<string | undefined> {
+  return (await operations.alerts()).find(({ kind, details }) => kind === 'failing' && details.byRedis)?.summary;
+}

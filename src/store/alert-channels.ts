@@ -85,15 +85,24 @@ export async function newestEntry(redis: RedisClient, stream: string): Promise<s
   return (await redis.xrevrange(stream, '+', '-', 'COUNT', 1))[0]?.[0] ?? '0-0';
 }
 
+const REPLACE_FIRST = `if redis.call('LINDEX', KEYS[1], 0) == ARGV[1] then redis.call('LSET', KEYS[1], 0, ARGV[2]) end`;
+
+export interface WaitingMessage {
+  message: Message;
+  replace(next: Message): Promise<unknown>;
+  remove(): Promise<unknown>;
+}
+
 /** The message that has waited longest. It stays in the outbox until `remove`. */
-export async function nextMessage(
-  redis: RedisClient,
-  channel: string,
-): Promise<{ message: Message; remove(): Promise<unknown> } | undefined> {
-  const json = await redis.lindex(outboxKey(channel), 0);
-  return json
-    ? { message: JSON.parse(json) as Message, remove: () => redis.lrem(outboxKey(channel), 1, json) }
-    : undefined;
+export async function nextMessage(redis: RedisClient, channel: string): Promise<WaitingMessage | undefined> {
+  const key = outboxKey(channel);
+  const json = await redis.lindex(key, 0);
+  if (!json) return undefined;
+  return {
+    message: JSON.parse(json) as Message,
+    replace: (next) => redis.eval(REPLACE_FIRST, 1, key, json, JSON.stringify(next)),
+    remove: () => redis.lrem(key, 1, json),
+  };
 }
 
 export async function hasMessages(redis: RedisClient, channel: string): Promise<boolean> {

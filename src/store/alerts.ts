@@ -19,8 +19,9 @@ end
 local alert = cjson.decode(ARGV[2])
 `;
 
-// The entry is written first: when Redis is full it refuses a script's first write, and none after it.
+// A full Redis runs all of a script whose first write takes no memory. That it is full must be an alert too.
 const RAISE = `${APPEND}
+redis.call('HDEL', KEYS[2], '')
 local field = alert.site .. ' ' .. alert.kind
 local firing = redis.call('HGET', KEYS[2], field)
 if firing then

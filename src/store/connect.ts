@@ -1,10 +1,12 @@
 import { Cluster, Redis, type RedisOptions } from 'ioredis';
 import { readFileSync } from 'node:fs';
+import { isIP } from 'node:net';
 import type { ConnectionOptions } from 'node:tls';
 import type { RedisServer } from '../config/schema.js';
 import { joinEmbeddedRedis } from './embedded.js';
 import { checkFormat } from './format.js';
-import { explainRedisError, RedisError } from './redis-error.js';
+import { UPDATES_CHANNEL } from './keys.js';
+import { explainRedisError, inPlainWords, RedisError } from './redis-error.js';
 
 export type RedisClient = Redis | Cluster;
 
@@ -34,6 +36,9 @@ export const DAEMON_CLIENT = 'rewrap-daemon';
 const CONNECT_TIMEOUT_MS = 5000;
 /** A connection that owes an answer for this long is dead, and is replaced. BullMQ blocks for ten seconds at most. */
 const SILENCE_TIMEOUT_MS = 20_000;
+/** A cluster takes `cluster-node-timeout`, 15 s by default, to replace a primary. Each try counts as a redirection. */
+const FAILOVER_RETRY_MS = 500;
+const FAILOVER_TRIES = 120;
 const PROBE_KEY = 'rewrap:probe';
 const OLDEST_REDIS = '6.2';
 const reconnectDelayMs = (attempt: number): number => Math.min(attempt * 100, 2000);
@@ -56,7 +61,7 @@ export async function openRedis(
     reconnectOnError: (error) => error.message.startsWith('READONLY'),
   };
   const client = server
-    ? serverClient(server, options)
+    ? serverClient(server, options, daemon)
     : new Redis({ ...options, path: embedded?.socket, retryStrategy: reconnectDelayMs });
 
   async function close(): Promise<void> {
@@ -67,9 +72,11 @@ export async function openRedis(
   try {
     await firstConnection(client, address);
     await checkServers(client, address, daemon ? log : undefined);
+    // A user may have the keys and lack the channel. That is to be found out now, and not at the end of each job.
+    if (daemon) await client.publish(UPDATES_CHANNEL, '');
   } catch (error) {
     await close();
-    throw error;
+    throw inPlainWords(error);
   }
   if (log) reportOutages(client, address, log);
   return { client, address, close };
@@ -83,7 +90,7 @@ export async function openStore(...args: Parameters<typeof openRedis>): Promise<
     return connection;
   } catch (error) {
     await connection.close();
-    throw error;
+    throw inPlainWords(error);
   }
 }
 
@@ -102,31 +109,43 @@ export function primaries(client: RedisClient): Redis[] {
   return client instanceof Cluster ? client.nodes('master') : [client];
 }
 
-function serverClient(server: RedisServer, shared: RedisOptions): RedisClient {
+function serverClient(server: RedisServer, shared: RedisOptions, isPatient: boolean): RedisClient {
   const url = new URL(server.url);
-  const node = { host: url.hostname.replace(/^\[|\]$/g, ''), port: Number(url.port || 6379) };
+  const db = Number(url.pathname.slice(1));
+  const usesTls = url.protocol === 'rediss:' || server.tls;
+  const nodeAt = (host: string, port: string): { host: string; port: number; tls?: ConnectionOptions } => ({
+    host,
+    port: Number(port || 6379),
+    tls: usesTls ? tlsOptions(host, server.tls) : undefined,
+  });
+  const node = nodeAt(url.hostname.replace(/^\[|\]$/g, ''), url.port);
   const options: RedisOptions = {
     ...shared,
+    ...node,
     username: decodeURIComponent(url.username) || undefined,
     password: server.password ?? (decodeURIComponent(url.password) || undefined),
-    tls: url.protocol === 'rediss:' || server.tls ? tlsOptions(server.tls) : undefined,
   };
-  if (!server.cluster) {
-    return new Redis({ ...options, ...node, db: Number(url.pathname.slice(1)), retryStrategy: reconnectDelayMs });
-  }
+  if (!server.cluster) return new Redis({ ...options, db, retryStrategy: reconnectDelayMs });
+  if (db > 0) throw new RedisError(`A Redis Cluster has only database 0. Take /${db} off its URL.`);
   return new Cluster([node], {
     lazyConnect: true,
     redisOptions: options,
     clusterRetryStrategy: reconnectDelayMs,
     slotsRefreshTimeout: CONNECT_TIMEOUT_MS,
+    ...(isPatient && { maxRedirections: FAILOVER_TRIES }),
+    retryDelayOnFailover: FAILOVER_RETRY_MS,
+    retryDelayOnClusterDown: FAILOVER_RETRY_MS,
     // Left to itself the client connects to the address of a name, for which no certificate is valid.
     dnsLookup: (host, found) => found(null, host),
+    // The one place where a node that the cluster names can be given options of its own: here its name for TLS.
+    natMap: (address) => nodeAt(address.replace(/:\d+$/, ''), address.replace(/.*:/, '')),
   });
 }
 
-function tlsOptions({ ca, cert, key, servername }: RedisServer['tls'] = {}): ConnectionOptions {
+/** Node sends no server name (SNI) unless it is given one, and an IP address may not be one. */
+function tlsOptions(host: string, { ca, cert, key, servername }: RedisServer['tls'] = {}): ConnectionOptions {
   const read = (path?: string): Buffer | undefined => (path === undefined ? undefined : readFileSync(path));
-  return { ca: read(ca), cert: read(cert), key: read(key), servername };
+  return { ca: read(ca), cert: read(cert), key: read(key), servername: servername ?? (isIP(host) ? undefined : host) };
 }
 
 async function firstConnection(client: RedisClient, address: string): Promise<void> {
@@ -136,6 +155,8 @@ async function firstConnection(client: RedisClient, address: string): Promise<vo
   client.on('error', remember).on('node error', remember);
   try {
     await client.connect();
+    // When the server refuses its database number, the client only emits an error, and goes on in database 0.
+    if (client instanceof Redis && client.options.db) await client.select(client.options.db);
   } catch (error) {
     cause ??= error as Error;
     const advice =

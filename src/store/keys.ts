@@ -26,6 +26,7 @@ export const FORMAT_KEY = 'rewrap:format';
 export const INSPECTION_KEY = 'rewrap:inspection';
 export const SITES_KEY = '{rewrap:registry}:sites';
 export const TOPICS_KEY = '{rewrap:registry}:topics';
+export const LOADS_KEY = '{rewrap:registry}:loads';
 export const QUEUE_PREFIX = '{rewrap:jobs}';
 export const UPDATES_CHANNEL = 'rewrap:updates';
 /** Sessions, open pages and rehearsals. They expire, and are no part of a backup. */

@@ -38,6 +38,7 @@ if holder[1] and (holder[2] ~= 'harvesting' or ARGV[2] == 'harvesting') then ret
 redis.call('HSET', KEYS[1], 'token', ARGV[1], 'activity', ARGV[2])
 redis.call('PEXPIRE', KEYS[1], ARGV[3])
 redis.call('HSET', KEYS[2], 'fence', ARGV[1], 'sequence', 0)
+if ARGV[2] == 'harvesting' then redis.call('HINCRBY', KEYS[2], 'unfinished', 1) end
 return false`;
 
 // A lease that ran out while no one else wanted it is still good.
@@ -48,6 +49,7 @@ return redis.call('PEXPIRE', KEYS[1], ARGV[3])`;
 
 // What a failed run has staged goes too. If it has filled Redis, no later run could begin and clear it.
 const RELEASE = `
+if ARGV[2] == 'harvesting' then redis.call('HDEL', KEYS[2], 'unfinished') end
 if redis.call('HGET', KEYS[2], 'fence') == ARGV[1] then redis.call('UNLINK', unpack(KEYS, 3)) end
 if redis.call('HGET', KEYS[1], 'token') == ARGV[1] then redis.call('DEL', KEYS[1]) end`;
 
@@ -139,6 +141,16 @@ export async function takeLease(
 /** For writes that touch nothing that a lease guards, and so need not interrupt a harvest. */
 export async function writeUnfenced(redis: RedisClient, writes: Write[]): Promise<void> {
   for (const [command, ...args] of writes) await redis.call(command, args);
+}
+
+/** How many of a site's harvests in a row have taken its lease and never given it back. */
+export async function countDeadHarvests(redis: RedisClient, site: SiteId): Promise<number> {
+  const unfinished = Number(await redis.hget(siteKey(site, 'status'), 'unfinished'));
+  return unfinished > 0 && (await readActivity(redis, site)) === 'harvesting' ? unfinished - 1 : unfinished;
+}
+
+export async function forgetDeadHarvests(redis: RedisClient, site: SiteId): Promise<void> {
+  await redis.hdel(siteKey(site, 'status'), 'unfinished');
 }
 
 export async function readActivity(redis: RedisClient, site: SiteId): Promise<Activity | undefined> {

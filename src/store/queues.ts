@@ -1,4 +1,5 @@
-import { Queue, type JobsOptions } from 'bullmq';
+import { Queue, Worker, type Job, type JobsOptions } from 'bullmq';
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { RedisClient } from './connect.js';
 import { QUEUE_PREFIX } from './keys.js';
 
@@ -71,4 +72,16 @@ export function openQueues(redis: RedisClient): Queues {
     unschedule: async (site) => void (await of.harvest.removeJobScheduler(site)),
     close: async () => void (await Promise.all(Object.values(of).map((queue) => queue.close()))),
   };
+}
+
+/** BullMQ waits `runRetryDelay` only after a connection error. A Redis that refuses, as a full one does, is asked again at once. */
+export class PacedWorker<Data> extends Worker<Data> {
+  protected override async moveToActive(token: string, name?: string): Promise<Job<Data>> {
+    try {
+      return await super.moveToActive(token, name);
+    } catch (error) {
+      if (!this.closing) await sleep(this.opts.runRetryDelay);
+      throw error;
+    }
+  }
 }

@@ -1,7 +1,7 @@
 import type { ApiSite, Site } from '../config/site-schema.js';
 import type { Topic } from '../config/topic-schema.js';
 import type { RedisClient } from './connect.js';
-import { SITES_KEY, TOPICS_KEY } from './keys.js';
+import { LOADS_KEY, SITES_KEY, TOPICS_KEY } from './keys.js';
 import { pairsOf } from './encoding.js';
 
 interface Entry<Settings> {
@@ -53,3 +53,7 @@ function register<Item>(key: string): Register<Item> {
 
 export const siteRegister = register<SiteEntry>(SITES_KEY);
 export const topicRegister = register<TopicEntry>(TOPICS_KEY);
+
+/** Numbers each loading of a configuration file, by any daemon, so that the others can tell when to look again. */
+export const countLoad = (redis: RedisClient): Promise<number> => redis.incr(LOADS_KEY);
+export const readLoads = (redis: RedisClient): Promise<string | null> => redis.get(LOADS_KEY);

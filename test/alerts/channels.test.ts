@@ -1,6 +1,7 @@
+import { execFileSync } from 'node:child_process';
 import { createHmac } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -67,7 +68,44 @@ test("Slack gets a page's words as plain text, and a burst within its limits", a
   const texts = received().blocks.map((block: any) => block.text.text);
   expect([texts[0], texts.at(-1).slice(0, 22)]).toEqual(['1000 alerts: 1000 broken', '990 more broken: shop,']);
   expect(texts.length).toBeLessThanOrEqual(50);
+  expect(texts.join('').length).toBeLessThan(12_000);
   expect(Math.max(...texts.map((each: string) => each.length))).toBeLessThanOrEqual(3000);
+});
+
+test('a digest that is too long for Slack is cut, and says so', async () => {
+  const changes = Array(100).fill({ record: '灯'.repeat(60), op: 'added', url: `https://a.example/${'p'.repeat(90)}` });
+  const digest: Notification = { ...broken, kind: 'watch', summary: '100 changes', details: { total: 100, changes } };
+  await sendTo({ type: 'slack' }, { ...message, alerts: [digest] });
+  expect(Buffer.byteLength(receiver.requests[0].body)).toBeLessThan(12_000);
+  expect(received().blocks.at(-1).text.text).toMatch(/and \d+ more lines/);
+});
+
+test("a relay's own certificate is trusted when it is named, and the relay is greeted by name", async () => {
+  const folder = mkdtempSync(join(tmpdir(), 'rewrap-relay-'));
+  const [ca, key] = [join(folder, 'cert.pem'), join(folder, 'key.pem')];
+  const request = 'req -x509 -newkey rsa:2048 -nodes -subj /CN=relay.example'.split(' ');
+  execFileSync('openssl', [...request, '-keyout', key, '-out', ca], { stdio: 'ignore' });
+  const greetings: [string, boolean][] = [];
+  const smtp = new SMTPServer({
+    ...{ cert: readFileSync(ca), key: readFileSync(key), authOptional: true, disableReverseLookup: true },
+    onMailFrom: (_, { hostNameAppearsAs, secure }, done) => (greetings.push([hostNameAppearsAs, secure]), done()),
+  }).on('error', () => {});
+  await once(smtp.listen(0, '127.0.0.1'), 'listening');
+  const url = `smtp://127.0.0.1:${(smtp.server.address() as AddressInfo).port}`;
+  const channel = { type: 'email', url, from: 'Rewrap <rewrap@example.com>', to: 'team@example.com' };
+  try {
+    await expect(sendTo(channel)).rejects.toThrow('tls.ca');
+    const tls = { ca, servername: 'relay.example' };
+    await sendTo({ ...channel, tls });
+    await sendTo({ ...channel, tls, ehlo: 'monitor.example.com' });
+  } finally {
+    smtp.close();
+    rmSync(folder, { recursive: true });
+  }
+  expect(greetings).toEqual([
+    [expect.stringMatching(/^\w.*\./), true],
+    ['monitor.example.com', true],
+  ]);
 });
 
 test('Alertmanager gets the same labels when an alert fires and when it ends', async () => {
@@ -130,12 +168,14 @@ test('a redirect is not followed, and a refusal says whether to try again but no
   expect((await failure()).message).toMatch(/^127\.0\.0\.1:\d+ answered 307$/);
   answer = { status: 429, headers: { 'retry-after': '7' } };
   expect((await failure()).advice).toEqual({ hopeless: false, retryAfterMs: 7000 });
+  answer = { status: 503, headers: { 'retry-after': new Date(Date.now() + 3_600_000).toUTCString() } };
+  expect((await failure()).advice.retryAfterMs).toBeGreaterThan(3_000_000);
   answer = { status: 400, body: 'invalid_blocks' };
   expect(await failure()).toMatchObject({
     message: expect.stringContaining('invalid_blocks'),
     advice: { hopeless: true },
   });
-  expect(receiver.paths()).toEqual(['/T0KEN', '/T0KEN', '/T0KEN']);
+  expect(receiver.paths()).toEqual(Array(4).fill('/T0KEN'));
 });
 
 test('`rewrap alerts test` tries each channel and says how it went', async () => {

@@ -92,3 +92,9 @@ test('without routes every channel hears everything, and Alertmanager is kept fr
   const { sent } = play(undefined, { 0: ['a broken'] }, { channel: 'pager', minutes: 7 });
   expect(sent).toEqual({ 3: ['a broken'], 5: ['still a broken'], 7: ['still a broken'] });
 });
+
+test('Alertmanager is refreshed long before an alert expires, however long the group wait', () => {
+  const routes = [{ channels: 'pager', wait: '0s', groupWait: '15m' }];
+  const minutes = Object.keys(play(routes, { 0: ['a broken'] }, { minutes: 21, channel: 'pager' }).sent);
+  expect(minutes).toEqual(['15', '17', '19', '21']);
+});

@@ -1,5 +1,8 @@
 import { Redis } from 'ioredis';
+import { once } from 'node:events';
+import type { AddressInfo } from 'node:net';
 import { pino } from 'pino';
+import { SMTPServer } from 'smtp-server';
 import { startNotifier } from '../../jobs/notify/notify.js';
 import { watchMatches } from '../../src/alerts/watch.js';
 import type { Change } from '../../src/changes/change.js';
@@ -37,15 +40,16 @@ afterEach(async () => {
   await receiver.close();
 });
 
-async function start(route = {}) {
+async function start(channel?: object) {
   const hook = { type: 'webhook', url: receiver.origin, secret: Buffer.alloc(32).toString('base64') };
-  const routes = [{ channels: 'hook', wait: '0s', groupWait: '0s', ...route }];
-  const config = parseConfig({ allowPrivateNetwork: true, channels: { hook }, routes });
+  const routes = [{ channels: 'hook', wait: '0s', groupWait: '0s' }];
+  const config = parseConfig({ allowPrivateNetwork: true, channels: { hook: channel ?? hook }, routes });
   const client = new Redis(redis.port, { maxRetriesPerRequest: null });
   const notifier = await startNotifier({
     redis: client,
     config: () => config,
     redact: String,
+    alerts: alertStore(client),
     log: pino({ level: 'silent' }),
   });
   stops.push(() => notifier.close().then(() => client.disconnect()));
@@ -119,6 +123,32 @@ test('a message that the receiver can never take does not hold up the next', asy
   await alertStore(redis.client).raise(broken('b'));
   await until('the next message', () => told().length);
   expect(told()).toEqual(['b broken firing']);
+});
+
+test('an e-mail is tried again for the recipient who put it off, and one who refuses it is an alert', async () => {
+  const codes: Record<string, number[]> = { 'busy@example.com': [451], 'gone@example.com': [550, 550] };
+  const mails: string[][] = [];
+  const smtp = new SMTPServer({
+    ...{ disabledCommands: ['STARTTLS'], authOptional: true, disableReverseLookup: true },
+    onRcptTo({ address }, _, done) {
+      const responseCode = codes[address]?.shift();
+      done(responseCode ? Object.assign(new Error('Not now'), { responseCode }) : null);
+    },
+    onData(stream, { envelope }, done) {
+      mails.push(envelope.rcptTo.map(({ address }) => address));
+      stream.resume().on('end', done);
+    },
+  });
+  await once(smtp.listen(0, '127.0.0.1'), 'listening');
+  stops.push(async () => smtp.close());
+  const url = `smtp://127.0.0.1:${(smtp.server.address() as AddressInfo).port}`;
+  await start({ type: 'email', url, from: 'rewrap@example.com', to: ['team@example.com', ...Object.keys(codes)] });
+  const alerts = alertStore(redis.client);
+  await alerts.raise(broken('a'));
+  const refusal = await until('the alert', async () => (await alerts.firing('@hook'))[0]);
+  expect(refusal).toMatchObject({ kind: 'undelivered', summary: expect.stringContaining('gone@example.com (550') });
+  await until('the second try', () => mails.length > 1);
+  expect(mails).toEqual([['team@example.com'], ['busy@example.com']]);
 });
 
 const usd = (amount: number, currency = 'USD') => ({ price: { amount, currency } });

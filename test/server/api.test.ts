@@ -180,6 +180,6 @@ test('without Redis the daemon is alive, not ready, and says so at once', async 
   await served.redis.kill();
   await until('the probe to fail', async () => (await probe('/readyz')).status === 503);
   expect((await probe('/healthz')).status).toBe(200);
-  expect(await (await probe('/metrics')).text()).toContain('rewrap_ready 0');
+  expect((await (await probe('/metrics')).text()).match(/^rewrap_.*/gm)).toEqual(['rewrap_ready 0']);
   expect(await served.call('GET', '/sites')).toMatchObject({ status: 503, body: { error: { code: 'not-ready' } } });
 });

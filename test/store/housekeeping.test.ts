@@ -1,4 +1,5 @@
 import { describe, expect, jest, test } from '@jest/globals';
+import { execFileSync } from 'node:child_process';
 import { keepHouse } from '../../jobs/housekeeping.js';
 import { createOperations } from '../../jobs/operations/create-operations.js';
 import { reconcile } from '../../jobs/reconcile.js';
@@ -37,6 +38,16 @@ describe('schedules', () => {
     expect((await queues.schedules()).get(site.name)).toMatchObject(wanted);
     const other = await store.newSite();
     expect([...(await queues.schedules()).keys()]).toEqual([other.name]);
+  });
+
+  test('draw `H` once for a site', async () => {
+    const { name, configure } = await store.newSite({ schedule: 'H H * * THU' });
+    const pattern = async () => (await store.context.queues.schedules()).get(name)!.pattern;
+    const first = await pattern();
+    expect(first).toMatch(/^0 \d+ \d+ \* \* 4$/);
+    await store.context.queues.unschedule(name);
+    await configure();
+    expect(await pattern()).toBe(first);
   });
 
   test('that are not kept raise `overdue`, unless the site is paused', async () => {
@@ -82,16 +93,32 @@ describe('schedules', () => {
 });
 
 describe('bounds', () => {
-  test('trim the stream, with a warning for the group that lags and none for the one that keeps up', async () => {
+  const lagging = async (topic: string) => (await store.context.alerts.firing(`@${topic}`))[0]?.details.groups;
+  const many = (count: number) => Array.from({ length: count }, (_, at) => item(`Item ${at}`, at));
+
+  test('trim the stream, with an alert for a group that lost entries until a snapshot, which is kept whole', async () => {
     const site = await store.newSite({}, { retention: { recordEntries: 200 } });
     const { client } = store.redis;
     const stream = `rewrap:{${site.name}}:records`;
+    const read = (group: string) => client.xreadgroup('GROUP', group, 'reader', 'NOACK', 'STREAMS', stream, '>');
     for (const group of ['quick', 'slow']) await client.xgroup('CREATE', stream, group, '0', 'MKSTREAM');
-    await site.publish(Array.from({ length: 1000 }, (_, at) => item(`Item ${at}`, at)));
-    await client.xreadgroup('GROUP', 'quick', 'reader', 'NOACK', 'STREAMS', stream, '>');
+    await site.publish(many(180));
+    await read('quick');
+    await keepHouse(store.context, Date.now());
+    expect(await lagging(site.name)).toEqual([{ stream, group: 'slow', hasLost: false }]);
+
+    await site.publish(many(1000));
+    await read('quick');
     await keepHouse(store.context, Date.now());
     expect(await client.xlen(stream)).toBeLessThan(400);
-    expect(store.logs.filter(({ group }) => group)).toMatchObject([{ stream, group: 'slow' }]);
+    await read('slow');
+    await keepHouse(store.context, Date.now() + 5 * HOUR_MS);
+    expect(await lagging(site.name)).toEqual([{ stream, group: 'slow', hasLost: true }]);
+
+    await createOperations(store.context).snapshot(site.name);
+    await keepHouse(store.context, Date.now());
+    expect((await site.entries()).filter(({ op }) => op === 'snapshot')).toHaveLength(1000);
+    expect(await lagging(site.name)).toBeUndefined();
   });
 
   test("keep a record's last changes", async () => {
@@ -101,6 +128,30 @@ describe('bounds', () => {
     const history = await readHistory(store.redis.client, { ...site.id, shadow: false }, key);
     expect(history.map(({ data }) => data)).toEqual([3, 4, 5].map((amount) => item('Kettle', amount)));
   });
+});
+
+test('housekeeping goes on in the hour that comes twice', () => {
+  const script = `
+    import { mock } from 'node:test';
+    import { getTasks } from 'node-cron';
+    import { startHousekeeping } from './dist/jobs/housekeeping.js';
+    mock.timers.enable({ apis: ['Date'], now: Date.parse('2036-10-26T00:59:30Z') });
+    startHousekeeping({ log: console });
+    console.log([...getTasks().values()][0].getNextRun().toISOString());
+    process.exit();`;
+  const options = { env: { ...process.env, TZ: 'Europe/Paris' }, input: script, encoding: 'utf8' } as const;
+  const next = execFileSync(process.execPath, ['--no-warnings', '--input-type=module'], options);
+  expect(next).toBe('2036-10-26T01:00:00.000Z\n');
+});
+
+test('an alert that a dead daemon was confirming is ended', async () => {
+  const { alerts } = store.context;
+  const now = Date.now() + 10 * HOUR_MS;
+  await alerts.raise({ site: '@file', kind: 'configuration', summary: '', details: { confirmedAt: new Date(now) } });
+  await keepHouse(store.context, now);
+  expect(await alerts.firing('@file')).toHaveLength(1);
+  await keepHouse(store.context, now + 60_000);
+  expect(await alerts.firing('@file')).toEqual([]);
 });
 
 test('data of a newer format is refused by its number', async () => {

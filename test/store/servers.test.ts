@@ -1,14 +1,17 @@
 import { Cluster } from 'ioredis';
 import { execFileSync } from 'node:child_process';
+import { once } from 'node:events';
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { createServer } from 'node:tls';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { parseConfig } from '../../src/config/load.js';
 import { restore } from '../../src/store/backup-restore.js';
 import { backUp } from '../../src/store/backup.js';
 import { openRedis } from '../../src/store/connect.js';
-import { readStream, replay, startDaemon, until } from '../support/daemon.js';
+import { RARELY, readStream, startDaemon, until } from '../support/daemon.js';
 import { freePort, startRedis } from '../support/redis.js';
 import { serve } from '../support/shop-server.js';
 import { LIST_FIELDS, makeProducts, startShop, type Shop } from '../support/shop.js';
@@ -75,35 +78,90 @@ test('the daemon works over TLS with a password and a client certificate', async
   expect((await daemon.cli('status')).stdout).toContain('shop');
 });
 
-test('a full Redis is reported, and loses nothing', async () => {
-  const [redis, shop] = [await kept(startRedis()), await kept(startShop())];
-  const daemon = await kept(startDaemon(configFor(shop, redis.url)));
-  await entries(redis.client, 24);
-  await redis.client.config('SET', 'maxmemory', '1');
-  shop.products = makeProducts(25);
-  await daemon.logged(/Redis is full/);
-  const readiness = await fetch(`${daemon.url}/readyz`);
-  expect([readiness.status, await readiness.text()]).toEqual([503, expect.stringContaining('Redis is full')]);
+test('a name is sent as SNI, and a database that the server lacks is refused', async () => {
+  const names: string[] = [];
+  const server = createServer({ SNICallback: (name, done) => (names.push(name), done(new Error('No certificate'))) });
+  await once(server.listen(0, 'localhost'), 'listening');
+  cleanUps.push(() => server.close());
+  const url = `rediss://localhost:${(server.address() as AddressInfo).port}`;
+  for (const cluster of [false, true]) {
+    await refusal({ url, cluster });
+    expect(names.splice(0)).toContain('localhost');
+  }
 
-  await redis.client.config('SET', 'maxmemory', '0');
-  await fetch(`${daemon.url}/api/v1/sites/shop/run`, { method: 'POST' });
-  expect(replay(await entries(redis.client, 25)).size).toBe(25);
+  const redis = await kept(startRedis(['--databases', '2', '--appendonly', 'yes']));
+  expect(await refusal(`${redis.url}/1`)).toBeUndefined();
+  expect(await refusal(`${redis.url}/2`)).toContain('has no database of the number');
+  expect(await refusal({ url: `${redis.url}/1`, cluster: true })).toContain('only database 0');
 });
 
+test("the manual's Redis user can do everything, and one with less is told the rules", async () => {
+  const [redis, shop] = [await kept(startRedis(['--appendonly', 'yes'])), await kept(startShop())];
+  const rules = /ACL SETUSER rewrap on >PASSWORD (.+)/.exec(readFileSync('docs/operating.md', 'utf8'))![1];
+  const url = redis.url.replace('//', '//rewrap:secret@');
+  const setUser = (given: string) =>
+    redis.client.call('ACL', 'SETUSER', 'rewrap', 'reset', 'resetchannels', 'on', '>secret', ...given.split(' '));
+  await setUser('~rewrap:* ~{rewrap:* +@all');
+  expect(await refusal(url)).toContain(rules);
+
+  await setUser(rules);
+  const daemon = await kept(startDaemon(configFor(shop, url, RARELY)));
+  await entries(redis.client, 24);
+  for (const command of ['run shop', `backup ${join(folder, 'acl.backup')}`])
+    expect(await daemon.cli(...command.split(' '))).toMatchObject({
+      code: 0,
+      stderr: expect.not.stringContaining('rewrap:'),
+    });
+  expect(daemon.logs.filter(({ level }) => level !== 'info')).toEqual([]);
+});
+
+test('a harvest waits out the failover of a cluster', async () => {
+  const [cluster, shop] = [await startCluster(), await kept(startShop())];
+  const slot = await cluster.client.cluster('KEYSLOT', RECORDS);
+  const primary = cluster.nodes[Math.floor(slot / 5462)];
+  const replica = await startNode();
+  await replica.client.call('CLUSTER', 'MEET', '127.0.0.1', primary.port, primary.busPort);
+  const id = await primary.client.cluster('MYID');
+  await until('the replica to join', () => replica.client.cluster('REPLICATE', id).catch(() => false));
+  for (const { client } of cluster.nodes)
+    await until('the replica to be known', async () => String(await client.cluster('NODES')).includes(`slave ${id}`));
+  const daemon = await kept(startDaemon(configFor(shop, { url: cluster.url, cluster: true }, RARELY)));
+  await entries(primary.client, 24);
+  await until('the first run', () => primary.client.xlen('rewrap:{products}:runs'));
+
+  shop.products = makeProducts(25);
+  shop.intercept = async () => {
+    shop.intercept = undefined;
+    const offset = async ({ client }: typeof replica) =>
+      Number(/master_repl_offset:(\d+)/.exec(await client.info())![1]);
+    const written = await offset(primary);
+    await until('the replica to catch up', async () => (await offset(replica)) >= written);
+    await primary.kill();
+    return undefined;
+  };
+  await fetch(`${daemon.url}/api/v1/sites/shop/run`, { method: 'POST' });
+  await until('the failover', async () => (await replica.client.info()).includes('role:master'));
+  await until('the new record', async () => (await replica.client.xlen(RECORDS).catch(() => 0)) === 25);
+  expect(daemon.logs.filter(({ job, level }) => job && level === 'error')).toEqual([]);
+});
+
+async function startNode() {
+  const busPort = await freePort();
+  const settings = `--cluster-enabled yes --cluster-port ${busPort} --cluster-node-timeout 2500 --repl-diskless-sync-delay 0`;
+  return { ...(await kept(startRedis(settings.split(' ')))), busPort };
+}
+
 async function startCluster() {
-  const busPorts = [await freePort(), await freePort(), await freePort()];
-  const nodes = await Promise.all(
-    busPorts.map((port) => kept(startRedis(['--cluster-enabled', 'yes', '--cluster-port', `${port}`]))),
-  );
+  const nodes = [await startNode(), await startNode(), await startNode()];
   for (const [at, { client }] of nodes.entries()) {
     await client.call('CLUSTER', 'ADDSLOTSRANGE', at * 5462, Math.min(at * 5462 + 5461, 16383));
-    await client.call('CLUSTER', 'MEET', '127.0.0.1', nodes[0].port, busPorts[0]);
+    await client.call('CLUSTER', 'MEET', '127.0.0.1', nodes[0].port, nodes[0].busPort);
   }
   for (const { client } of nodes)
     await until('the cluster', async () => (await client.cluster('INFO')).includes('cluster_state:ok'));
-  const client = new Cluster([{ host: '127.0.0.1', port: nodes[0].port }]);
+  const client = new Cluster([{ host: '127.0.0.1', port: nodes[0].port }]).on('error', () => {});
   cleanUps.push(() => client.disconnect());
-  return { client, url: nodes[0].url };
+  return { client, nodes, url: nodes[0].url };
 }
 
 test('on a Redis Cluster the daemon publishes, alerts and backs up, and a single server takes over from the backup', async () => {
@@ -194,7 +252,7 @@ describe('a backup', () => {
     for (const [contents, message] of [
       [readFileSync(good).subarray(0, -12), 'is damaged'],
       [gzipSync(text.replace('{"type":"end"}', '')), 'is damaged'],
-      [gzipSync(text.replace('"format":1', '"format":99')), 'format 99'],
+      [gzipSync(text.replace(/"format":\d+/, '"format":99')), 'format 99'],
       ['title,price\n', 'is not a file that `rewrap backup` wrote'],
     ] as const) {
       writeFileSync(bad, contents);

@@ -4,14 +4,26 @@ import { Spinner } from './button.js';
 
 const TONES = {
   good: ['healthy', 'current', 'resolved', 'repaired', 'adapted', 'added'],
-  warn: ['drifting', 'empty', 'overdue', 'held', 'probation', 'changed'],
-  bad: ['broken', 'unavailable', 'unlearned', 'withdrawn', 'removed'],
+  warn: [
+    'drifting',
+    'empty',
+    'overdue',
+    'lagging',
+    'configuration',
+    'undelivered',
+    'stopped',
+    'held',
+    'probation',
+    'changed',
+  ],
+  bad: ['broken', 'failing', 'halted', 'storage', 'unavailable', 'unlearned', 'withdrawn', 'removed'],
   info: ['review', 'doubt', 'new', 'released', 'correction'],
 };
 
 const LABELS: Record<string, string> = {
   review: 'Needs review',
   doubt: 'In doubt',
+  halted: 'Set aside',
   unlearned: 'Not learned',
   probation: 'On probation',
 };

@@ -1,5 +1,6 @@
 import { BellOff } from 'lucide-preact';
 import type { VNode } from 'preact';
+import { isOfSite } from '../../src/alerts/alert.js';
 import type { Paged } from '../../jobs/operations/operations.js';
 import type { AlertView } from '../../jobs/operations/views.js';
 import { usePaged } from '../api/use-resource.js';
@@ -24,12 +25,16 @@ const columnsFor = (isPast: boolean): Column<AlertView>[] => [
     class: 'wide',
     cell: (alert) => (
       <div class="titled">
-        <span>
-          <a href={viewOf(alert)}>
-            <strong>{alert.site}</strong>
-          </a>
-          {alert.summary.startsWith(alert.site) ? alert.summary.slice(alert.site.length) : `: ${alert.summary}`}
-        </span>
+        {isOfSite(alert) ? (
+          <span>
+            <a href={viewOf(alert)}>
+              <strong>{alert.site}</strong>
+            </a>
+            {alert.summary.startsWith(alert.site) ? alert.summary.slice(alert.site.length) : `: ${alert.summary}`}
+          </span>
+        ) : (
+          <span>{alert.summary}</span>
+        )}
         {!isPast && typeof alert.details.action === 'string' && <span class="muted">{alert.details.action}</span>}
       </div>
     ),

@@ -8,6 +8,12 @@ const LIFETIME_MS = 15 * 60_000;
 const SEVERITIES: Record<Notification['kind'], string> = {
   broken: 'critical',
   overdue: 'critical',
+  failing: 'critical',
+  halted: 'critical',
+  storage: 'critical',
+  configuration: 'warning',
+  lagging: 'warning',
+  undelivered: 'warning',
   unavailable: 'warning',
   empty: 'warning',
   drifting: 'warning',
@@ -15,6 +21,7 @@ const SEVERITIES: Record<Notification['kind'], string> = {
   review: 'warning',
   repaired: 'info',
   adapted: 'info',
+  stopped: 'info',
   watch: 'info',
   test: 'info',
 };

@@ -2,6 +2,7 @@ import { Webhook } from 'standardwebhooks';
 import { request } from 'undici';
 import type { ChannelOf } from '../../config/alert-schema.js';
 import { guardedAgent } from '../../crawl/address-guard.js';
+import { retryAfterMs } from '../../crawl/manners.js';
 import { DeliveryError, type Message } from '../alert.js';
 import { word } from '../wording.js';
 
@@ -44,7 +45,7 @@ export async function post(receiver: Receiver, json: string, ownHeaders: Record<
   }
   throw new DeliveryError(`${url.host} answered ${answer.statusCode}${opening && `: ${opening}`}`, {
     hopeless: HOPELESS_STATUSES.includes(answer.statusCode),
-    retryAfterMs: Number(answer.headers['retry-after']) * 1000 || undefined,
+    retryAfterMs: retryAfterMs(String(answer.headers['retry-after'] ?? ''), Date.now()),
   });
 }
 

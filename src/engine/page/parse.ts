@@ -34,3 +34,17 @@ export function parsePage(page: Page, limits: Partial<PageLimits> = {}): Tree {
   const listsNothing = page.html.length <= MAX_EMPTY_REPLY && isEmptyReply(JSON.parse(page.html.trim()) as object);
   return Object.assign(parseMarkup({ ...page, html }, maxNesting), { isJson: true, listsNothing });
 }
+
+/** Before there are rules to count a page's records with, its longest row of siblings stands for them. */
+export function refuseIfTooLong(tree: Tree, limits: Partial<PageLimits> = {}): Tree {
+  const { maxPageRecords = DEFAULT_PAGE_LIMITS.maxPageRecords } = limits;
+  const children = new Uint32Array(tree.markupSize);
+  for (let node = 1; node < tree.markupSize; node++) {
+    // A bare leaf, such as a line break or an option, is no record.
+    if (tree.end[node] - node > 2 && ++children[tree.parent[node]] > maxPageRecords) {
+      const message = `${tree.page.url} lists more than ${maxPageRecords} records. Raise the limit maxPageRecords to read it.`;
+      throw new InputError('page-too-long', message);
+    }
+  }
+  return tree;
+}

@@ -1,8 +1,9 @@
 import type { FastifyInstance } from 'fastify';
 import { Registry } from 'prom-client';
 import type { Operations } from '../../../jobs/operations/operations.js';
+import { InputError } from '../../engine/page/input-error.js';
 import { createMetrics } from '../metrics.js';
-import { requireReady } from '../readiness.js';
+import { refusedJob, requireReady } from '../readiness.js';
 
 export function probeRoutes(app: FastifyInstance, operations: Operations): void {
   const metrics = createMetrics(operations);
@@ -11,6 +12,9 @@ export function probeRoutes(app: FastifyInstance, operations: Operations): void 
 
   app.get('/readyz', { config: { open: true } }, async () => {
     await requireReady(operations);
+    // It needs no token, and so names no site.
+    if (await refusedJob(operations))
+      throw new InputError('not-ready', 'Redis refuses jobs, as when it is nearly full. See `rewrap status`.');
     return { status: 'ready' };
   });
 

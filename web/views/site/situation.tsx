@@ -99,6 +99,17 @@ const USUAL_TROUBLES: Record<string, Pick<Situation, 'state' | 'why' | 'advice'>
 function troubleOf(site: Site): Situation | undefined {
   const { problem, lastRun, firing } = site;
   const reasons = lastRun?.verdict.reasons;
+  const failure = alertOf(site, 'halted') ?? alertOf(site, 'failing');
+  if (failure) {
+    return {
+      tone: 'bad',
+      state: failure.kind === 'halted' ? 'The site is set aside' : "The site's jobs fail",
+      why: 'its records stay as they were',
+      advice: 'what to do is under Alerts',
+      link: ['Alerts', href('alerts')],
+      reasons: [{ message: failure.summary }],
+    };
+  }
   if (site.condition === 'review') {
     const why = site.repair === 'review' ? 'this site is set to ask first' : 'Rewrap is not sure that it is right';
     const advice = 'approve, correct or reject it';
