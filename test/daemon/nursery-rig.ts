@@ -35,7 +35,12 @@ export function useJobs() {
     operations = createOperations(context);
   });
   afterAll(async () => {
-    await Promise.all([context.close(), context.engine.close(), context.network.close(), ...shops.map((shop) => shop.close())]);
+    await Promise.all([
+      context.close(),
+      context.engine.close(),
+      context.network.close(),
+      ...shops.map((shop) => shop.close()),
+    ]);
     await redis.stop();
   });
 
@@ -74,7 +79,7 @@ export function useJobs() {
     }
     const lastRun = async () => (await operations.site(name)).lastRun!;
     return {
-      ...{ name, shop, operations, news, lastRun, configure },
+      ...{ name, shop, operations, news, lastRun, configure, context },
       first: await news(),
       async harvest(times = 1) {
         for (let done = 0; done < times; done++) await operations.run(name).then(workOff);

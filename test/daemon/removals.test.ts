@@ -1,4 +1,7 @@
 import { describe, expect, test } from '@jest/globals';
+import { requireSite } from '../../jobs/site.js';
+import { withTurn } from '../../jobs/turn.js';
+import { forgetListings } from '../../src/store/runs.js';
 import { framed, plant, plants, WALL, type Faults, type Nursery } from '../support/nursery.js';
 import { told, useJobs } from './nursery-rig.js';
 
@@ -103,6 +106,16 @@ test.each([true, false])(
     expect(told(await site.harvest(7))).toEqual([`added 60 ${plant(60).price}`, 'removed 20']);
   },
 );
+
+test('data of format 1, which knows no listings, loses nothing to a fault in its first run', async () => {
+  const site = await addNursery();
+  await withTurn(site.context, await requireSite(site.context.redis, site.name), 'publishing', (turn) => {
+    delete turn.state.knowsListings;
+    return turn.commit([forgetListings(turn.site)]);
+  });
+  site.shop.faults = HIDING['rows slide'](site.shop);
+  expect([await site.harvest(), await site.warnings()]).toEqual([[], ['records-kept']]);
+});
 
 test('own pages prove nothing while those of listed plants are missing too', async () => {
   const site = await addNursery();

@@ -74,6 +74,28 @@ describe('changes', () => {
     expect((await site.publish([item('KETTLE', 10)])).fresh).toMatchObject([{ op: 'changed', key }]);
   });
 
+  test('of a title at the same address keep the key, which no newcomer of the old title then takes', async () => {
+    const site = await store.newSite();
+    const at = (title: string, id: number) => item(title, 5, { url: `https://shop.example/p/${id}` });
+    const [{ key }] = (await site.publish([at('Teapto', 1)])).fresh;
+    expect((await site.publish([at('Teapot', 1)])).fresh).toMatchObject([{ op: 'changed', key }]);
+    const { fresh } = await site.publish([at('Teapot', 1), at('Teapto', 2)]);
+    expect(fresh).toMatchObject([{ op: 'added', key: expect.not.stringMatching(`^${key}$`) }]);
+  });
+
+  test.each([
+    ['https://a.cdn.example/i/7.jpg?v=1', 'https://b.cdn.example/i/7.jpg?tanda=x9', 0],
+    ['https://cdn.example/v1700000000/7.webp', 'https://cdn.example/v1700000999/7.webp', 0],
+    ['https://cdn.example/7.png?cacheid=31', 'https://cdn.example/7.png?cacheid=32', 0],
+    ['https://cdn.example/7.jpg', 'https://cdn.example/8.jpg', 1],
+    ['https://cdn.example/show.jpg?id=1700000000', 'https://cdn.example/show.jpg?id=1700000001', 1],
+    ['https://shop.example/item?v=1', 'https://shop.example/item?v=2', 1],
+  ])('from the address %s to %s are %d', async (before, after, count) => {
+    const site = await store.newSite();
+    await site.publish([item('Mug', 5, { note: before })]);
+    expect((await site.publish([item('Mug', 5, { note: after })])).news).toHaveLength(count);
+  });
+
   test('keep the last value of a stale field, and list it', async () => {
     const site = await store.newSite();
     await site.publish([item('Kettle', 10, { note: 'steel' }), item('Lamp', 20, { note: 'brass' })]);
@@ -164,6 +186,17 @@ describe('records that share a key', () => {
     const listed = (page: string, note: string) => item('Mug', 5, { url: 'https://shop.example/mug', note, page });
     expect((await site.publish([kettle, listed('/b', 'Sale'), listed('/a', 'New'), kettle])).news).toHaveLength(2);
     expect((await site.publish([listed('/a', 'New'), listed('/b', 'Sale'), kettle])).news).toEqual([]);
+  });
+
+  test('at two prices in two listings are a conflict, which a run that misses one listing does not flip', async () => {
+    const site = await store.newSite();
+    const listed = (page: string, amount: number) => item('Mug', amount, { url: 'https://shop.example/mug', page });
+    await site.publish([kettle, listed('/all', 5)]);
+    const { news, run } = await site.publish([kettle, listed('/club', 4), listed('/all', 5)]);
+    expect([news, run.warnings]).toMatchObject([[], [{ code: 'conflict' }]]);
+    expect((await site.publish([kettle, listed('/club', 4)], { complete: false })).news).toEqual([]);
+    expect((await site.publish([kettle, listed('/club', 4), listed('/all', 6)])).news).toEqual(['changed Mug 6']);
+    expect((await site.publish([kettle, listed('/club', 4)])).news).toEqual(['changed Mug 4']);
   });
 
   test('by a pattern are one record through a change of address', async () => {
