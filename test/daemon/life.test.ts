@@ -15,7 +15,7 @@ let nextId = 27;
 
 const CHANGES: Record<string, (shop: Nursery) => unknown> = {
   nothing() {},
-  'a new price': ({ plants }) => Object.assign(oneOf(plants), { price: 20 + below(7000) / 100, was: undefined }),
+  'a new price': ({ plants }) => Object.assign(oneOf(plants), { price: cents(20 + below(7000) / 100), was: undefined }),
   'a price halves'({ plants }) {
     const each = oneOf(plants);
     if (each.price > 30) each.price = cents(each.price / 2);
