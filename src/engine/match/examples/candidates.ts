@@ -235,7 +235,7 @@ function meritOf({ explains, support, texts, cost }: Candidate, examples: number
     8,
   ).map(shapeOf);
   const sureness = support.map((own, record) => {
-    const likeness = own && nearestShape(shapeOf(texts[record][0]), shapes);
+    const likeness = own && nearestShape(shapeOf(texts[record][0] ?? ''), shapes);
     return own === 1 && likeness >= UNLIKE_SHAPE ? 1 : own * Math.sqrt(likeness);
   });
   const cutShort = share(texts.flat(), isCutShort);
