@@ -154,6 +154,11 @@ test('a site whose pages always break off is read as ever', () => {
   expect(statusOf(teach(shop, sloppy), sloppy)).toBe('healthy');
 });
 
+test('a redesign that never closes its tags is broken, and not cut off', () => {
+  const rows = items.map(({ title, price }) => `<dt>${title}<dd>${shop.money(price)}`).join('');
+  expect(statusOf(wrapper, { url: `${shop.origin}/k`, html: `<html><body><div><dl>${rows}` })).toBe('broken');
+});
+
 test("one garbled name among sound ones is the shop's own", () => {
   expect(statusOf(wrapper, listOf(shop, [...items, { id: 70, title: 'SÃµel', price: 80 }]))).toBe('healthy');
 });

@@ -293,6 +293,28 @@ test('an old price that goes with its sale is no break', () => {
   expect(pricesOf(onSale, after)).toEqual(items.map(({ price }) => price + 50));
 });
 
+describe('a price whose sign stands in an element of its own', () => {
+  const split = (amount) => `<span class="h"><strong>${amount}</strong><small> kr.</small></span>`;
+  const taught = learn({
+    fields: FIELDS,
+    pages: [
+      {
+        ...listOf(shop, items, ({ price }) => split(price)),
+        examples: items.slice(0, 3).map(({ title, price }) => ({ title, price: `${price} kr.` })),
+      },
+    ],
+  });
+
+  test.each([
+    ['a second one', ({ price }) => split(price) + split(price - 30)],
+    ['words after the sign', () => `${split(10)} kuus`],
+    ['a currency that the site never named', ({ price }) => split(price - 30).replace('kr.', '€')],
+  ])('is in doubt with %s', (_, box) => {
+    const page = listOf(shop, items, (item) => (isOdd(item) ? box(item) : split(item.price)));
+    expect(pricesOf(taught, page)).toEqual(items.map((item) => (isOdd(item) ? undefined : item.price)));
+  });
+});
+
 describe('stock', () => {
   const stockOf = ({ id }) => (id % 4 === 1 ? 'out' : 'in');
   const taught = (box, choices) =>
@@ -355,6 +377,17 @@ describe("on a product's own page", () => {
     ['an instalment', `${tagOf(shop, 10)} kuus`],
     ['no price but those of other products', 'Otsas'],
   ])('%s gives none', (_, box) => expect(pricesOf(ofPages, own(items[1], box))).toEqual([undefined]));
+
+  test('stock whose sign has another name is in doubt, and one whose sign is gone is a restock', () => {
+    const marked = (item, mark) => own(item, `${tagOf(shop, item.price)}<i class="olek ${mark}"></i>`);
+    const pages = items.slice(0, 6).map((item) => {
+      const stock = item.id % 2 ? 'out' : 'in';
+      return { ...marked(item, stock === 'out' ? 'sold-out' : ''), examples: [{ ...exampleOf(shop, item), stock }] };
+    });
+    const taught = learn({ fields: { ...FIELDS, stock: { type: 'choice', values: ['in', 'out'] } }, pages });
+    const stockWith = (mark) => extract(taught, marked(items[1], mark))[0].data.stock;
+    expect(['sold-out', 'otsas', ''].map(stockWith)).toEqual(['out', undefined, 'in']);
+  });
 
   test('a new price on another host is in doubt', () => {
     const page = own({ ...items[1], price: 200 });

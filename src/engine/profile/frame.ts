@@ -9,7 +9,7 @@ import { masked } from './traits.js';
  * many pages each was seen, under names such as `language de` and `frame log out`, and the pages themselves as `pages`.
  */
 
-export const FACTS = ['host', 'language', 'currency'] as const;
+const FACTS = ['host', 'language', 'currency'] as const;
 export type Fact = (typeof FACTS)[number];
 
 const FRAME = 'frame ';

@@ -34,7 +34,7 @@ function innermost(tree: Tree, node: number): number {
   return node;
 }
 
-export function labelBefore(tree: Tree, node: number): string {
+function labelBefore(tree: Tree, node: number): string {
   const before = nearestText(tree, node - 1, -1);
   if (before === NONE) return '';
   const label = nodeText(tree, before);

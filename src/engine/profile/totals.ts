@@ -23,22 +23,13 @@ export function addCounter(into: Counter, from: Counter, weight: number = 1): Co
   return Object.keys(into).length > 2 * MAX_ENTRIES ? Object.fromEntries(commonest(into, MAX_ENTRIES)) : into;
 }
 
-/** The share that two counters' distributions have in common. */
-export function sharedPart(one: Counter, other: Counter): number {
-  const total = (counter: Counter): number => Object.values(counter).reduce((sum, amount) => sum + amount, 0) || 1;
-  const [oneTotal, otherTotal] = [total(one), total(other)];
-  return Object.keys(one).reduce(
-    (sum, name) => sum + Math.min(one[name] / oneTotal, countOf(other, name) / otherTotal),
-    0,
-  );
-}
-
 /**
  * What is counted of one field.
- * Over all records: `filled`, `invalid` and `doubted` records; `values`, of which `distinct` on their page, `disputed`, and
+ * Over all records: `filled`, `invalid` and `doubted` records, of which `undercut` beside a lower price; `values`, of which `distinct` on their page, `disputed`, and
  * `cutShort`, whose lengths add up to `cutLength`.
  * Over known records: `known`, of which `changed`, `shortened`, `rescaled` and `traded` with another field, or `swapped` both ways.
- * Over a sample of each page: `sampled` values, the sums `shape0`... and `square0`... of their shapes, `magnitude`, `fractional`, and each cue.
+ * Over a sample of each page: `sampled` values, the sums `shape0`... and `square0`... of their shapes, `magnitude`, `fractional`,
+ * `borrowed` from another field, and each cue.
  */
 export interface Column {
   counts: Counter;

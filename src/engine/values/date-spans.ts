@@ -46,7 +46,7 @@ function namesInAnyLanguage(): MonthNames {
 }
 
 /** 1 to 12. Other languages than English are loaded only once a word needs them. */
-export function monthNumber(word: string, language?: string): number | undefined {
+function monthNumber(word: string, language?: string): number | undefined {
   const name = fold(word);
   const known = (language ? namesIn(language).get(name) : undefined) ?? english.get(name);
   return known ?? ((anyLanguage ??= namesInAnyLanguage()).get(name) || undefined);

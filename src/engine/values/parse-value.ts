@@ -23,7 +23,7 @@ function patternOf(field: ValueField, source: string): RegExp {
 }
 
 /** The first thing that the topic states of a field and that this value goes against. */
-export function brokenConstraint(field: ValueField, text: string, value: Value): string | undefined {
+function brokenConstraint(field: ValueField, text: string, value: Value): string | undefined {
   const { minLength, maxLength, pattern, min, max } = field;
   if (minLength !== undefined && [...text].length < minLength) return `is shorter than ${minLength} characters`;
   if (maxLength !== undefined && [...text].length > maxLength) return `is longer than ${maxLength} characters`;

@@ -73,7 +73,7 @@ const inState = (tree: Tree): StatedProduct[] => embeddedState(tree).flatMap((ea
 export const declaredProducts = (tree: Tree): StatedProduct[] => tree.memo(declared);
 
 /** Those, and after them the products of its embedded state, which costs more to read and may count in cents. */
-export const statedProducts = (tree: Tree): StatedProduct[] => [...tree.memo(declared), ...tree.memo(inState)];
+const statedProducts = (tree: Tree): StatedProduct[] => [...tree.memo(declared), ...tree.memo(inState)];
 
 function indexProducts(tree: Tree): Map<string, StatedProduct[]> {
   const index = new Map<string, StatedProduct[]>();

@@ -5,21 +5,21 @@ import { spread } from '../../page/statistics.js';
 import type { Tree } from '../../page/tree.js';
 import { contentOf, measureSetting } from '../../profile/frame.js';
 import { emptyLexicon, OWN_PAGE, type Lexicon } from '../../profile/lexicon.js';
+import { statedTotal } from '../../profile/stated-total.js';
 import { emptyTotals, fillOf, type Totals } from '../../profile/totals.js';
 import type { Wrapper } from '../../profile/wrapper.js';
 import type { RecordText } from '../../values/fields.js';
 import { isDoubt } from '../../wrapper/doubt.js';
 import type { Extracted } from '../../wrapper/extract.js';
-import { measureLists } from '../witnesses/asides.js';
 import { damageOf } from '../pages/damage.js';
-import { otherTexts, skippedAmong, type Skipped } from './leftovers.js';
-import { measurePage } from './measure.js';
 import { framing, withoutRecords, type WithoutRecords } from '../pages/no-records.js';
 import { refusedByServer, stateOfPage } from '../pages/page-state.js';
-import { statedTotal } from '../../profile/stated-total.js';
-import { findSuspicions } from './suspicions.js';
 import type { Reason } from '../verdict.js';
+import { measureLists } from '../witnesses/asides.js';
 import { hearPage, withoutDoubted, type Hearing } from '../witnesses/hearing.js';
+import { otherTexts, skippedAmong, type Skipped } from './leftovers.js';
+import { measurePage } from './measure.js';
+import { findSuspicions } from './suspicions.js';
 
 export { stateOfPage, type Skipped };
 

@@ -1,7 +1,7 @@
-import { textsOf } from '../../values/fields.js';
 import { spread, uniqueBy } from '../../page/statistics.js';
-import type { Wrapper } from '../../profile/wrapper.js';
 import { columnOf, countOf } from '../../profile/totals.js';
+import type { Wrapper } from '../../profile/wrapper.js';
+import { textsOf } from '../../values/fields.js';
 import { reasonFor, withSamples, type Reason, type Verdict } from '../verdict.js';
 import { findBreaks, findSwaps, judgedColumns } from './regression.js';
 import { findSuspicions, recordsMissed, unusualValues } from './suspicions.js';

@@ -1,19 +1,10 @@
-import {
-  isGroup,
-  membersOf,
-  textsOf,
-  valueFields,
-  type Fields,
-  type Price,
-  type RecordText,
-  type ValueField,
-} from '../../values/fields.js';
-import { spread } from '../../page/statistics.js';
 import { classesOf, maskNumbers } from '../../page/marks.js';
+import { spread } from '../../page/statistics.js';
 import { isCutShort, shapeOf, skeletonOf } from '../../page/text-shape.js';
 import type { Tree } from '../../page/tree.js';
-import type { FoundRecord } from '../../wrapper/apply.js';
-import { isDoubt, valueRead, type Doubt } from '../../wrapper/doubt.js';
+import { agreementOf, namingFields } from '../../profile/known-records.js';
+import { identityOf, recordsByValue } from '../../profile/lexicon.js';
+import { cuesOf, labelNames, markupNames } from '../../profile/surroundings.js';
 import {
   SHAPE_PARTS,
   addCounter,
@@ -24,14 +15,23 @@ import {
   type Column,
   type Totals,
 } from '../../profile/totals.js';
-import type { Extracted } from '../../wrapper/extract.js';
-import { agreementOf, namingFields } from '../../profile/known-records.js';
-import { identityOf, recordsByValue } from '../../profile/lexicon.js';
-import { leftoversOf } from './leftovers.js';
 import type { Wrapper } from '../../profile/wrapper.js';
+import {
+  isGroup,
+  membersOf,
+  textsOf,
+  valueFields,
+  type Fields,
+  type Price,
+  type RecordText,
+  type ValueField,
+} from '../../values/fields.js';
 import { undercuts } from '../../values/price-in-force.js';
+import type { FoundRecord } from '../../wrapper/apply.js';
+import { isDoubt, valueRead, type Doubt } from '../../wrapper/doubt.js';
+import type { Extracted } from '../../wrapper/extract.js';
 import type { Hearing } from '../witnesses/hearing.js';
-import { cuesOf, labelNames, markupNames } from '../../profile/surroundings.js';
+import { leftoversOf } from './leftovers.js';
 
 /** How many records of a page are looked at closely. */
 const SAMPLED_RECORDS = 6;
@@ -58,7 +58,7 @@ function templateOf({ territory: { tree, element }, values }: FoundRecord): Set<
 
 const SHAPE_SUMS = SHAPE_PARTS.map((part) => [`shape${part}`, `square${part}`]);
 
-export function countShapes({ counts, skeletons }: Column, text: string): void {
+function countShapes({ counts, skeletons }: Column, text: string): void {
   count(counts, 'sampled');
   count(skeletons, skeletonOf(text));
   shapeOf(text).forEach((part, index) => {

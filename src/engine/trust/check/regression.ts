@@ -1,8 +1,5 @@
-import { textsOf, valueFields, type ValueField } from '../../values/fields.js';
 import { best } from '../../page/statistics.js';
-import { productPartsOf } from '../../values/product-topic.js';
-import { lackedFields } from '../../wrapper/wrapper.js';
-import type { Wrapper } from '../../profile/wrapper.js';
+import { fillBand } from '../../profile/profile.js';
 import {
   columnOf,
   commonest,
@@ -14,7 +11,10 @@ import {
   type Column,
   type Totals,
 } from '../../profile/totals.js';
-import { fillBand } from '../../profile/profile.js';
+import type { Wrapper } from '../../profile/wrapper.js';
+import { textsOf, valueFields, type ValueField } from '../../values/fields.js';
+import { productPartsOf } from '../../values/product-topic.js';
+import { lackedFields } from '../../wrapper/wrapper.js';
 import { reasonFor, type Reason } from '../verdict.js';
 
 /* The regression check: a run's output against the profile of output that was healthy. Each signal here is a break. */

@@ -1,6 +1,5 @@
-import { valueFields, type ValueField } from '../../values/fields.js';
 import { sum } from '../../page/statistics.js';
-import type { Wrapper } from '../../profile/wrapper.js';
+import { fillBand, type Profile } from '../../profile/profile.js';
 import {
   columnOf,
   countOf,
@@ -11,7 +10,8 @@ import {
   type Column,
   type Totals,
 } from '../../profile/totals.js';
-import { fillBand, type Profile } from '../../profile/profile.js';
+import type { Wrapper } from '../../profile/wrapper.js';
+import { valueFields, type ValueField } from '../../values/fields.js';
 import { reasonFor, type Reason } from '../verdict.js';
 import { findSwaps, judgedColumns } from './regression.js';
 

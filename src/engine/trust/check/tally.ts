@@ -1,6 +1,4 @@
 import { spread } from '../../page/statistics.js';
-import { addTotals, countOf, emptyTotals, fillOf, type Totals } from '../../profile/totals.js';
-import type { PageSummary } from './inspect.js';
 import {
   emptyLexicon,
   MAX_LEXICON_RECORDS,
@@ -9,9 +7,11 @@ import {
   type Lexicon,
 } from '../../profile/lexicon.js';
 import { restartedFrom, withRun } from '../../profile/profile.js';
+import { addTotals, countOf, emptyTotals, fillOf, type Totals } from '../../profile/totals.js';
 import { migrated, type Wrapper } from '../../profile/wrapper.js';
 import type { RecordText } from '../../values/fields.js';
 import type { Reason } from '../verdict.js';
+import type { PageSummary } from './inspect.js';
 
 /** A run so far. Its size does not grow with the run's. */
 export interface Tally {

@@ -2,17 +2,17 @@ import { signatureOf } from '../../page/marks.js';
 import { groupBy, sum } from '../../page/statistics.js';
 import { fold, nodeText } from '../../page/text.js';
 import type { Tree } from '../../page/tree.js';
-import { countOf, ratio, type Totals } from '../../profile/totals.js';
 import { always, frameChange } from '../../profile/frame.js';
 import { namingFields } from '../../profile/known-records.js';
 import { recordsByValue } from '../../profile/lexicon.js';
+import { statedTotal } from '../../profile/stated-total.js';
+import { countOf, ratio, type Totals } from '../../profile/totals.js';
 import { masked } from '../../profile/traits.js';
 import type { Wrapper } from '../../profile/wrapper.js';
-import { placeOfList } from '../witnesses/asides.js';
 import { looksPriced } from '../check/leftovers.js';
-import { stateOfPage } from './page-state.js';
-import { statedTotal } from '../../profile/stated-total.js';
 import type { Reason } from '../verdict.js';
+import { placeOfList } from '../witnesses/asides.js';
+import { stateOfPage } from './page-state.js';
 
 /* What a page is on which the rules find nothing. The site's own past tells, and so the page's language does not matter. */
 

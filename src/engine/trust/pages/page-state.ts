@@ -2,8 +2,8 @@ import type { Page } from '../../page/page.js';
 import { pageTitle, visibleText } from '../../page/text.js';
 import type { Tree } from '../../page/tree.js';
 import { findTyped } from '../../values/find.js';
-import { NOTICES, type Notice } from './notices.js';
 import type { Reason } from '../verdict.js';
+import { NOTICES, type Notice } from './notices.js';
 
 /** What a visitor sees of a page. */
 export interface PageView {

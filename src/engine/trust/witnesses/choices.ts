@@ -7,8 +7,8 @@ import { availabilityIn } from '../../values/offer.js';
 import { productPartsOf } from '../../values/product-topic.js';
 import { BUY, IN_STOCK, SOLD_OUT } from '../../vocabulary/stock.js';
 import type { FoundRecord } from '../../wrapper/apply.js';
-import { signsOf, stockOf } from '../../wrapper/product-record.js';
 import type { Extracted, PageReading } from '../../wrapper/extract.js';
+import { signsOf, stockOf } from '../../wrapper/product-record.js';
 import type { Testimony, Witnesses } from './testimony.js';
 
 /* A choice is often read from a part of a text, or from a sign that is not there. Both go on matching when the site changes. */

@@ -1,11 +1,11 @@
 import { groupBy, spread } from '../../page/statistics.js';
 import { textOf } from '../../page/text.js';
 import type { Tree } from '../../page/tree.js';
-import { SHAPE_SEPARATOR, answerFor, type Wrapper } from '../../profile/wrapper.js';
-import { columnOf, count, countOf, type Counter } from '../../profile/totals.js';
 import { recognise, sameValues } from '../../profile/known-records.js';
 import { identityOf, isFull } from '../../profile/lexicon.js';
+import { columnOf, count, countOf, type Counter } from '../../profile/totals.js';
 import { settingOf, usualIn, type Trait } from '../../profile/traits.js';
+import { SHAPE_SEPARATOR, answerFor, type Wrapper } from '../../profile/wrapper.js';
 import { textsOf, valueFields, type Price, type RecordText, type ValueField } from '../../values/fields.js';
 import { parseValue } from '../../values/parse-value.js';
 import type { FoundRecord } from '../../wrapper/apply.js';
@@ -14,10 +14,14 @@ import { formatOf, readTree, type Extracted, type PageReading } from '../../wrap
 import { asidesAmong } from './asides.js';
 import { choiceWitnesses } from './choices.js';
 import { otherSetting } from './page-setting.js';
-import { pastVouchesFor, type Testimony, type Witnesses } from './testimony.js';
 import { priceWitnesses } from './prices.js';
+import { pastVouchesFor, type Testimony, type Witnesses } from './testimony.js';
 
-/* Every value needs a witness. Its setting is asked first, which is quick; the others only where that has a new shape. */
+/*
+ * Every price and choice needs a witness. Its setting is described as traits, and where the site has had them all the
+ * value stands, which is quick. Otherwise its type's witnesses give a testimony on the new traits, and for those that stay
+ * open the record's past is asked. What is left is a doubt.
+ */
 
 /** A page's records, with a doubt among the problems for each value that has no witness. `data` still holds that value. */
 export interface Hearing extends PageReading {
@@ -29,6 +33,7 @@ export interface Hearing extends PageReading {
   lessons: Record<string, { shapes: Counter; counts: Counter }>;
 }
 
+/** One record's value of the field that is being heard. */
 interface Case {
   record: FoundRecord;
   extracted: Extracted;

@@ -1,3 +1,4 @@
+import { spread } from '../../page/statistics.js';
 import { textOf } from '../../page/text.js';
 import type { Tree } from '../../page/tree.js';
 import { always, factOf, frameChange, type Fact } from '../../profile/frame.js';
@@ -5,7 +6,6 @@ import { namingFields, sameValues } from '../../profile/known-records.js';
 import { identityOf, isFull, recordsByValue } from '../../profile/lexicon.js';
 import { settingOf } from '../../profile/traits.js';
 import type { Wrapper } from '../../profile/wrapper.js';
-import { spread } from '../../page/statistics.js';
 import { textsOf, type Price, type RecordText } from '../../values/fields.js';
 import { parsePrice } from '../../values/price.js';
 import { OFF, REDUCED, SAVE } from '../../vocabulary/prices.js';

@@ -40,7 +40,7 @@ const EQUAL_FOR_EACH_CHANGED = 2;
 const spelled = (value: unknown): string | undefined => JSON.stringify(value, ['amount', 'max', 'currency']);
 
 /** Whether a value is its record's last one, with no new amount beside it: an old price equals the last value too. */
-export const equalsItsPast = ({ doubt, last }: DoubtWithPast): boolean =>
+const equalsItsPast = ({ doubt, last }: DoubtWithPast): boolean =>
   doubt.alone && last !== undefined && spelled(valueRead(doubt)) === spelled(last);
 
 /** Whether the values of one shape that equal their past speak for the shape, and so for the others. */
