@@ -19,6 +19,8 @@ test.each([
   ['<b>1.249<sup>90</sup> €</b>', ['1249.9 plain']],
   ['<b><span>35</span><sup>€</sup><sup>90</sup></b>', ['35.9 plain']],
   ['<b><span class="sr-only">$8.50</span><span><i>$</i><i>8<i>.</i></i><i>50</i></span></b>', ['8.5 plain']],
+  ['<b>35<sup>€90</sup></b>', ['35.9 plain']],
+  ['<p class="price">Q1,299.00</p>', ['1299 plain']],
   ['<s>60<i>€</i></s><b>45<i>€</i></b>', ['60 former', '45 plain']],
   ['<s>$60</s><b>$45</b><span>12</span>', ['60 former', '45 plain']],
   ['<p>4.5</p><p class="price">1 290</p>', ['1290 plain']],
@@ -38,6 +40,10 @@ test.each([
 
 test.each([
   ['<del>$30</del><ins>$20</ins>', 20, 30, true],
+  ['<p>De R$ 100,00 por R$ 80,00</p>', 80, 100, true],
+  ['<b>12,900</b>원 <del>15,000</del>', 12900, 15000, true],
+  ['<p>£10.00 ex VAT £12.00 inc VAT</p>', 12, undefined, true],
+  ['<p>£12.00 <small>(£10.00 + VAT)</small></p>', 12, undefined, true],
   [
     '<p><span class="sr-only">Regular price</span><b>$30</b><span class="sr-only">Sale price</span><b>$20</b></p>',
     20,

@@ -99,7 +99,9 @@ function saidAfter(text: string, inSentence: boolean): Said {
   if (inSentence && holds(words.SHIPPING) && !words.FREE.in(text)) return { role: 'threshold' };
   if (holds(words.OTHER_OFFER) || words.OTHER_OFFER.starts(per)) return { role: 'other-offer' };
   if (words.FORMER.is(text)) return { role: 'former' };
-  return words.BEFORE_TAX.starts(text) ? { label: 'before-tax' } : {};
+  return words.BEFORE_TAX.starts(text) || (text.startsWith('+') && words.TAX.starts(text))
+    ? { label: 'before-tax' }
+    : {};
 }
 const afterInSentence = remembering((text) => saidAfter(text, true));
 const afterApart = remembering((text) => saidAfter(text, false));
@@ -155,7 +157,11 @@ function saidInWords(tree: Tree, amounts: WrittenAmount[], index: number): Said[
       !['instalment', 'unit', 'saving', undefined].includes(sense.role);
     if (!introduces) said.push(sense);
   }
-  return said;
+  // Of two amounts, the outer label tells whose the one between them is: "£10 ex VAT £12 inc VAT".
+  const hasTax =
+    (before && previous?.after?.node !== before.node && words.WITH_TAX.ends(before.text.slice(-MAX_LABEL_LENGTH))) ||
+    (after && next?.before?.node !== after.node && words.WITH_TAX.starts(after.text.slice(0, MAX_LABEL_LENGTH)));
+  return hasTax ? said.filter(({ label }) => label !== 'before-tax') : said;
 }
 
 /** What the page says of one of some amounts: by its markup first, and then by the words beside it. */

@@ -34,6 +34,7 @@ const SIGNS: Record<string, string> = {
   MOP: '$ MOP$',
   BRL: 'R$ reais',
   PEN: 'S/ S/.',
+  BOB: 'Bs.',
   PYG: '₲ Gs.',
   CRC: '₡',
   CHF: 'chf SFr. Fr. Fr',
@@ -53,6 +54,9 @@ const SIGNS: Record<string, string> = {
   BYN: 'руб руб. р р.',
   UAH: '₴ грн грн.',
   KZT: '₸ тг тг. тенге',
+  UZS: "сум so'm",
+  KGS: 'сом',
+  ALL: 'Lekë',
   GEL: '₾',
   AMD: '֏',
   AZN: '₼',
@@ -65,8 +69,10 @@ const SIGNS: Record<string, string> = {
   IRR: '﷼ ریال',
   KWD: 'د.ك KD',
   BHD: 'د.ب BD',
+  JOD: 'د.أ JD',
+  DZD: 'د.ج دج',
   TND: 'د.ت DT',
-  EGP: '£ E£ ج.م جنيه',
+  EGP: '£ E£ LE L.E. ج.م جنيه',
   AFN: '؋',
   INR: '₹ Rs Rs. ₨ rupees',
   PKR: 'Rs Rs. ₨ rupees',
@@ -85,7 +91,8 @@ const SIGNS: Record<string, string> = {
   ZAR: 'R',
   NGN: '₦',
   GHS: '₵ GH₵',
-  KES: 'KSh',
+  KES: 'KSh Ksh KShs Kshs',
+  TZS: 'TSh Tsh',
   UGX: 'USh',
   XAF: 'FCFA',
   XOF: 'FCFA CFA',
@@ -94,7 +101,7 @@ const SIGNS: Record<string, string> = {
 /** Shared signs that stand for the first currency listed above, unless the site says otherwise. */
 const USUAL = new Set(['USD', 'GBP', 'JPY', 'CNY', 'RON', 'RUB', 'INR']);
 const WEAK =
-  /^(?:R|Fr\.?|SR|QR|KD|BD|DT|DH|Ft|din\.?|CFA|ALL|AMD|ARM|BAM|BOB|COP|CUP|GEL|MAD|MOP|PEN|PHP|SOS|TOP|TRY)$/i;
+  /^(?:R|Fr\.?|SR|QR|JD|LE|KD|BD|DT|DH|Ft|din\.?|CFA|ALL|AMD|ARM|BAM|BOB|COP|CUP|GEL|MAD|MOP|PEN|PHP|SOS|TOP|TRY)$/i;
 const IN_THOUSANDTHS = new Set(['BHD', 'JOD', 'KWD', 'LYD', 'OMR', 'TND']);
 
 const CODES = Intl.supportedValuesOf('currency');

@@ -68,7 +68,9 @@ function statedDifferences(tree: Tree, range: Range, savings: Amount[]): (low: A
 }
 
 function chooseAmong(rivals: Amount[], isStated: (low: Amount, high: Amount) => boolean): Choice {
-  const isPair = rivals.length === 2 && (isStated(rivals[0], rivals[1]) || isStated(rivals[1], rivals[0]));
+  const isReduction = (low: Amount, high: Amount): boolean =>
+    isStated(low, high) || (low.label === 'reduced' && !high.label && undercuts(low, high));
+  const isPair = rivals.length === 2 && (isReduction(rivals[0], rivals[1]) || isReduction(rivals[1], rivals[0]));
   const [one, other] = isPair ? rivals : preferring(rivals, ({ named, label }) => named || label !== undefined);
   if (!other) return { price: one, understood: false };
   const [low, high] = sizeOf(one) < sizeOf(other) ? [one, other] : [other, one];
@@ -94,13 +96,15 @@ export function pricesIn(tree: Tree, range: Range, format: ValueFormat = {}): Pr
   const amounts = amountsIn(tree, range, format);
   const shown = preferring(amounts, ({ hidden, marked, named }) => !hidden && (marked || named)).slice(0, MAX_COMPARED);
   const having = (role: Role): Amount[] => shown.filter((amount) => amount.role === role);
+  // An old price often goes without the currency that stands at the new one.
+  const struck = amounts.filter((amount) => amount.cue === 'markup' && !amount.hidden && !shown.includes(amount));
   const [plain, former] = [having('plain'), having('former')];
   if (!plain.length) return { ...withoutPlainAmount(shown), amounts };
   const isStated = statedDifferences(tree, range, having('saving'));
   const rivals = contenders(plain, former);
   const choice = rivals.length > 1 ? chooseAmong(rivals, isStated) : { price: rivals[0], understood: true };
   const price = choice.price as Amount;
-  const higher = former.filter((old) => sizeOf(old) > sizeOf(price));
+  const higher = [...former, ...struck.slice(0, MAX_COMPARED)].filter((old) => sizeOf(old) > sizeOf(price));
   const oldPrice =
     preferring(higher, ({ inProse }) => !inProse)[0] ?? choice.oldPrice ?? plain.find((old) => isStated(price, old));
   const isOdd = !oldPrice && former.some((old) => sizeOf(old) > 0 && sizeOf(old) < sizeOf(price));

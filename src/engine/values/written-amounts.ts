@@ -41,7 +41,8 @@ const MAX_WORDS_AROUND = 14;
 const OPEN_NUMERAL = /(?<![\d.,])\d+(?:[.,' ]\d{3})*(?= ?[.,]?$| ?€$)/;
 const CENTS = /^[.,]? ?(\d\d)(?![\d.,%)]| ?%)(.*)$/;
 /** A number or a range, and at most a short word that may be an unknown currency. */
-const BARE_NUMERAL = /^[-–]? ?\d[\d.,' ]*(?:[-–]| ?[-–] ?\d[\d.,' ]*|(?<=[.,]\d\d |\d{3} )\p{L}{1,4}\.?)?\*?$/u;
+const BARE_NUMERAL = /^[-–]? ?\d[\d.,' ]*(?::?[-–]| ?[-–] ?\d[\d.,' ]*|(?<=[.,]\d\d |\d{3} )\p{L}{1,5}\.?)?\*?$/u;
+const AFTER_UNKNOWN_CURRENCY = /^\p{Lu}\p{L}{0,2}(?:\.? \d{3,}|\.? ?\d+(?:[., ]\d{2,3})+)$/u;
 
 function piecesOf(tree: Tree, { from, to }: Range): Piece[] {
   const pieces: Piece[] = [];
@@ -89,8 +90,16 @@ function withFraction(tree: Tree, pieces: Piece[], index: number): [string, numb
   for (let at = index + 1; at < pieces.length; at++) {
     const open = OPEN_NUMERAL.exec(text);
     if (!open) break;
-    const lone = /^[.,€]$/.test(pieces[at].text) ? pieces[at++].text : '';
-    const next = pieces[at];
+    let lone = /^[.,€]$/.test(pieces[at].text) ? pieces[at++].text : '';
+    let next = pieces[at];
+    // As in `18<sup>€50</sup>`.
+    if (
+      !lone &&
+      /^€\d\d$/.test(next.text) &&
+      !markBefore(text, open.index) &&
+      tree.tag[tree.parent[next.node]].name === 'sup'
+    )
+      [lone, next] = ['€', { ...next, text: next.text.slice(1) }];
     if (!next || closeness(tree, pieces[index].node, next.node) === NONE) break;
     const joined = text + lone;
     if (/\d[.,]\d{3}(?!\d)/.test(joined.slice(-2) + next.text.slice(0, 5)) && !tree.spaceBefore(next.node)) {
@@ -132,7 +141,7 @@ export function writtenAmounts(tree: Tree, range: Range, format: ValueFormat): W
     const side = sideOfMark(tree, pieces, index, end, text, index - 1 > used);
     if (side < 0) text = pieces[--start].text + (tree.spaceBefore(pieces[index].node) ? ' ' : '') + text;
     if (side > 0) text += (tree.spaceBefore(pieces[++end].node) ? ' ' : '') + pieces[end].text;
-    const isBare = side !== 0 || BARE_NUMERAL.test(text);
+    const isBare = side !== 0 || BARE_NUMERAL.test(text) || AFTER_UNKNOWN_CURRENCY.test(text);
     if (!isBare && !mayHoldCurrency(text)) continue;
     const spans = findPriceSpans(text).filter((span) => isBare || (span.marked && !isPartOfCode(text, span)));
     if (!spans.length) continue;

@@ -36,7 +36,7 @@ export const FORMER = meaning({
   en:
     'was, were, before, previously, formerly, originally, orig, original, original price, old price, previous price, ' +
     'list, list price, retail, retail price, rrp, msrp, srp, mrp, m r p, compare at, compare at price, compared to, ' +
-    'comp value, valued at, instead of, lowest price, typical price',
+    'comp value, valued at, instead of, lowest price, typical, typical price, reduced from',
   de: 'statt, uvp, vorher, bisher, ehemals, ursprünglich*, alter preis, listenpreis, niedrigster preis',
   fr: 'au lieu de, avant, ancien prix, prix initial, prix conseillé, prix barré, prix de référence, prix d origine',
   es: 'antes, precio anterior, precio original, precio de lista, pvp, pvpr',
@@ -95,7 +95,7 @@ export const REDUCED = meaning({
   fr: 'maintenant, prix soldé, prix promotionnel, prix spécial, prix réduit',
   es: 'ahora, oferta, precio especial',
   it: 'ora, prezzo scontato, prezzo speciale',
-  pt: 'agora, preço promocional',
+  pt: 'agora, por, por apenas, preço promocional',
   nl: 'nu, actieprijs, aanbiedingsprijs',
   sv: 'reapris',
   da: 'tilbudspris',
@@ -349,6 +349,22 @@ export const BEFORE_TAX = meaning({
   ru: 'без ндс',
   ja: '税抜, 税別',
 });
+
+export const WITH_TAX = meaning({
+  en: 'inc vat, incl vat, including vat, inc tax, incl tax, including tax, inc gst, incl gst',
+  de: 'brutto, inkl mwst',
+  fr: 'ttc',
+  es: 'con iva, iva incluido',
+  it: 'iva inclusa',
+  nl: 'incl btw',
+  sv: 'inkl moms',
+  cs: 's dph',
+  ru: 'с ндс',
+  ja: '税込',
+});
+
+/** After a plus, it is still to be added. */
+export const TAX = meaning({ en: 'vat, gst, tax', de: 'mwst', fr: 'tva', es: 'iva', nl: 'btw', hu: 'áfa', tr: 'kdv' });
 
 /** The whole of a price that is zero. */
 export const FREE = meaning({
