@@ -89,7 +89,11 @@ export function firstWrapper(sources: Wrapper[], pages: Page[], options: FirstWr
       "The topic's other sites and Rewrap's own knowledge of products lead to different records or prices.";
     return propose(filled(adapted.wrapper!), [...adapted.evidence, finding('readings-differ', false, message)]);
   }
-  if (discovered?.trusted) return discovered;
+  // The topic's other sites may teach a part that discovery does not find, such as a brand with no label.
+  const taught = adapted.trusted && filled(adapted.wrapper!);
+  const isFuller =
+    taught && discovered?.wrapper && lackedFields(taught).length < lackedFields(discovered.wrapper).length;
+  if (discovered?.trusted && !isFuller) return discovered;
   return adapted.wrapper
     ? { ...adapted, wrapper: filled(adapted.wrapper) }
     : discovered?.wrapper

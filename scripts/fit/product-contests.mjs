@@ -3,7 +3,7 @@ import { sampleOf } from '../../dist/src/engine/columns/records.js';
 import { CardColumns, linkColumns, titleColumns } from '../../dist/src/engine/match/products/list-columns.js';
 import { listCandidates } from '../../dist/src/engine/match/products/product-lists.js';
 import { pathOf } from '../../dist/src/engine/page/teasers.js';
-import { productPageCandidate } from '../../dist/src/engine/match/products/page-kind.js';
+import { productPageCandidate } from '../../dist/src/engine/match/products/match-products.js';
 import { rank } from '../../dist/src/engine/match/products/contest.js';
 import { priceCandidates } from '../../dist/src/engine/match/products/page-price.js';
 import { titleCandidates } from '../../dist/src/engine/match/products/page-title.js';
@@ -75,8 +75,8 @@ const ofColumns = (candidatesOf, isRight) => (shop) => {
 export const CONTESTS = {
   list: {
     signs: signed(
-      'count ofLongest pricesCovered priced linked pictured ownLinks onEveryPage oneTag ofProducts ofResults',
-      'mixed partlyAside uneven repeats inCarousel aside hidden holdsRecords incomplete',
+      'count beforePager stated ofLongest pricesCovered priced linked pictured ownLinks onEveryPage oneTag ofProducts ofResults',
+      'few alternating sameOnAllPages mixed partlyAside uneven repeats inCarousel aside hidden holdsRecords incomplete',
     ),
     contestsOf: (shop) => {
       const lists = shop.isList ? listsOf(shop) : [];
@@ -87,7 +87,7 @@ export const CONTESTS = {
   listTitle: {
     signs: signed(
       'filled distinct shown heading link named likeSlug likeAlt stated',
-      'namedOtherwise holdsPrice severalBlocks sharedOpening hidden short long',
+      'namedOtherwise holdsPrice severalBlocks sharedOpening hidden short long afterName',
     ),
     contestsOf: ofColumns(titleColumns, ({ title }, text) => isSameTitle(title, text)),
   },
@@ -126,10 +126,12 @@ export const CONTESTS = {
   },
   productPage: {
     signs: signed(
-      'stated statedAsShown graph h1 buttonNear code',
-      'manyStated noPrice titleOfCard priceOfCard priceAside priceRepeats priceFar',
+      'stated statedAsShown graph h1 buttonNear code priceSure pictured addressLikeListed',
+      `manyStated titleOfCard priceOfCard priceAside priceRepeats priceFar priceInSentence listLength listShare listPaged`,
     ),
-    contestsOf: (shop) =>
-      shop.pages.slice(0, 2).map((page) => marked([productPageCandidate(treeOf(page))], () => !shop.isList)),
+    contestsOf: (shop) => {
+      const [list] = rank('list', shop.isList ? listsOf(shop) : listCandidates([treeOf(shop.pages[0])]));
+      return [marked([productPageCandidate(treeOf(shop.pages[0]), list)], () => !shop.isList)];
+    },
   },
 };

@@ -40,5 +40,5 @@ export function fit(contests, signs) {
 export function isWon(contest, weights) {
   const scores = contest.map((candidate) => scoreOf(candidate, weights));
   const top = Math.max(...scores);
-  return contest.some(({ right }) => right) ? contest[scores.indexOf(top)].right : top < 0;
+  return contest.some(({ right }) => right) ? contest[scores.indexOf(top)].right && top > 0 : top < 0;
 }

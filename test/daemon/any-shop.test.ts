@@ -4,6 +4,7 @@ import { makeProducts, startShop, type Shop } from '../support/shop.js';
 import { serve } from '../support/shop-server.js';
 import { frame, THEMES } from '../support/shop-themes.js';
 import { closedAfterEach } from '../crawl/support.js';
+import { productsOf, SHOPS } from '../engine/shops.js';
 import { byTitle, prices, reprice, useDaemon } from './rig.js';
 
 const rig = useDaemon({ defaults: { delayMs: 0, schedule: RARELY } });
@@ -34,6 +35,23 @@ test('a home page is all that a site needs, and a new category is found later', 
   reprice(shop, 3.21);
   await rig.daemon.cli('run', 'rival');
   expect(prices((await entriesOf('rival')).slice(24))).toEqual(['changed site 3.21']);
+});
+
+test('shops of four languages and themes are read with no examples, stock included', async () => {
+  const products = productsOf(12);
+  const origins: string[] = [];
+  for (const shop of SHOPS) origins.push((await open(serve({ '/c/kitchen': shop.listOf(products).html }))).origin);
+  await configure(
+    Object.fromEntries(SHOPS.map(({ language }, at) => [language, { start: `${origins[at]}/c/kitchen` }])),
+  );
+  for (const [at, shop] of SHOPS.entries()) {
+    const records = byTitle((await entriesOf(shop.language)).map(({ data }) => data));
+    expect(
+      records.map(({ title, price, oldPrice, availability, url }) => ({ title, price, oldPrice, availability, url })),
+    ).toEqual(
+      byTitle(products.map(shop.dataOf)).map((data) => ({ ...data, url: data.url.replace(shop.origin, origins[at]) })),
+    );
+  }
 });
 
 test("a user's own topic is discovered by its names, and a field that examples leave out is filled", async () => {

@@ -1,5 +1,5 @@
 import type { List } from '../columns/records.js';
-import type { ProductMatch, Shown, ShownColumn } from '../match/products/product-match.js';
+import { shownAt, type ProductMatch, type Shown, type ShownColumn } from '../match/products/product-match.js';
 import { signatureOf } from '../page/marks.js';
 import { groupBy, share } from '../page/statistics.js';
 import { nodeText } from '../page/text.js';
@@ -22,14 +22,21 @@ import { Pool, type Area, type Member } from './pool.js';
 import { stockRuleOf } from './stock-rule.js';
 
 const VOTERS = 3;
+/** Badges and buttons come and go, so a node's siblings are the last thing to go by. */
+const OF_SIBLINGS = ['follows', 'precedes', 'nth', 'nthLast'];
 
 /** Offers no condition that holds only while a product is on sale or in stock, or that quotes one product's own words. */
 class SteadyPool extends Pool {
   override candidatesOf(index: number): Candidate[] {
-    return super.candidatesOf(index).filter(({ test, value }) => {
-      if (OF_TEXT.has(test)) return isLabel(value) || SKU.is(value);
-      return test !== 'contains' && !STATE_OF_SALE.names(value) && !SOLD_OUT.names(value);
-    });
+    return super
+      .candidatesOf(index)
+      .filter(({ test, value }) => {
+        if (OF_TEXT.has(test)) return isLabel(value) || SKU.is(value);
+        return test !== 'contains' && !STATE_OF_SALE.names(value) && !SOLD_OUT.names(value);
+      })
+      .map((candidate) =>
+        OF_SIBLINGS.includes(candidate.test) ? { ...candidate, cost: candidate.cost + 1 } : candidate,
+      );
   }
 }
 
@@ -54,6 +61,8 @@ function wayTo(records: Territory[], column: ShownColumn, places: Shown[]): Way 
     ({ tree, node, area }) => {
       const shown = column[showing[area]] as Shown;
       if (node === shown.node) return own.has(shown) || undefined;
+      // The label that is cut off keeps other nodes out.
+      if (shown.reading.cut && !shownAt(tree, node, shown.reading, 'text')) return undefined;
       const isCopy =
         signatureOf(tree, node) === signatureOf(tree, shown.node) &&
         nodeText(tree, node) === nodeText(tree, shown.node);

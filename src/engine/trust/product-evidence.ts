@@ -1,15 +1,16 @@
+import { localPath, LOCAL_LEVELS } from '../columns/lists.js';
 import { ENOUGH_NOT_ALL_SOLD_OUT } from '../induce/stock-rule.js';
-import { isAside, isNamed } from '../match/products/cues.js';
 import { isSameAmount } from '../match/products/page-price.js';
 import type { ProductMatch } from '../match/products/product-match.js';
-import { groupBy, share } from '../page/statistics.js';
+import { groupBy, share, tallyOf } from '../page/statistics.js';
+import type { Amount } from '../values/amounts.js';
+import type { Prices } from '../values/price-in-force.js';
 import type { Price } from '../values/fields.js';
-import { pricesIn } from '../values/price-in-force.js';
 import { parsePrice } from '../values/price.js';
 import { productPartsOf, type PartNames } from '../values/product-topic.js';
-import { CAROUSEL } from '../vocabulary/products.js';
 import type { FoundRecord } from '../wrapper/apply.js';
 import { signsOf, statementsOf, stockOf, variantsOf } from '../wrapper/product-record.js';
+import { pricesOfRecord } from '../wrapper/record-prices.js';
 import { readTree, type Extracted } from '../wrapper/extract.js';
 import type { Rules } from '../wrapper/wrapper.js';
 import { counted, finding, percent, type Evidence } from './proposal.js';
@@ -34,7 +35,7 @@ function priceOf({ data }: Output, { price = '' }: PartNames): Price | undefined
   return typeof data[price] === 'number' ? { amount: data[price] } : (data[price] as Price | undefined);
 }
 
-function recordEvidence({ match: { list, chances }, output }: Discovery): Evidence[] {
+function recordEvidence({ match: { list, chances, isSelection }, output }: Discovery): Evidence[] {
   const chance = Math.min((chances.kind ?? 1) / MIN_CHANCE.kind, (chances.records ?? 1) / MIN_CHANCE.records);
   const pages = new Set(output.map(({ found }) => found.territory.tree)).size;
   const onAll = finding(
@@ -47,16 +48,10 @@ function recordEvidence({ match: { list, chances }, output }: Discovery): Eviden
       finding('product-page', chance >= 1, `Each page ${chance >= 1 ? 'is' : 'may be'} that of one product.`),
       onAll,
     ];
-  const isApart =
-    share(
-      list.records,
-      ({ tree, element: { from } }) =>
-        from < tree.markupSize && !tree.isJson && (isAside(tree, from) || isNamed(tree, from, CAROUSEL, 2)),
-    ) > 0.5;
-  const message = isApart
+  const message = isSelection
     ? 'The products stand in a carousel or a side box, and may be a selection only.'
     : `The main list of products is ${chance >= 1 ? 'plain to see' : 'not certain'}.`;
-  return [finding('product-list', chance >= 1 && !isApart, message), onAll];
+  return [finding('product-list', chance >= 1 && !isSelection, message), onAll];
 }
 
 /** Is each part sure, and do the rules give it back? */
@@ -86,6 +81,23 @@ function columnEvidence({ match, names, output }: Discovery): Evidence[] {
       name,
     );
   });
+}
+
+/** Which prices stand where most other products show an amount that is not theirs, such as another seller's. */
+function misplacedAmong(output: Output[], prices: Prices[]): boolean[] {
+  const placeOf = ({ node }: Amount, index: number): string =>
+    localPath({ tree: output[index].found.territory.tree, node }, LOCAL_LEVELS);
+  const own = prices.map(({ price }, index) => (price ? placeOf(price, index) : ''));
+  const asPrice = tallyOf(own);
+  const asOther = tallyOf(
+    prices.flatMap(({ amounts, price }, index) =>
+      amounts
+        .filter((amount) => !amount.hidden && price && amount.price.amount < price.price.amount)
+        .map((amount) => placeOf(amount, index))
+        .filter((place) => place !== own[index]),
+    ),
+  );
+  return own.map((place) => 2 * (asOther.get(place) ?? 0) > (asPrice.get(place) ?? 0));
 }
 
 function priceEvidence({ match, names, output }: Discovery): Evidence[] {
@@ -134,10 +146,9 @@ function priceEvidence({ match, names, output }: Discovery): Evidence[] {
     );
   }
   if (!match.list.reach) return evidence;
-  const understood = share(
-    priced,
-    ({ found: { territory } }, index) => agrees[index] || pricesIn(territory.tree, territory.element).understood,
-  );
+  const prices = priced.map(({ found }) => pricesOfRecord(found.territory, 'inside'));
+  const isMisplaced = misplacedAmong(priced, prices);
+  const understood = share(prices, (each, index) => agrees[index] || (each.understood && !isMisplaced[index]));
   return [
     ...evidence,
     finding(

@@ -3,7 +3,16 @@ import { signatureOf } from '../page/marks.js';
 import { nodeText } from '../page/text.js';
 import { holdsAny, type Range, type Tree } from '../page/tree.js';
 import { remembering } from '../vocabulary/meaning.js';
-import { BUY, IN_STOCK, NOTIFY_ME, ON_ORDER, PARTIAL_STOCK, SOLD_OUT, VARIANT_PICKER } from '../vocabulary/stock.js';
+import {
+  BUY,
+  IN_STOCK,
+  NOTIFY_ME,
+  ON_ORDER,
+  ORDER,
+  PARTIAL_STOCK,
+  SOLD_OUT,
+  VARIANT_PICKER,
+} from '../vocabulary/stock.js';
 
 export type StockWord = 'sold-out' | 'notify' | 'in-stock' | 'on-order' | 'buy' | 'cannot-buy';
 
@@ -64,7 +73,7 @@ function buttonWord(tree: Tree, node: number): StockWord | '' {
     (['value', 'aria-label', 'title', 'alt'].map((name) => tree.attribute(node, name)).find(Boolean) ?? '');
   const word = wordIn(said);
   const isLink = tree.tag[node].name === 'a' && !/btn|button/i.test(tree.attribute(node, 'class') ?? '');
-  const saysBuy = said.length <= MAX_SIGN_LENGTH && (isLink ? BUY.is(said) : BUY.in(said));
+  const saysBuy = said.length <= MAX_SIGN_LENGTH && (isLink ? BUY.is(said) : BUY.in(said) || ORDER.is(said));
   const isNamed = ['class', 'id', 'name'].some((name) => BUY.names(tree.attribute(node, name)));
   const disabled =
     tree.attribute(node, 'disabled') !== undefined ||

@@ -21,7 +21,9 @@ const finder =
 export function stockOfCard(signs: StockSign[], stated?: Availability): Stock | undefined {
   const find = finder(signs);
   const buy = find('buy') ?? find('in-stock') ?? find('on-order');
-  const out = find('sold-out') ?? (buy ? undefined : (find('notify') ?? find('cannot-buy')));
+  // What is in stock and can be bought may still be sold out at one store.
+  const soldOut = find('buy') && find('in-stock', 'text') ? find('sold-out', 'state') : find('sold-out');
+  const out = soldOut ?? (buy ? undefined : (find('notify') ?? find('cannot-buy')));
   if (out) return { availability: 'out', node: out.node };
   return buy ? { availability: 'in', node: buy.node } : stated && { availability: stated };
 }

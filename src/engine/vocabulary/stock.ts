@@ -134,6 +134,9 @@ export const BUY = meaning({
   markup: 'to cart, to basket, to bag, add cart, cart add, add basket, basket add, atc',
 });
 
+/** A button that buys may say this and no more. */
+export const ORDER = meaning({ en: 'order, add' });
+
 /** A text about one way to get the product, or one of its variants, says nothing of the product. */
 export const PARTIAL_STOCK = meaning({
   en: 'pickup, pick up, collection, in store, in stores, delivery, shipping, size, sizes, color, colour, combination, selection, if, when, once, reviews',

@@ -6,7 +6,7 @@ import type { Classes } from '../page/semantic-classes.js';
 import type { Range, Tree } from '../page/tree.js';
 import { isGroup, type Field, type Fields, type ValueField } from '../values/fields.js';
 import { compileTerritories } from './anchors.js';
-import { compileBuiltIn } from './built-in.js';
+import { compileBuiltIn, selectVariant } from './built-in.js';
 import { contradict } from './doubt.js';
 import { applyOverrides, territoriesAround } from './overrides.js';
 import { compileReading, compileSource } from './reading.js';
@@ -20,6 +20,8 @@ export interface Hit {
   node: number;
   text: string;
   share: number;
+  /** Structured data gave it for the variant that the page's address selects. The node shows another variant's. */
+  ofVariant?: boolean;
 }
 
 export interface FoundRecord {
@@ -207,6 +209,7 @@ export function compileRecordRules(
       groups: {},
     }));
     for (const fill of fillers) fill(records);
+    if (!rules.anchor && records[0]) selectVariant(records[0], rules, fields);
     if (!overrides) return records.filter(isRecord);
     const learned = new Set(records.filter(isRecord));
     applyOverrides(overrides, fields, rules, Object.hasOwn(overrides, rules.lead) ? records : [...learned]);

@@ -1,3 +1,4 @@
+import { pathOf } from '../page/teasers.js';
 import { hasThreeDecimals } from '../values/currency.js';
 import type { Fields, ValueField } from '../values/fields.js';
 import { availabilityIn, type Availability, type Offer } from '../values/offer.js';
@@ -13,11 +14,12 @@ import type { RecordRules } from './wrapper.js';
 export type BuiltInRule =
   /** Where no way gives a value. */
   | { from: 'structured-data'; part: ProductPart }
-  /** In place of what the ways give, when the page's address selects a variant that the page does not show. */
-  | { from: 'variant'; part: 'price' | 'oldPrice' }
+  /** What the ways give on a product's page, unless they find it in a row of other products. */
+  | { from: 'own-product'; part: 'price' | 'oldPrice' }
   /** The price in force, or the old price, among all the amounts of the record. */
   | { from: 'amounts'; part: 'price' | 'oldPrice' }
-  | { from: 'address'; part: 'url' }
+  /** The page's own address, or the product's number in it. */
+  | { from: 'address'; part: 'url' | 'sku' }
   | ({ from: 'signs'; part: 'availability' } & StockSigns);
 
 /** A value, and the node that shows it if one does. */
@@ -28,12 +30,20 @@ export const choiceFor = ({ values }: ValueField, availability: Availability): s
   values ? values.find((value) => availabilityIn(value) === availability) : availability;
 
 function statedText(offers: Offer[], part: ProductPart, { type }: ValueField): string | undefined {
-  if (part !== 'price' && part !== 'oldPrice') return offers.find((offer) => offer[part])?.[part];
+  const first = (key: Exclude<keyof Offer, 'price' | 'oldPrice'>): string | undefined =>
+    offers.find((offer) => offer[key])?.[key];
+  if (part === 'sku') return first('sku') ?? first('id');
+  if (part !== 'price' && part !== 'oldPrice') return first(part);
   const { [part]: amount, currency = '' } = offers.find(({ price }) => price) ?? {};
   return amount
     ? `${amount.toFixed(hasThreeDecimals(currency) ? 3 : 2)} ${type === 'price' ? currency : ''}`.trim()
     : undefined;
 }
+
+/** The last step of a path, or a long number that ends it, or an `id` in the query. */
+export const numberIn = (address: string): string | undefined =>
+  /(?<=\/)\d{3,}(?=(?:\.\w+)?$)|(?<=[-_.p])\d{5,}(?=(?:\.\w+)?$)/.exec(pathOf(address))?.[0] ??
+  /(?<=[?&](?:products?_?|p)?id=)\d+(?=&|$)/i.exec(address)?.[0];
 
 function stocksOf(records: FoundRecord[], names: PartNames, signs: StockSigns): Found[] {
   const stocks = records.map((record) => stockOf(record, names, signs));
@@ -54,7 +64,9 @@ function read(
 ): Found[] {
   switch (rule.from) {
     case 'address':
-      return records.map(({ territory }) => ({ text: territory.tree.page.url }));
+      return records.map(({ territory: { tree } }) => ({
+        text: rule.part === 'url' ? tree.page.url : numberIn(tree.page.url),
+      }));
     case 'amounts':
       return records.map(({ territory }) => pricesOfRecord(territory, scope)[rule.part]);
     case 'signs':
@@ -66,12 +78,28 @@ function read(
             text: statedText(offersOf(record, names), rule.part, field),
           },
       );
-    case 'variant':
-      return records.map((record) => {
-        const variant = variantNotShown(record, names);
-        if (variant) return { text: statedText([variant], rule.part, field) };
-        return isOfOtherProduct(record, name, names) ? undefined : record.values[name]?.[0];
-      });
+    case 'own-product':
+      return records.map((record) => (isOfOtherProduct(record, name, names) ? undefined : record.values[name]?.[0]));
+  }
+}
+
+const VARYING = ['price', 'oldPrice', 'availability', 'sku', 'gtin', 'mpn'] as const;
+
+/** Gives a product's page the values of the variant that its address selects, where its rules read another variant's. */
+export function selectVariant(record: FoundRecord, rules: RecordRules, fields: Fields): void {
+  if (!/[?#]./.test(record.territory.tree.page.url)) return;
+  const names = productPartsOf(fields);
+  const stale = VARYING.flatMap((part) => {
+    const variant = Object.hasOwn(rules.fields, names[part] ?? '') && variantNotShown(record, names, part);
+    return variant ? { part, variant, name: names[part] as string } : [];
+  });
+  for (const { part, variant, name } of stale) {
+    const field = fields[name] as ValueField;
+    const said = statedText([variant], part, field);
+    const text = part === 'availability' ? choiceFor(field, said as Availability) : said;
+    const node = record.values[name]?.[0].node ?? ownNodesOf(record, names)[0] ?? record.territory.anchor;
+    if (text) record.values[name] = [{ node, text, share: 1, ofVariant: true }];
+    else delete record.values[name];
   }
 }
 
@@ -107,12 +135,12 @@ export function describeBuiltIn(rule: BuiltInRule): string {
   switch (rule.from) {
     case 'structured-data':
       return `read as the product's ${rule.part} from the page's structured data`;
-    case 'variant':
-      return `the ${rule.part} in the page's structured data, if the address selects a variant that is not shown`;
+    case 'own-product':
+      return 'none, if all that is found belongs to a related product';
     case 'amounts':
       return `the ${rule.part === 'price' ? 'price in force' : 'old price'} among the record's amounts`;
     case 'address':
-      return "the page's own address";
+      return rule.part === 'url' ? "the page's own address" : "the number in the page's address";
     case 'signs':
       return `told by buttons, badges and structured data${rule.ignore?.length ? ', apart from signs that every record has' : ''}`;
   }

@@ -1,12 +1,14 @@
 import { valueAt } from '../page/embedded-json.js';
 import { isObject } from '../page/structured-data.js';
 import { isInTeaser } from '../page/teasers.js';
-import type { Offer } from '../values/offer.js';
+import { availabilityIn, type Offer } from '../values/offer.js';
+import { pricesIn } from '../values/price-in-force.js';
 import { parsePrice } from '../values/price.js';
 import type { PartNames } from '../values/product-topic.js';
 import { productOf, selectedOffer, statedOf, statedOfPage, type StatedProduct } from '../values/stated-products.js';
 import { signsOfPage, stockOfCard, stockOfPage, type Stock } from '../values/stock.js';
 import { stockSignsIn, type StockSign } from '../values/stock-signs.js';
+import type { ProductPart } from '../vocabulary/product-names.js';
 import type { FoundRecord } from './apply.js';
 
 /* What a page says of the product that a record is, beyond the values that its rules have found. */
@@ -23,7 +25,7 @@ function findStatements(record: FoundRecord, names: PartNames): StatedProduct[] 
     return statedOf(tree, { title: textIn(record, names.title), url: textIn(record, names.url) });
   const object = valueAt(tree, element.from);
   const product = isObject(object) ? productOf(tree, object, 'state') : undefined;
-  return product ? [{ ...product, sku: product.sku ?? product.id }] : [];
+  return product ? [product] : [];
 }
 
 /** What structured data says of a record. */
@@ -44,14 +46,22 @@ export function offersOf(record: FoundRecord, names: PartNames): Offer[] {
   return selected.length ? selected : statementsOf(record, names);
 }
 
-/** Many shops send the same page for every variant's address, and a script then puts the variant's values in. */
-export function variantNotShown(record: FoundRecord, names: PartNames): Offer | undefined {
-  const shown = parsePrice(textIn(record, names.price) ?? '');
-  const selected = variantsOf(record, names).find(({ price }) => price);
-  if (!shown || (selected?.price === shown.amount && !shown.max)) return undefined;
-  return statementsOf(record, names).some(({ offers }) => offers.some(({ price }) => price === shown.amount))
-    ? selected
-    : undefined;
+/**
+ * The selected variant, if what was read for a part is another's. Many shops send the same page for every variant's
+ * address, and a script then puts the variant's values in.
+ */
+export function variantNotShown(record: FoundRecord, names: PartNames, part: ProductPart): Offer | undefined {
+  const told = part === 'oldPrice' ? 'price' : part;
+  const text = textIn(record, names[told]);
+  if (!text) return undefined;
+  const price = told === 'price' ? parsePrice(text) : undefined;
+  const shown = told === 'availability' ? availabilityIn(text) : (price?.amount ?? text);
+  const variants = variantsOf(record, names);
+  const selected =
+    variants.find((variant) => variant[told]) ?? (price || told === 'availability' ? undefined : variants[0]);
+  if (!selected || (selected[told] === shown && !price?.max)) return undefined;
+  const isOfVariant = statementsOf(record, names).some(({ offers }) => offers.some((offer) => offer[told] === shown));
+  return isOfVariant ? selected : undefined;
 }
 
 /** Where a product has no price, the rule for it may find that of a related product. */
@@ -90,7 +100,12 @@ export function stockOf(
       signsOf(record, names).filter(({ name }) => !ignore.includes(name)),
       stated,
     );
-  const own = ownNodesOf(record, names);
+  // A rule may find a whole box for the price, and the classes that tell the stock are those around the amount.
+  const { tree } = record.territory;
+  const box = record.values[names.price ?? '']?.[0].node;
+  const own = ownNodesOf(record, names)
+    .map((node) => (node === box && pricesIn(tree, tree.rangeOf(box)).price?.node) || node)
+    .sort((one, other) => one - other);
   if (!own.length || (stated && variantsOf(record, names).length)) return stated && { availability: stated };
-  return stockOfPage(signsOfPage(record.territory.tree, own), stated);
+  return stockOfPage(signsOfPage(tree, own), stated);
 }

@@ -1,7 +1,12 @@
 import { isUnder } from '../../page/cues.js';
-import { fold } from '../../page/text.js';
-import type { Tree } from '../../page/tree.js';
-import type { Meaning } from '../../vocabulary/meaning.js';
+import { isInTeaser } from '../../page/teasers.js';
+import { fold, nodeText } from '../../page/text.js';
+import { NONE, type Tree } from '../../page/tree.js';
+import { amountsIn, type Amount } from '../../values/amounts.js';
+import { formatOfPage } from '../../values/page-format.js';
+import { stockSignsIn } from '../../values/stock-signs.js';
+import { SHOWCASE } from '../../vocabulary/asides.js';
+import { remembering, type Meaning } from '../../vocabulary/meaning.js';
 import { ASIDE } from '../../vocabulary/products.js';
 
 const MAX_COMPARED_LENGTH = 300;
@@ -30,17 +35,46 @@ export function slugOf(url: string): string {
 
 const NAMING_ATTRIBUTES = ['class', 'id', 'itemprop', 'data-testid', 'data-test', 'data-qa'];
 
+/** A product's categories, as in `product_cat-accessories`, and its animation, as in `slide-in`, do not say what it is. */
+const ownNames = remembering((names) =>
+  names
+    .split(/\s+/)
+    .filter((name) => !/_(?:cat|tag)-|slide-?(?:in|out|up|down)/i.test(name))
+    .join(' '),
+);
+
 /** Whether the markup of a node, or of one of its nearest ancestors, names a meaning. */
 export const isNamed = (tree: Tree, node: number, meaning: Meaning, reach: number = 1): boolean =>
-  isUnder(tree, node, (_, at) => NAMING_ATTRIBUTES.some((name) => meaning.names(tree.attribute(at, name))), reach);
+  isUnder(
+    tree,
+    node,
+    (_, at) => NAMING_ATTRIBUTES.some((name) => meaning.names(ownNames(tree.attribute(at, name) ?? ''))),
+    reach,
+  );
 
 const MAX_ASIDE_SHARE = 0.5;
+const MAX_HEADING_NODES = 10;
+
+/** The heading may be wrapped, and may stand with a link such as "See all". */
+function followsShowcaseHeading(tree: Tree, node: number): boolean {
+  const before = tree.previousSibling(node);
+  if (before === NONE || tree.end[before] - before > MAX_HEADING_NODES || tree.end[node] - node <= MAX_HEADING_NODES)
+    return false;
+  for (let at = before; at < tree.end[before]; at++)
+    if (/^h[2-5]$/.test(tree.tag[at].name)) return SHOWCASE.in(nodeText(tree, at));
+  return false;
+}
 
 /** Whether a node lies in a menu, a basket, a dialog or a row of suggestions. What is most of the page is none of those. */
 export function isAside(tree: Tree, node: number, unlessHolding: number = -1): boolean {
   for (; node > 0 && tree.end[node] - node < MAX_ASIDE_SHARE * tree.markupSize; node = tree.parent[node]) {
     if (tree.holds(node, unlessHolding)) break;
-    if (/^(?:nav|footer|aside|dialog)$/.test(tree.tag[node].name) || isNamed(tree, node, ASIDE)) return true;
+    if (
+      /^(?:nav|footer|aside|dialog)$/.test(tree.tag[node].name) ||
+      isNamed(tree, node, ASIDE) ||
+      followsShowcaseHeading(tree, node)
+    )
+      return true;
   }
   return false;
 }
@@ -59,3 +93,27 @@ export function distance(tree: Tree, one: number, other: number | undefined): nu
 
 export const nearest = (tree: Tree, node: number, others: number[]): number =>
   others.reduce((least, other) => Math.min(least, distance(tree, node, other)), 2);
+
+/** What sells on a page. `prices` and `buttons` are the nodes of those that belong to no row of products. */
+export interface Landmarks {
+  amounts: Amount[];
+  prices: number[];
+  buttons: number[];
+}
+
+/** The first so many are enough to find a page's own product by. */
+const MAX_LANDMARKS = 200;
+
+function findLandmarks(tree: Tree): Landmarks {
+  const page = { from: 0, to: tree.markupSize };
+  const amounts = amountsIn(tree, page, formatOfPage(tree)).filter(({ price }) => price.amount > 0);
+  const own = (found: { node: number }[]): number[] =>
+    found.flatMap(({ node }) => (isInTeaser(tree, node) ? [] : node)).slice(0, MAX_LANDMARKS);
+  return {
+    amounts,
+    prices: own(amounts.filter(({ role, hidden, marked, named }) => role === 'plain' && !hidden && (marked || named))),
+    buttons: own(stockSignsIn(tree, page, []).filter(({ by }) => by === 'button')),
+  };
+}
+
+export const landmarksOf = (tree: Tree): Landmarks => tree.memo(findLandmarks);

@@ -1,12 +1,13 @@
 import { isHidden } from '../../page/cues.js';
 import { wordsOf } from '../../page/semantic-classes.js';
+import { best, tallyOf } from '../../page/statistics.js';
 import { nearestText, nodeText } from '../../page/text.js';
 import { NONE, type Range, type Tree } from '../../page/tree.js';
 import type { Meaning } from '../../vocabulary/meaning.js';
 import { BRAND, GTIN, MPN, PRODUCT_ID, SKU, SKU_NAME } from '../../vocabulary/products.js';
 import { compileReading, type Reading } from '../../wrapper/reading.js';
 import { isNamed } from './cues.js';
-import type { Shown } from './product-match.js';
+import type { Shown, ShownColumn } from './product-match.js';
 
 export const LABELLED_PARTS = ['sku', 'gtin', 'mpn', 'brand'] as const;
 export type LabelledPart = (typeof LABELLED_PARTS)[number];
@@ -63,4 +64,10 @@ export function identifiersIn(tree: Tree, { from, to }: Range): Shown[] {
     }
   }
   return [...skus, ...ids];
+}
+
+/** A product whose order form is gone has no SKU there, and another of its numbers must not stand in for it. */
+export function ofOneSource(column: ShownColumn): ShownColumn {
+  const [source] = best(tallyOf(column.flatMap((shown) => shown?.reading.source ?? [])), ([, count]) => count) ?? [];
+  return column.map((shown) => (shown?.reading.source === source ? shown : undefined));
 }

@@ -2,15 +2,15 @@ import { Table } from '../../columns/table.js';
 import { isHidden, isUnder } from '../../page/cues.js';
 import { mean, share, uniqueBy } from '../../page/statistics.js';
 import { pathOf } from '../../page/teasers.js';
-import { fold, nodeText, resolveUrl } from '../../page/text.js';
+import { fold, nodeText } from '../../page/text.js';
 import { holdsAny, type Tree } from '../../page/tree.js';
 import { statedOf } from '../../values/stated-products.js';
 import { NOT_TITLE, TITLE } from '../../vocabulary/products.js';
 import type { Reading } from '../../wrapper/reading.js';
 import type { Territory } from '../../wrapper/scopes.js';
 import type { Candidate } from './contest.js';
-import { isNamed, likenessTo, slugOf } from './cues.js';
-import { landmarksOf } from './landmarks.js';
+import { isNamed, likenessTo, slugOf, landmarksOf } from './cues.js';
+import { addressesIn } from './product-lists.js';
 import { shownAt, type Shown, type ShownColumn } from './product-match.js';
 
 export interface ColumnCandidate extends Candidate {
@@ -19,6 +19,8 @@ export interface ColumnCandidate extends Candidate {
 }
 
 const MIN_FILLED = 0.5;
+const MIN_DISTINCT = 0.8;
+const LINK_REACH = 7;
 const MAX_TITLE_NODES = 20;
 const MAX_TITLE_LENGTH = 400;
 const TITLE_READINGS: Reading[] = [
@@ -36,8 +38,6 @@ const nodesIn = ({ tree, element }: Territory, name: string): number[] =>
   Array.from({ length: element.to - element.from }, (_, at) => element.from + at).filter((node) =>
     tagIs(tree, node, name),
   );
-const addressesIn = (record: Territory): string[] =>
-  nodesIn(record, 'a').map((link) => resolveUrl(record.tree, record.tree.attribute(link, 'href') ?? ''));
 
 /** The places that a list's records share, to be read as titles, links or pictures. */
 export class CardColumns {
@@ -90,7 +90,7 @@ export function titleColumns(columns: CardColumns): ColumnCandidate[] {
   const names = columns.records.map(namesOf);
   const isSmall = (tree: Tree, node: number): boolean => tree.end[node] - node <= MAX_TITLE_NODES;
   const holdsElements = (tree: Tree, node: number): boolean => isSmall(tree, node) && tree.end[node] - node > 2;
-  return TITLE_READINGS.flatMap((reading) =>
+  const candidates = TITLE_READINGS.flatMap((reading) =>
     columns
       .read(
         reading,
@@ -115,15 +115,15 @@ export function titleColumns(columns: CardColumns): ColumnCandidate[] {
               shown ? Math.max(0, ...names[record][to].map((like) => like(shown.text).alike)) : [],
             ),
           );
-        const near = (tree: Tree, node: number, holds: (at: number) => boolean): boolean =>
-          holds(Math.min(node + 1, tree.end[node] - 1)) || isUnder(tree, node, (_, at) => holds(at), 3);
+        const near = (tree: Tree, node: number, holds: (at: number) => boolean, reach: number = 3): boolean =>
+          holds(Math.min(node + 1, tree.end[node] - 1)) || isUnder(tree, node, (_, at) => holds(at), reach);
         const length = mean(cells.map(({ text }) => text.length));
         const signals = {
           filled: cells.length / column.length,
           distinct: distinct(cells.map(({ text }) => text)),
           shown: isShown,
           heading: part((tree, node) => near(tree, node, (at) => tree.tag[at].group === 'HTML_HEADING')),
-          link: part((tree, node) => near(tree, node, (at) => tagIs(tree, at, 'a'))),
+          link: part((tree, node) => near(tree, node, (at) => tagIs(tree, at, 'a'), LINK_REACH)),
           named: part((tree, node) => isNamed(tree, node, TITLE, 2)),
           namedOtherwise: share(cells, ({ tree, node }) => isNamed(tree, node, NOT_TITLE)),
           likeSlug: likeness('slugs'),
@@ -147,6 +147,26 @@ export function titleColumns(columns: CardColumns): ColumnCandidate[] {
         return { column, reading, signals };
       }),
   );
+  // A name comes before its subtitle and its description.
+  const likely = candidates.filter(
+    ({ signals }) =>
+      signals.shown &&
+      signals.distinct > MIN_DISTINCT &&
+      !signals.hidden &&
+      !signals.holdsPrice &&
+      !signals.severalBlocks &&
+      !signals.namedOtherwise &&
+      !signals.short,
+  );
+  const follows = ({ column }: ColumnCandidate, other: ColumnCandidate): boolean =>
+    share(column, (shown, record) => {
+      const earlier = other.column[record];
+      return shown && earlier && shown.tree.end[earlier.node] <= shown.node && earlier.text !== shown.text;
+    }) > MIN_DISTINCT;
+  return candidates.map((each) => ({
+    ...each,
+    signals: { ...each.signals, afterName: each.signals.shown && likely.some((other) => follows(each, other)) },
+  }));
 }
 
 export function linkColumns(columns: CardColumns, titles: ShownColumn): ColumnCandidate[] {

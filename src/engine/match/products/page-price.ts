@@ -8,8 +8,7 @@ import type { Offer } from '../../values/offer.js';
 import { statedOfPage } from '../../values/stated-products.js';
 import { PRODUCT } from '../../vocabulary/products.js';
 import type { Candidate } from './contest.js';
-import { distance, isAside, isNamed, nearest } from './cues.js';
-import { landmarksOf } from './landmarks.js';
+import { distance, isAside, isNamed, nearest, landmarksOf } from './cues.js';
 
 export interface PriceCandidate extends Candidate {
   amount: Amount;

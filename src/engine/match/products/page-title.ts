@@ -6,8 +6,7 @@ import type { Tree } from '../../page/tree.js';
 import { declaredProducts } from '../../values/stated-products.js';
 import { PRODUCT, TITLE } from '../../vocabulary/products.js';
 import type { Candidate } from './contest.js';
-import { isAside, isNamed, likenessTo, nearest, slugOf } from './cues.js';
-import { landmarksOf } from './landmarks.js';
+import { isAside, isNamed, likenessTo, nearest, slugOf, landmarksOf } from './cues.js';
 
 export interface TitleCandidate extends Candidate {
   node: number;

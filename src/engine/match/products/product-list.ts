@@ -1,17 +1,19 @@
 import { sampleOf, type List } from '../../columns/records.js';
-import { best, share } from '../../page/statistics.js';
+import { best, share, spread } from '../../page/statistics.js';
 import { fold } from '../../page/text.js';
-import type { Tree } from '../../page/tree.js';
+import type { Territory } from '../../wrapper/scopes.js';
 import { formatOfPage } from '../../values/page-format.js';
 import { chanceOf, rank, type Ranked } from './contest.js';
-import { identifiersIn, labelledIn, LABELLED_PARTS, type LabelledPart } from './labelled.js';
+import { identifiersIn, labelledIn, LABELLED_PARTS, ofOneSource, type LabelledPart } from './labelled.js';
 import { CardColumns, linkColumns, titleColumns, type ColumnCandidate } from './list-columns.js';
-import { listCandidates } from './product-lists.js';
+import { addressesIn, isSelection, type ListCandidate } from './product-lists.js';
 import { statedRules, type ProductMatch, type ShownColumn } from './product-match.js';
 import { pathOf } from '../../page/teasers.js';
 
-const MIN_CHANCE = 0.3;
+/** A column that is less likely is not even worth a review. */
+const MIN_CHANCE = 0.1;
 const MIN_AGREEMENT = 0.9;
+const COMPARED_RECORDS = 60;
 const MIN_FILLED = 0.5;
 
 const distinctShare = (column: ShownColumn): number =>
@@ -43,7 +45,9 @@ function isSameTitle(one: string, other: string): boolean {
 function labelledColumn({ records }: CardColumns, part: LabelledPart): ShownColumn | undefined {
   const labelled = records.map(({ tree, element }) => labelledIn(tree, element, part).at(0));
   const columns =
-    part === 'sku' ? [labelled, records.map(({ tree, element }) => identifiersIn(tree, element).at(0))] : [labelled];
+    part === 'sku'
+      ? [labelled, ofOneSource(records.map(({ tree, element }) => identifiersIn(tree, element).at(0)))]
+      : [labelled];
   return columns.find((column) => (part === 'brand' ? share(column, Boolean) : distinctShare(column)) > MIN_FILLED);
 }
 
@@ -56,7 +60,7 @@ function imageColumn(columns: CardColumns): ShownColumn | undefined {
 }
 
 /** Where the records of a list show each part of a product. */
-export function matchList(list: List): ProductMatch | undefined {
+function matchList(list: List): ProductMatch | undefined {
   const columns = new CardColumns(sampleOf(list));
   const title = winnerOf(rank('listTitle', titleColumns(columns)), isSameTitle);
   if (!title) return undefined;
@@ -82,20 +86,21 @@ export function matchList(list: List): ProductMatch | undefined {
   };
 }
 
-/** The main list of products on some pages. */
-export function matchProductList(trees: Tree[]): ProductMatch | undefined {
-  const lists = rank('list', listCandidates(trees));
+/** The likeliest of some lists, with the chance of all that hold the same products, as a grid and its table view do. */
+export function matchProductList(lists: Ranked<ListCandidate>[]): ProductMatch | undefined {
   const match = lists[0] && matchList(lists[0].list);
   if (!match) return undefined;
   const { records } = match.list;
-  const isSame = ({ records: others }: List): boolean => {
-    const common = others.filter(({ tree, anchor }) =>
-      records.some((own) => own.tree === tree && tree.holds(own.element.from, anchor)),
-    );
-    return (
-      common.length >= MIN_AGREEMENT * Math.max(records.length, others.length) &&
-      others.length * MIN_AGREEMENT <= records.length
-    );
+  const links = new Set(records.flatMap(addressesIn));
+  const isOwn = (other: Territory): boolean =>
+    records.some(({ tree, element }) => tree === other.tree && tree.holds(element.from, other.anchor)) ||
+    share(addressesIn(other), (link) => links.has(link)) >= MIN_FILLED;
+  const isSame = ({ list: { records: others } }: ListCandidate): boolean =>
+    Math.min(records.length, others.length) >= MIN_AGREEMENT * Math.max(records.length, others.length) &&
+    share(spread(others, COMPARED_RECORDS), isOwn) >= MIN_AGREEMENT;
+  return {
+    ...match,
+    isSelection: isSelection(lists[0]),
+    chances: { ...match.chances, records: chanceOf(lists, isSame) },
   };
-  return { ...match, chances: { ...match.chances, records: chanceOf(lists, ({ list }) => isSame(list)) } };
 }

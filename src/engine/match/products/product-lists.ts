@@ -1,17 +1,17 @@
-import { buildLikeness, type Region } from '../../columns/kinds.js';
+import { buildLikeness, MIN_REPEATS, type Region } from '../../columns/kinds.js';
 import { listsOf } from '../../columns/lists.js';
 import { recordsAround, type List } from '../../columns/records.js';
 import { isHidden, isUnder } from '../../page/cues.js';
-import { signatureOf } from '../../page/marks.js';
+import { nodesMarked, signatureOf } from '../../page/marks.js';
 import { groupBy, mean, quantile, share, spread, sum, tallyOf, uniqueBy } from '../../page/statistics.js';
-import { pathOf } from '../../page/teasers.js';
 import { nodeText, resolveUrl } from '../../page/text.js';
 import { holdsAny, type Place, type Tree } from '../../page/tree.js';
+import { statedOf } from '../../values/stated-products.js';
+import { PAGER } from '../../vocabulary/menus.js';
 import { CAROUSEL, PRODUCT, RESULTS } from '../../vocabulary/products.js';
 import type { Territory } from '../../wrapper/scopes.js';
 import type { Candidate } from './contest.js';
-import { isAside, isNamed } from './cues.js';
-import { landmarksOf } from './landmarks.js';
+import { distance, isAside, isNamed, landmarksOf } from './cues.js';
 
 export interface ListCandidate extends Candidate {
   list: List;
@@ -20,6 +20,7 @@ export interface ListCandidate extends Candidate {
 const MIN_PRICED = 0.3;
 const MAX_CANDIDATES = 40;
 const MIN_LIKENESS = { priced: 0.15, unpriced: 0.4 };
+const MAX_SELECTION = { length: 20, repeated: 0.2 };
 const MODELS = 6;
 const SAMPLE = 24;
 const CONTAINER_REACH = 5;
@@ -28,7 +29,15 @@ interface Contents {
   prices: number[];
   links: number[];
   images: number[];
+  pagers: number[];
 }
+
+/** Many pictures are backgrounds, or are left for a script to load. */
+const showsPicture = (tree: Tree, node: number): boolean =>
+  /^(?:img|picture)$/.test(tree.tag[node].name) ||
+  ['style', 'data-src', 'data-bg', 'data-bgset'].some((name) =>
+    /\.(?:jpe?g|png|webp)|url\(/i.test(tree.attribute(node, name) ?? ''),
+  );
 
 function findContents(tree: Tree): Contents {
   const nodes = [...tree.tag.keys()].slice(0, tree.markupSize);
@@ -38,7 +47,8 @@ function findContents(tree: Tree): Contents {
     links: nodes.filter(
       (node) => tree.tag[node].name === 'a' && /^(?!#|javascript:)./i.test(tree.attribute(node, 'href')?.trim() ?? ''),
     ),
-    images: nodes.filter((node) => tree.tag[node].name === 'img'),
+    images: nodes.filter((node) => showsPicture(tree, node)),
+    pagers: nodes.filter((node) => isNamed(tree, node, PAGER) && !isNamed(tree, node, CAROUSEL, 2)),
   };
 }
 
@@ -101,8 +111,14 @@ function pricedLists(regions: Region[]): List[] {
     .map(({ list }) => list);
 }
 
-const pathsIn = (record: Territory): string[] =>
-  within(record, 'links').map((link) => pathOf(resolveUrl(record.tree, record.tree.attribute(link, 'href') ?? '')));
+export const addressesIn = (record: Territory): string[] =>
+  within(record, 'links').map((link) => resolveUrl(record.tree, record.tree.attribute(link, 'href') ?? ''));
+
+function isBeforePager({ tree, element: { to } }: Territory): boolean {
+  const pager = tree.memo(findContents).pagers.find((node) => node >= to);
+  return distance(tree, to, pager) < 0.7;
+}
+
 const commonestShare = <T>(items: T[]): number => Math.max(...tallyOf(items).values()) / items.length;
 
 /** What holds a record: its nearest ancestors by their markup. */
@@ -111,8 +127,34 @@ const containerOf = ({ tree, element }: Territory): string =>
     signatureOf(tree, Math.max(0, tree.ancestor(element.from, up + 1))),
   ).join();
 
-const isApart = ({ tree, element }: Territory): boolean =>
-  isAside(tree, element.from) || isHidden(tree, element.from) || isNamed(tree, element.from, CAROUSEL, CONTAINER_REACH);
+/** A card's own classes tell of its product, and what holds the page's heading is no side box. */
+function standsAside({ tree, element }: Territory): boolean {
+  const heading = nodesMarked(tree, 'h1').findLast((node) => node < element.from);
+  return isAside(tree, tree.parent[element.from], heading);
+}
+
+const isApart = (record: Territory): boolean =>
+  standsAside(record) ||
+  isHidden(record.tree, record.element.from) ||
+  isNamed(record.tree, record.element.from, CAROUSEL, CONTAINER_REACH);
+
+/** Records that are more like the next but one than like the next are halves of cards. */
+const alternatingShare = (records: Territory[]): number =>
+  share(records.slice(2, SAMPLE), (third, at) => {
+    const [first, second] = [records[at], records[at + 1]].map(placeOf);
+    return buildLikeness(first, placeOf(third)) > buildLikeness(first, second) + MIN_LIKENESS.priced;
+  });
+
+const repeatedShare = (records: Territory[]): number => 1 - new Set(records.map(textOf)).size / records.length;
+
+/** A short list in a carousel or a side box, which nothing shows to be the page's matter. */
+export function isSelection({ list: { records, regions }, signals }: ListCandidate): boolean {
+  const differsByPage = regions.length > 1 && repeatedShare(records) < MAX_SELECTION.repeated;
+  if (signals.beforePager || differsByPage || records.length > MAX_SELECTION.length * regions.length) return false;
+  return (
+    share(records, (record) => standsAside(record) || isNamed(record.tree, record.element.from, CAROUSEL, 2)) > 0.5
+  );
+}
 
 /** The lists of some pages that may be products, each with what speaks for and against its being the main one. */
 export function listCandidates(trees: Tree[]): ListCandidate[] {
@@ -149,17 +191,23 @@ export function listCandidates(trees: Tree[]): ListCandidate[] {
     const pricesInside = mean(sample.map((record) => within(record, 'prices').length)) * records.length;
     const signals = {
       count: Math.min(2, Math.log(records.length / byPage.length) / 1.5),
+      few: records.length < MIN_REPEATS * byPage.length,
+      beforePager: share(byPage, (own) => isBeforePager(own[own.length - 1])),
+      stated: share(sample, (record) => addressesIn(record).some((url) => statedOf(record.tree, { url }).length)),
       ofLongest: priced[index] / Math.max(1, ...priced),
       pricesCovered: Math.min(1, pricesInside / allPrices),
       priced: share(records, (record) => has(record, 'prices')),
       linked: share(records, (record) => has(record, 'links')),
       pictured: share(records, (record) => has(record, 'images')),
-      repeats: Math.min(1, 5 * (1 - new Set(records.map(textOf)).size / records.length)),
-      ownLinks: new Set(sample.map((record) => pathsIn(record).join())).size / sample.length,
+      repeats: Math.min(1, 5 * mean(byPage.map(repeatedShare))),
+      // Where the pages are copies of one, the main list repeats too.
+      sameOnAllPages: Math.max(0, 2 * (repeatedShare(records) - repeatedShare(lists[0].records))),
+      ownLinks: new Set(sample.map((record) => addressesIn(record).join())).size / sample.length,
       onEveryPage: byPage.length / trees.length,
       mixed: commonestShare(records.map(containerOf)) < 1,
       partlyAside: new Set(records.map(isApart)).size > 1,
       uneven: Math.min(1, 10 * share(records, (record) => likeness(record) < MIN_LIKENESS.unpriced)),
+      alternating: alternatingShare(records),
       oneTag: commonestShare(records.map(({ tree, element }) => tree.tag[element.from].name)),
       ofProducts: part(
         (tree, node) =>
@@ -167,7 +215,7 @@ export function listCandidates(trees: Tree[]): ListCandidate[] {
       ),
       ofResults: part((tree, node) => isNamed(tree, tree.parent[node], RESULTS, CONTAINER_REACH)),
       inCarousel: part((tree, node) => isNamed(tree, node, CAROUSEL, CONTAINER_REACH)),
-      aside: part(isAside),
+      aside: share(sample, standsAside),
       hidden: part(
         (tree, node) =>
           isHidden(tree, node) || isUnder(tree, node, (_, at) => /^(?:select|label)$/.test(tree.tag[at].name)),

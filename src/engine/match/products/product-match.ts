@@ -28,6 +28,8 @@ export interface ProductMatch {
   shown: Partial<Record<ProductPart, ShownColumn>>;
   builtIn: Partial<Record<ProductPart, BuiltInRule>>;
   format: ValueFormat;
+  /** The list may be no more than a choice of the shop's products, as on a home page. */
+  isSelection?: boolean;
   /** How likely it is that the pages are of this kind, that these are their products, and that each part is right. */
   chances: Partial<Record<ProductPart | 'kind' | 'records', number>>;
 }

@@ -1,6 +1,6 @@
+import { kindsAbove, outermostKind, type Kind } from '../../columns/kinds.js';
 import { isUnder } from '../../page/cues.js';
 import { valueAt, withEmbeddedJson } from '../../page/embedded-json.js';
-import { maskNumbers } from '../../page/marks.js';
 import { best, groupBy, sum } from '../../page/statistics.js';
 import { isObject } from '../../page/structured-data.js';
 import type { Place, Tree } from '../../page/tree.js';
@@ -11,7 +11,8 @@ import { ASIDE } from '../../vocabulary/products.js';
 import { territoriesOf } from '../../wrapper/scopes.js';
 import { statedRules, type ProductMatch } from './product-match.js';
 
-const KEY_LEVELS = 3;
+const KEY_LEVELS = 4;
+const MAX_KINDS = 50;
 const MAX_PRODUCT_NODES = 20_000;
 
 const keyOf = (tree: Tree, node: number): string => (node > 0 && tree.attribute(node, 'class')) || '';
@@ -34,45 +35,36 @@ function productObjects(tree: Tree): Place[] {
   return found;
 }
 
-/** The keys on the way to an object. Its own is left out where objects are filed under their identifiers. */
-const keysTo = ({ tree, node }: Place): string =>
-  Array.from({ length: KEY_LEVELS }, (_, up) => maskNumbers(keyOf(tree, tree.ancestor(node, up))))
-    .filter((key, up) => up || key.endsWith('-item') || tree.children(tree.parent[node]).length < KEY_LEVELS)
-    .join();
-
 /** The products of a JSON reply, or of the state from which a page's scripts would draw its list. */
 export function matchStatedList(trees: Tree[]): ProductMatch | undefined {
   const regions = trees.map((tree) => ({ tree, range: { from: 0, to: withEmbeddedJson(tree).size } }));
   const isMain = ({ tree, node }: Place): boolean =>
-    !isUnder(tree, node, (_, at) => ASIDE.names(keyOf(tree, at)), KEY_LEVELS + 1);
-  const groups = [...groupBy(trees.flatMap(productObjects).filter(isMain), keysTo).values()];
-  const main = best(groups, ({ length }) => length);
-  if (!main) return undefined;
-  // A product without a price is still one of the list.
-  const anchors = [
-    ...groupBy(main, ({ tree, node }) => `${trees.indexOf(tree)} ${tree.parent[node]}`).values(),
-  ].flatMap((own) => {
-    const [{ tree, node }] = own;
-    return keyOf(tree, node).endsWith('-item')
-      ? tree.children(tree.parent[node]).map((item) => ({ tree, node: item }))
-      : own;
-  });
+    !isUnder(tree, node, (_, at) => ASIDE.names(keyOf(tree, at)), KEY_LEVELS);
+  const nameOf = ({ tree, node }: Place): string => `${trees.indexOf(tree)} ${node}`;
+  const outermost = outermostKind(regions);
+  // A product without a price is of the same kind, and so still one of the list.
+  const kinds = new Map<Kind, number>();
+  for (let left = trees.flatMap(productObjects).filter(isMain); left.length > 0 && kinds.size < MAX_KINDS;) {
+    const [kind] = kindsAbove(outermost, left[0]);
+    const members = new Set(kind.members.map(nameOf));
+    const others = left.slice(1).filter((place) => !members.has(nameOf(place)));
+    kinds.set(kind, left.length - others.length);
+    left = others;
+  }
+  const [main, count] = best(kinds, ([, size]) => size) ?? [];
+  if (!main || !count) return undefined;
+  const anchors = groupBy(main.members.filter(isMain), ({ tree }) => tree);
   const records = regions.flatMap(({ tree, range }) =>
-    territoriesOf(
-      tree,
-      range,
-      anchors.flatMap((anchor) => (anchor.tree === tree ? anchor.node : [])),
-      0,
-      0,
-    ),
+    territoriesOf(tree, range, anchors.get(tree)?.map(({ node }) => node) ?? [], 0, 0),
   );
-  const rivals = groups.filter(({ length }) => length !== main.length);
+  // A state that holds its list twice has no rival in the copy.
+  const rivals = [...kinds.values()].filter((size) => size !== count);
   return {
     list: { regions, records, reach: { rise: 0, span: 0 } },
     sample: [],
     shown: {},
     builtIn: { ...statedRules(), availability: { from: 'structured-data', part: 'availability' } },
     format: formatOfPage(trees[0]),
-    chances: { records: main.length ** 2 / (main.length ** 2 + sum(rivals.map(({ length }) => length ** 2))) },
+    chances: { records: count ** 2 / (count ** 2 + sum(rivals.map((size) => size ** 2))) },
   };
 }

@@ -109,7 +109,9 @@ export function understand({ tree, part, hit, value, others, taken, prices }: Pr
     return !isRivalled(trait) && isBare(phraseAround(nodeText(tree, node), hit?.text, others), amounts);
   };
 
-  const isPassedOver = hit ? meansOther || oldPrice === read : part === 'oldPrice' || oldPrice?.role === 'former';
+  const isPassedOver = hit
+    ? meansOther || (read && oldPrice === read)
+    : part === 'oldPrice' || oldPrice?.role === 'former';
   return {
     read,
     rivals,

@@ -63,6 +63,8 @@ export function priceWitnesses(wrapper: Wrapper, { layout, found }: PageReading,
   const rules = layout.records.fields[name];
   const format = formatOf(rules, settings);
   const column = columnOf(wrapper.profile, name);
+  // Such a rule has weighed the meaning of the amounts already, and their arrangement too.
+  const isReadByMeaning = rules && 'builtIn' in rules;
   const others = valueFields(fields).filter(
     ([other, { type }]) => other !== name && type !== 'url' && type !== 'choice',
   );
@@ -84,7 +86,7 @@ export function priceWitnesses(wrapper: Wrapper, { layout, found }: PageReading,
   function traits(record: FoundRecord): Trait[] {
     const { tree, element } = record.territory;
     const [hit, node] = [record.values[name]?.[0], nodeOf(record)];
-    if (node >= tree.markupSize || (!hit && !(part && rules))) return [];
+    if (node >= tree.markupSize || record.values[main ?? name]?.[0].ofVariant || (!hit && !(part && rules))) return [];
     const all = priceTraits(tree, rangeOf(record), hit, othersOf(record), pageSign);
     if (hit && element.from === 0) all.push(placeOf(record, node, leadOf(record)));
     return part === 'price' || !hit ? all : all.filter((trait) => !isAmount(trait));
@@ -134,7 +136,9 @@ export function priceWitnesses(wrapper: Wrapper, { layout, found }: PageReading,
       alone,
       slight: alone && unexplained.every(({ kind }) => kind === 'line'),
       chosen: choice && choice.price.amount >= min && choice.price.amount <= max ? shown.get(choice) : undefined,
-      contradicted: borrowed.length > 0 || meaning.better !== undefined || meaning.meansOther || meaning.isUnlikely,
+      contradicted:
+        borrowed.length > 0 ||
+        (!isReadByMeaning && Boolean(meaning.better || meaning.meansOther || meaning.isUnlikely)),
     };
   }
 
