@@ -35,7 +35,9 @@ test('a review foretells every held run and every page, with removals, and publi
   expect(await rig.served.redis.client.keys('rewrap:dashboard:copy:*')).toEqual([]);
 
   await press(page, 'Approve');
-  expect(await situation(page, 'healthy')).toMatch(/repaired after a redesign .* roll back if they are wrong/);
+  expect(await situation(page, /healthy.*repaired/)).toMatch(
+    /repaired after a redesign .* roll back if they are wrong/,
+  );
   expect(await tally('asking')).toEqual({ 'added site': 1, 'changed site': 1, 'removed site': 1 });
 });
 
@@ -109,7 +111,7 @@ test.each([
     expect(await tally(name)).toEqual(published);
 
     await page.getByRole('link', { name: 'Health' }).click();
-    expect(await situation(page, 'healthy')).toContain('rolled back just now to version 1, which reads it well');
+    expect(await situation(page, 'rolled back')).toMatch(/healthy: .* to version 1, which reads it well/);
     expect((await rig.served.get('/alerts')).items.filter(({ site }: any) => site === name)).toEqual([]);
   },
 );
