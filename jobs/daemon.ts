@@ -3,7 +3,8 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { isDeepStrictEqual } from 'node:util';
 import { setFlagsFromString } from 'node:v8';
 import type { Worker } from 'bullmq';
-import type { DestinationStream, Logger } from 'pino';
+import { destination, pino, stdTimeFunctions, type DestinationStream, type Logger } from 'pino';
+import { redactor } from '../src/config/redact.js';
 import type { Config } from '../src/config/schema.js';
 import type { Operations } from './operations/operations.js';
 import { startServer } from '../src/server/server.js';
@@ -11,7 +12,6 @@ import { openStore, type RedisClient } from '../src/store/connect.js';
 import { inPlainWords } from '../src/store/redis-error.js';
 import { openContext, openSharedNetwork, type JobContext } from './context.js';
 import { keepHouse, startHousekeeping, trim } from './housekeeping.js';
-import { openLog } from './log.js';
 import { startNotifier } from './notify/notify.js';
 import { startSelfWatch } from './notify/self-watch.js';
 import { createOperations } from './operations/create-operations.js';
@@ -34,6 +34,20 @@ export interface Daemon {
 const DRAIN_MS = 8000;
 const WIND_UP_MS = 15_000;
 const NEED_RESTART = ['redis', 'dataDir', 'listen', 'token'] as const;
+const STDERR = 2;
+
+/** One JSON line an event, with the values that the configuration read from the environment masked. */
+function openLog(config: () => Config, stream: DestinationStream = destination({ dest: STDERR, sync: true })): Logger {
+  return pino(
+    {
+      level: config().logLevel,
+      timestamp: stdTimeFunctions.isoTime,
+      formatters: { level: (level) => ({ level }) },
+      hooks: { streamWrite: (line) => redactor(config().secrets)(line) },
+    },
+    stream,
+  );
+}
 
 /** False if the time ran out first. */
 function within(ms: number, work: Promise<unknown>): Promise<boolean> {

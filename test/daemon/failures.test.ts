@@ -60,7 +60,7 @@ test('a full Redis is told to the channels, the stream and `status`, and is not 
   await until('the alert', async () => (await firing()).includes('@redis storage'));
   expect(await readiness()).toBe(503);
   await statusFails('Redis is full');
-  expect(await fact('errorstat_OOM:count=')).toBeLessThan(200);
+  expect(await fact('total_error_replies:')).toBeLessThan(200);
   expect(daemon.logs.filter(({ msg }) => msg.includes('Redis is full')).length).toBeLessThan(20);
 
   await redis.client.del('{rewrap:jobs}:learn:wait');
