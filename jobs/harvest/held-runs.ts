@@ -6,7 +6,7 @@ import { dropHeldPages, holdStagedPages, readHeldPages } from '../../src/store/p
 import type { Write } from '../../src/store/lease.js';
 import { forgetListings, readRun, saveRun } from '../../src/store/runs.js';
 import { saveLearned } from '../../src/store/versions.js';
-import type { Wrapper } from '../../src/engine/profile/wrapper.js';
+import { answerDoubt, type Wrapper } from '../../src/engine/profile/wrapper.js';
 import type { Turn } from '../turn.js';
 import { settleDoubts } from './doubts.js';
 import { readPage } from './read/gather.js';
@@ -99,7 +99,11 @@ export async function replayHeldRuns(turn: Turn, wrapper: Wrapper): Promise<Wrap
 /** Publishes a held run on a person's word, whatever its verdict, and takes what it shows as the new normal. */
 export async function releaseHeldRun(turn: Turn, wrapper: Wrapper, held: HeldRun): Promise<Run> {
   const { site, state } = turn;
-  const { run, gathered } = await reread(turn, wrapper, held);
+  let { run, gathered } = await reread(turn, wrapper, held);
+  // A new currency is what the person was told of. Any other doubt is still a question of its own.
+  const accepted = gathered.doubted.map(({ sample }) => sample[0].doubt).filter(({ cause }) => cause === 'currency');
+  for (const doubt of accepted) wrapper = answerDoubt(wrapper, doubt, doubt.read!);
+  if (accepted.length > 0) ({ run, gathered } = await reread(turn, wrapper, held));
   if (run.verdict.status === 'broken' && run.records === 0) {
     throw new InputError(
       'conflict',
@@ -109,7 +113,9 @@ export async function releaseHeldRun(turn: Turn, wrapper: Wrapper, held: HeldRun
   run.verdict = { ...run.verdict, stale: undefined };
   // The person's word is the second look that the loss of most records needs.
   if (run.complete) state.massLoss = true;
-  const writes = [await publishHeld(turn, held, run, { shown: gathered.shown }), forgetListings(site)];
+  wrapper = await settleDoubts(turn, wrapper, run, gathered);
+  const witnesses = { shown: gathered.shown, answers: wrapper.profile.answers };
+  const writes = [await publishHeld(turn, held, run, witnesses), forgetListings(site)];
   state.removalDoubts = undefined;
   if (run.records > 0) writes.push(saveLearned(site, run.wrapper, rebase(wrapper, gathered.tally)));
   if (state.probation) state.probation.failed = 0;

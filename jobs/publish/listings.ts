@@ -15,7 +15,7 @@ import {
 import type { RemovalDoubt } from '../../src/lifecycle/doubt.js';
 import type { Run, Warning } from '../../src/lifecycle/run.js';
 import type { Write } from '../../src/store/lease.js';
-import { scanGroups } from '../../src/store/records.js';
+import { readGroups, scanGroups } from '../../src/store/records.js';
 import { readListings, saveListing } from '../../src/store/runs.js';
 import type { Turn } from '../turn.js';
 
@@ -99,11 +99,13 @@ export async function checkListings(turn: Turn, pages: Map<string, ListingPage[]
   }
   const unreached = [...usuals.keys()].filter((url) => !pages.has(url));
 
-  const listings = [...pages].map(([url, own]): Checked => {
+  async function check([url, own]: [string, ListingPage[]]): Promise<Checked> {
     const usual = usuals.get(url);
     if (!usual) return { url, now: listingOf(own), signs: [], missing: [], uncounted: [] };
     const isLasting = (runs = 0): boolean => runs + 1 >= RUNS_TO_OUTLAST_A_SIGN;
-    const uncounted = new Set(uncountedAmong(own, usual).filter((group) => !isLasting(usual.uncounted?.[group])));
+    const newcomers = uncountedAmong(own, usual).filter((group) => !isLasting(usual.uncounted?.[group]));
+    const stored = newcomers.length > 0 ? await readGroups(context.redis, site, newcomers) : [];
+    const uncounted = new Set(newcomers.filter((_, at) => stored[at].length === 0));
     const now = listingOf(
       own.map((page) => ({ ...page, rows: page.rows.filter(({ group }) => !uncounted.has(group)) })),
     );
@@ -117,7 +119,8 @@ export async function checkListings(turn: Turn, pages: Map<string, ListingPage[]
         ? held.filter((group) => !shown.has(group) && !isOutlasted(group))
         : lostAtPageBreaks(now, usual).filter((group) => !usual.missed?.[group]);
     return { url, now, usual, signs, missing, uncounted: [...uncounted] };
-  });
+  }
+  const listings = await Promise.all([...pages].map(check));
 
   function conclude(run: Run, kept: Set<string> | undefined): Write[] {
     const writes: Write[] = [];

@@ -142,11 +142,15 @@ test('a run that a person releases becomes the new normal', async () => {
   expect(await site.view()).toMatchObject({ alerts: [], lastRun: { verdict: { status: 'healthy' } } });
 });
 
-test('a site without examples waits for another of its topic, and is adapted from it', async () => {
+test('a site without examples, whose topic is not of products, waits for another to have some', async () => {
+  const site = await rig.addSite({ examples: undefined }, { fields: { title: 'text', brand: 'text' } });
+  expect((await site.view()).problem).toContain('Give one of them examples');
+});
+
+test('a site without examples is adapted from another of its topic', async () => {
+  await rig.addSite({}, { topic: 'shared' });
   const shop = { theme: 'tiles' as const, products: makeProducts(24, 13) };
   const newcomer = await rig.addSite({ examples: undefined, repair: 'review' }, { shop, topic: 'shared' });
-  expect((await newcomer.view()).problem).toContain('Give one of them examples');
-  await rig.addSite({}, { topic: 'shared' });
   await until('the proposal', async () => (await newcomer.view()).reviewPending);
 
   const { price } = newcomer.shop.examples()[0];
