@@ -17,6 +17,7 @@ const NEXT_ADDRESS = /next(?:page)?(?: ?(?:url|uri|link|href))?$/;
 const CURSOR = /(?:^| )(?:next ?(?:page)?(?:cursor|token|offset|key)?|endcursor|after|cursor|continuation(?:token)?)$/;
 const HAS_MORE = /(?:^| )(?:has(?:more|next)\w*|more)$/;
 const LAST_PAGE = /(?:^| )(?:totalpages|pagecount|lastpage|pages|nbpages)$/;
+const PAGE_NUMBER = /(?:^| )(?:(?:current)?page(?:number|index|no)?|number)$/;
 const OFFSET = /^(?:offset|skip|start_?(?:index|at)?)$/i;
 const TOTAL = /(?:^| )total(?:count|items|results|records)?$/;
 /** Feeds of shop platforms that are paged by `page`, and do not say so. */
@@ -45,8 +46,11 @@ function membersOf(value: unknown, keys: string[] = []): Member[] {
   return keys.length < MAX_DEPTH ? entries.flatMap(([key, inner]) => membersOf(inner, [...keys, key])) : [];
 }
 
-const saysNoMore = (members: Member[]): boolean =>
-  members.some(({ path, value }) => HAS_MORE.test(path) && value === false);
+/** A list of filters beside the records may have a flag of its own. */
+function saysNoMore(members: Member[]): boolean {
+  const flags = members.flatMap(({ path, value }) => (HAS_MORE.test(path) ? [value] : []));
+  return flags.includes(false) && !flags.includes(true);
+}
 
 /** A bare `cursor` may be the one that was sent, so it comes last. */
 function cursorOf(members: Member[]): Member | undefined {
@@ -92,16 +96,16 @@ export function nextInReply(json: object, url: string, number: number): { next?:
   const address = members.find(
     ({ path, value }) => NEXT_ADDRESS.test(path) && /^(?:https?:|[/?])|\?\w+=/.test(String(value)),
   );
-  if (address) {
-    const next = resolveLink(String(address.value), url);
-    return next && isSameSite(next, url) ? { next } : {};
-  }
+  const next = address && resolveLink(String(address.value), url);
+  if (next && isSameSite(next, url)) return { next };
+  // An API behind a proxy may name its inner host. That is not asked, but the list does go on.
+  if (next) return { next: new URL(new URL(next).search, url).href, by: 'guess' };
   const cursor = cursorOf(members);
   if (cursor) return { next: withParameter(url, parameterOf(cursor), cursor.value), by: 'cursor' };
   const last = members.find(({ path, value }) => LAST_PAGE.test(path) && typeof value === 'number')?.value as
     number | undefined;
-  const isOver =
-    last === undefined ? members.some(({ path }) => NEXT_ADDRESS.test(path) || CURSOR.test(path)) : number >= last;
+  const namesNoNext = ({ path, value }: Member): boolean => !value && (NEXT_ADDRESS.test(path) || CURSOR.test(path));
+  const isOver = last === undefined ? members.some(namesNoNext) : number >= last;
   const { pathname, searchParams } = new URL(url);
   const byOffset = last === undefined && !searchParams.has('page') && nextByOffset(json, members, url);
   if (byOffset) return byOffset;
@@ -111,10 +115,9 @@ export function nextInReply(json: object, url: string, number: number): { next?:
     PAGED_FEED.test(pathname) ||
     members.some(({ path }) => path.endsWith('page') || HAS_MORE.test(path));
   if (isOver || !isPaged) return {};
-  return {
-    next: withParameter(url, 'page', searchParams.has('page') ? pageNumberIn(url)! + 1 : number + 1),
-    by: 'guess',
-  };
+  const countsFromZero = members.some(({ path, value }) => PAGE_NUMBER.test(path) && value === 0);
+  const current = searchParams.has('page') ? pageNumberIn(url)! : countsFromZero ? 0 : number;
+  return { next: withParameter(url, 'page', current + 1), by: 'guess' };
 }
 
 /** Fills a template from a reply: `{meta.next}` is the value there, and `{cursor}` whatever the reply calls its cursor. */

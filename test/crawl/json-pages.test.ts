@@ -40,6 +40,19 @@ test.each<[string, ...Parameters<typeof crawlApi>]>([
   ['a cursor', byToken('page_token'), (items, next) => ({ items, meta: { next_page_token: token(next) } }), {}],
   ['the number of the next page', byPage, (items, next) => ({ items, next_page: next ? next / 3 + 1 : null }), {}],
   ['the number of pages', byPage, (items) => ({ items, totalPages: 3 }), {}],
+  ['a flag', byPage, (items, next) => ({ items, has_next: Boolean(next), brands: { has_more: false } }), {}],
+  [
+    'a page number that counts from 0',
+    (query) => Number(query.get('page')) * 3,
+    (hits, next = 9) => ({ hits, page: next / 3 - 1, nbPages: 3 }),
+    {},
+  ],
+  [
+    'the query of an address on another host',
+    at,
+    (items, next) => ({ items, next: next ? `http://inner.invalid${address(next)}` : null }),
+    {},
+  ],
   [
     'its offset and total',
     (query) => Number(query.get('skip')),
