@@ -20,9 +20,12 @@ interface Platform {
 
 const amount = z.coerce.number();
 
+/** Such as `/en-ca/collections/tea`. Either may be missing, and the collection `all` is the whole shop. */
+const MARKET_AND_COLLECTION = /^(?:\/[a-z]{2}(?:-[a-z]{2})?(?![^/]))?(?:\/collections\/(?!all(?![^/]))[^/]+)?/i;
+
 const SHOPIFY: Platform = {
   mark: /cdn\.shopify\.com|\/cdn\/shop\//,
-  feedOf: ({ pathname }) => `${/^\/collections\/(?!all\b)[^/]+/.exec(pathname)?.[0] ?? ''}/products.json?limit=250`,
+  feedOf: ({ pathname }) => `${MARKET_AND_COLLECTION.exec(pathname)![0]}/products.json?limit=250`,
   products: z
     .object({ products: z.array(z.object({ title: z.string(), variants: z.array(z.object({ price: amount })) })) })
     .transform(({ products }) =>

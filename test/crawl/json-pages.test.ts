@@ -1,3 +1,4 @@
+import { feedOf } from '../../src/crawl/feeds.js';
 import { serve, type Answer } from '../support/shop-server.js';
 import { closedAfterEach, crawlIds, upTo } from './support.js';
 
@@ -95,4 +96,14 @@ test.each([
     pagination,
   });
   expect([complete, failures[0].message]).toEqual([false, expect.stringContaining(advice)]);
+});
+
+test.each([
+  ['/', ''],
+  ['/collections/all', ''],
+  ['/collections/all-weather', '/collections/all-weather'],
+  ['/en-ca/collections/tea?sort_by=price', '/en-ca/collections/tea'],
+])("the platform's feed of %s lists the same collection", (path, collection) => {
+  const feed = feedOf({ url: `https://shop.example${path}`, html: '<img src="/cdn/shop/1.png">' });
+  expect(feed?.url).toBe(`https://shop.example${collection}/products.json?limit=250`);
 });

@@ -9,7 +9,7 @@ const SHORTEST_TOKEN = 16;
 const COULD_BE_DATA = /^(?:\p{L}+|\d+|.{1,5})$/u;
 
 /** The page without the secrets that it repeats, since pages are stored and shown. */
-export function withoutSecrets(page: Page, secrets: string[], jar?: SerializedCookieJar): Page {
+export function maskSecrets(page: Page, secrets: string[], jar?: SerializedCookieJar): Page {
   let { html } = page;
   for (const secret of secrets.filter(Boolean)) {
     const spellings = [secret, escapeUTF8(secret), encodeURIComponent(secret), JSON.stringify(secret).slice(1, -1)];

@@ -7,7 +7,7 @@ import type { Resource } from '../exchange.js';
 import { errorOfStatus, FetchError } from '../fetch-error.js';
 import type { Login } from '../settings.js';
 import { fillForm, showsForm } from './form.js';
-import { withoutSecrets } from './mask.js';
+import { maskSecrets } from './mask.js';
 import { idOfLogin, type LoginMemory, type RememberedLogin } from './memory.js';
 import { appearanceOf, isLoginAddress, type Appearance } from './signs.js';
 
@@ -192,7 +192,7 @@ export function signedIn(client: Client, login: Login, memory: LoginMemory, paci
       const isSecret = ([name, value]: [string, string]): boolean =>
         Boolean(latest?.passwords.includes(name)) || value.includes('@');
       const secrets = Object.entries(login.form).filter(isSecret);
-      return withoutSecrets(
+      return maskSecrets(
         page,
         secrets.map(([, value]) => value),
         latest?.jar.serializeSync(),
