@@ -12,6 +12,7 @@ import type { Context } from './context.js';
 import { takeBack } from './failures.js';
 import { withShops } from './shops.js';
 import { detailOf, liveSites, type Site } from './site.js';
+import { keepingFound } from './wrappers/found-settings.js';
 
 /** Stores the entries that differ from the stored ones, and returns their names. */
 async function saveChanged<Entry>(
@@ -122,7 +123,7 @@ export async function reconcile(context: Context): Promise<void> {
     else sites.set(name, entry.partOf ? entry : { ...entry, removed: true });
   }
   for (const [name, settings] of Object.entries(config.sites))
-    sites.set(name, { source: 'file', settings, found: storedSites.get(name)?.found });
+    sites.set(name, keepingFound({ source: 'file', settings }, storedSites.get(name)));
 
   const inUse = new Set(
     [...sites.values()].flatMap(({ removed, partOf, settings }) => (removed || partOf ? [] : settings.topic)),

@@ -1,5 +1,6 @@
 import { shopsOf } from '../src/config/shops.js';
 import type { SiteEntry } from '../src/store/registry.js';
+import { keepingFound } from './wrappers/found-settings.js';
 
 /**
  * The register with an entry for each shop of each site that has `urls`. A shop that has left its list stays, with no
@@ -16,7 +17,7 @@ export function withShops(entries: Map<string, SiteEntry>): Map<string, SiteEntr
   for (const [partOf, { source, settings: whole, removed }] of entries) {
     if (!whole.urls || removed) continue;
     for (const [name, settings] of shopsOf(partOf, whole))
-      all.set(name, { source, settings, partOf, found: entries.get(name)?.found });
+      all.set(name, keepingFound({ source, settings, partOf }, entries.get(name)));
   }
   return all;
 }

@@ -17,6 +17,7 @@ import type { Context } from '../context.js';
 import { removeAllRecords } from '../publish/removals.js';
 import { attendTo, reconcileShops, scheduleSite, unscheduleSite } from '../reconcile.js';
 import { findSite, partsOf, requireSite, siteNotFound, type Site } from '../site.js';
+import { keepingFound } from '../wrappers/found-settings.js';
 import { installVersion } from '../wrappers/install-version.js';
 import { withTurn } from '../turn.js';
 import { changeTopic, checkedTopic, requireTopic } from './topics.js';
@@ -73,8 +74,9 @@ async function createSite(
   if (newFields && !newTopic) await changeTopic(context, input.topic, { fields: newFields });
   const topic = newTopic ? checkedTopic(input.topic, newTopic) : (await requireTopic(context, input.topic)).settings;
   const entry = entryOf(context, input, topic);
+  const earlier = former === 'purge' ? undefined : await siteRegister.read(redis, name);
   await freeName(context, name, entry, former);
-  if (!(await siteRegister.create(redis, name, entry))) {
+  if (!(await siteRegister.create(redis, name, keepingFound(entry, earlier)))) {
     throw new InputError('site-exists', `There is a site "${name}" already.`, 'name');
   }
   if (newTopic) await topicRegister.save(redis, input.topic, { source: 'api', settings: topic });
@@ -119,12 +121,13 @@ export function siteEditing(
     purgeSite: (name) => purgeSite(context, name),
 
     async changeSite(name, { newFields, ...changes }) {
-      const { given, settings: before } = await editableEntry(context, name);
+      const earlier = await editableEntry(context, name);
+      const { given, settings: before } = earlier;
       if (newFields) await changeTopic(context, before.topic, { fields: newFields });
       const { settings: topic } = await requireTopic(context, before.topic);
       const stated = Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined));
       const merged = Object.entries({ ...given, ...stated, topic: before.topic }).filter(([, value]) => value !== null);
-      await siteRegister.save(redis, name, entryOf(context, Object.fromEntries(merged), topic));
+      await siteRegister.save(redis, name, keepingFound(entryOf(context, Object.fromEntries(merged), topic), earlier));
       const site = await requireSite(redis, name);
       if (site.config.schedule !== before.schedule || site.config.timezone !== before.timezone) {
         await scheduleSite(context, site);

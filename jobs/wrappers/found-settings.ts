@@ -15,6 +15,10 @@ export function settingsOf({ settings, found }: SiteEntry): SiteConfig {
   return { ...found.settings, ...settings, start };
 }
 
+/** What was found out lasts as long as the wrapper that rests on it: until the site is purged, or changes its topic. */
+export const keepingFound = (entry: SiteEntry, earlier: SiteEntry | undefined): SiteEntry =>
+  earlier?.settings.topic === entry.settings.topic ? { ...entry, found: earlier.found } : entry;
+
 export async function saveFound(redis: RedisClient, name: string, settings: FoundSettings): Promise<void> {
   const entry = Object.keys(settings).length > 0 && (await siteRegister.read(redis, name));
   if (!entry) return;

@@ -37,6 +37,21 @@ test('a home page is all that a site needs, and a new category is found later', 
   expect(prices((await entriesOf('rival')).slice(24))).toEqual(['changed site 3.21']);
 });
 
+test('the listings that a home page led to outlast an edit of its site, and its removal', async () => {
+  const shop = await open(startShop({ pageSize: 4 }));
+  const site = { name: 'edited', topic: 'products', start: [shop.origin] };
+  await rig.operations.createSite(site);
+  await rig.settled('edited');
+  await rig.operations.changeSite('edited', { delayMs: 1 });
+  await rig.settled('edited');
+  await rig.operations.removeSite('edited');
+  await rig.operations.createSite(site);
+  await rig.operations.run('edited');
+  await rig.settled('edited');
+  expect((await rig.operations.site('edited')).lastRun).toMatchObject({ id: '2', records: 24, complete: true });
+  expect(await published('edited')).toEqual(offers(shop.records()));
+});
+
 test('shops of four languages and themes are read with no examples, stock included', async () => {
   const products = productsOf(12);
   const origins: string[] = [];
