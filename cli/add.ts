@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { AddOptions } from './add/add-sites.js';
+import type { AddOptions } from './add-sites.js';
 import { withConfigOption } from './daemon-access.js';
 import { EXIT_FAILURE } from './terminal.js';
 
@@ -12,7 +12,7 @@ export function registerAdd(program: Command): void {
     .option('--topic <topic>', 'the topic', 'products')
     .option('--schedule <cron>', 'when to harvest it (default: every hour)')
     .action(async (urls: string[], options: AddOptions) => {
-      const { addSites } = await import('./add/add-sites.js');
+      const { addSites } = await import('./add-sites.js');
       if (!(await addSites(urls, options))) process.exitCode = EXIT_FAILURE;
     });
 }

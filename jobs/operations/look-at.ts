@@ -1,7 +1,6 @@
-import { addressOf } from '../../src/config/addresses.js';
+import { addressOf, shopOf } from '../../src/config/addresses.js';
 import { BUILT_IN_TOPIC, PRODUCTS } from '../../src/config/built-in-topic.js';
 import { completeApiSite } from '../../src/config/schema.js';
-import { shopOf } from '../../src/config/shops.js';
 import { apiSiteSchema, type ApiSite } from '../../src/config/site-schema.js';
 import { FetchError } from '../../src/crawl/fetch-error.js';
 import { findOnward, firstPage } from '../../src/crawl/frontier.js';

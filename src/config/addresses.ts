@@ -1,7 +1,7 @@
 import { extname } from 'node:path';
 import { InputError } from '../engine/page/input-error.js';
 import { withoutTracking } from '../engine/values/url.js';
-import { DELIMITERS, splitRows, statedDelimiter, type Row } from './examples-table.js';
+import { DELIMITERS, splitRows, statedDelimiter, type Row } from './csv.js';
 import { readTextFile, refuseWorkbook } from './text-file.js';
 
 /** A list of product pages as a person gave it. */
@@ -28,6 +28,9 @@ export function addressOf(typed: string): string | undefined {
   const url = /\s/.test(text) ? null : URL.parse(WITHOUT_SCHEME.test(text) ? `https://${text}` : text);
   return url && /^https?:$/.test(url.protocol) && !url.username ? withoutTracking(url.href) : undefined;
 }
+
+/** An address's host, as it can stand in a site's name. */
+export const shopOf = (url: string): string => new URL(url).host.replace(/^www\./, '').replace(/[^\w.-]/g, '_');
 
 function addressesIn(cell: string): string[] {
   const urls = (cell.match(WITH_SCHEME) ?? [cell]).flatMap((text) => addressOf(text) ?? []);

@@ -1,7 +1,5 @@
 import { z } from 'zod';
-import { duration, name, section, text } from './building-blocks.js';
-
-const currency = z.string().regex(/^[A-Z]{3}$/, 'must be an ISO 4217 code, such as EUR');
+import { currency, duration, name, section, text } from './building-blocks.js';
 
 const TESTS_OF_A_FIELD = ['dropsBy', 'risesBy', 'below', 'above', 'becomes'] as const;
 const TESTS = [...TESTS_OF_A_FIELD, 'added', 'removed', 'undercuts'] as const;

@@ -36,6 +36,7 @@ export const name = z
 
 export const text = z.string().min(1, 'must not be empty');
 export const count = z.int().positive();
+export const currency = z.string().regex(/^[A-Z]{3}$/, 'must be an ISO 4217 code, such as EUR');
 
 export const httpUrl = z
   .string()

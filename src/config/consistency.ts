@@ -2,8 +2,7 @@ import { fieldOf } from '../changes/record-key.js';
 import { isGroup, type Field, type Fields } from '../engine/values/fields.js';
 import { suggest } from './building-blocks.js';
 import type { WrittenSite } from './file-schema.js';
-import { isLoopback } from './loopback.js';
-import { listenAddress, type Config } from './schema.js';
+import { isLoopback, listenAddress, type Config } from './schema.js';
 import { LIST_SETTINGS } from './site-schema.js';
 import type { Topic, WatchRule } from './topic-schema.js';
 

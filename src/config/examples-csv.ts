@@ -1,7 +1,7 @@
 import { InputError } from '../engine/page/input-error.js';
 import { type Fields, isGroup } from '../engine/values/fields.js';
 import { type Example, findName, toExample, VALUE_SEPARATOR } from './examples-record.js';
-import { readTable, type Row } from './examples-table.js';
+import { readTable, type Row } from './csv.js';
 
 interface Column {
   name: string;

@@ -11,7 +11,7 @@ import { TOTAL } from '../engine/vocabulary/sheets.js';
 import type { Extracted } from '../engine/wrapper/extract.js';
 import type { Settings } from '../engine/wrapper/settings.js';
 import { VALUE_SEPARATOR } from './examples-record.js';
-import { readTable, type Row } from './examples-table.js';
+import { readTable, type Row } from './csv.js';
 import { currencyIn, headingReader, type Heading } from './price-list-columns.js';
 import { readTextFile, refuseWorkbook } from './text-file.js';
 

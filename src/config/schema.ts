@@ -1,3 +1,4 @@
+import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
 import { channelSchema, routeSchema } from './alert-schema.js';
 import { ratesSchema } from './answer-schema.js';
@@ -77,6 +78,11 @@ export type Retention = z.output<typeof retention>;
 export function listenAddress(listen: string): { host: string; port: number } {
   const [, ipv6, host, port] = LISTEN.exec(listen)!;
   return { host: ipv6 ?? host, port: Number(port) };
+}
+
+export function isLoopback(host: string): boolean {
+  const bare = host.replace(/^\[|\]$/g, '').toLowerCase();
+  return bare === 'localhost' || (ipaddr.isValid(bare) && ipaddr.process(bare).range() === 'loopback');
 }
 
 /** A site from the API takes the file's defaults, but never its credentials: they would go to any address it names. */

@@ -1,7 +1,18 @@
 import { CronExpressionParser } from 'cron-parser';
 import { z } from 'zod';
 import type { RecordText } from '../engine/values/fields.js';
-import { count, duration, httpUrl, list, name, regularExpression, section, succeeds, text } from './building-blocks.js';
+import {
+  count,
+  currency,
+  duration,
+  httpUrl,
+  list,
+  name,
+  regularExpression,
+  section,
+  succeeds,
+  text,
+} from './building-blocks.js';
 import { BUILT_IN_TOPIC } from './built-in-topic.js';
 import { fieldName } from './topic-schema.js';
 
@@ -109,10 +120,7 @@ export const apiSiteSchema = section({
   charset: text.optional().describe('Overrides what the server and the page declare.'),
 
   locale: locale.optional().describe('Settles decimal marks and the order of day and month.'),
-  currency: z
-    .string()
-    .regex(/^[A-Z]{3}$/, 'must be an ISO 4217 code, such as EUR')
-    .optional(),
+  currency: currency.optional(),
   choices: z
     .record(text, z.record(z.string(), text))
     .optional()

@@ -1,7 +1,7 @@
 import { createHash, createHmac, timingSafeEqual } from 'node:crypto';
 import type { FastifyInstance, FastifyRequest } from 'fastify';
 import type { Operations } from '../../jobs/operations/operations.js';
-import { isLoopback } from '../config/loopback.js';
+import { isLoopback } from '../config/schema.js';
 import { InputError } from '../engine/page/input-error.js';
 import { requireReady } from './readiness.js';
 

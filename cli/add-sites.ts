@@ -1,16 +1,16 @@
 import { existsSync } from 'node:fs';
-import type { Context } from '../../jobs/context.js';
-import { nameFor, requireAddress, type Look } from '../../jobs/operations/look-at.js';
-import type { Operations } from '../../jobs/operations/operations.js';
-import { checkName } from '../../jobs/operations/validation.js';
-import { extract } from '../../src/engine/extract.js';
-import { InputError } from '../../src/engine/page/input-error.js';
-import { siteRegister, type SiteEntry } from '../../src/store/registry.js';
-import { withListed } from '../addresses.js';
-import { withOperations, type ConfigOption } from '../daemon-access.js';
-import { writeFirstConfig } from '../init.js';
-import { productsTable } from '../preview.js';
-import { print, tell } from '../terminal.js';
+import type { Context } from '../jobs/context.js';
+import { nameFor, requireAddress, type Look } from '../jobs/operations/look-at.js';
+import type { Operations } from '../jobs/operations/operations.js';
+import { checkName } from '../jobs/operations/validation.js';
+import { extract } from '../src/engine/extract.js';
+import { InputError } from '../src/engine/page/input-error.js';
+import { siteRegister, type SiteEntry } from '../src/store/registry.js';
+import { withListed } from './addresses.js';
+import { withOperations, type ConfigOption } from './daemon-access.js';
+import { writeFirstConfig } from './init.js';
+import { productsTable } from './preview.js';
+import { print, tell } from './terminal.js';
 
 export interface AddOptions extends ConfigOption {
   name?: string;
