@@ -1,11 +1,10 @@
-import { fetchPages } from '../../jobs/wrappers/crawl-sample.js';
 import { crawlSite } from '../../jobs/harvest/fetch/lists.js';
 import { detailOf, type Site } from '../../jobs/site.js';
+import { fetchDetailPages } from '../../jobs/wrappers/teaching.js';
 import { check } from '../../src/engine/check.js';
 import { inspect } from '../../src/engine/trust/check/inspect.js';
 import type { Verdict } from '../../src/engine/trust/verdict.js';
 import type { CrawlContext } from '../../src/crawl/crawler.js';
-import { forDetailPages } from '../../src/crawl/settings.js';
 import type { Page } from '../../src/engine/page/page.js';
 import type { Extracted } from '../../src/engine/wrapper/extract.js';
 import { extract } from '../../src/engine/extract.js';
@@ -84,7 +83,7 @@ export async function tryDetails(lists: Trial, context: TrialContext): Promise<T
   const fetched = new Map<string, Page>();
   const failures: string[] = [];
   for (const url of links.filter((_, at) => at % stride === 0)) {
-    const { pages, errors } = await fetchPages(forDetailPages(site.config), context, [{ url }]);
+    const { pages, errors } = await fetchDetailPages(context, site, [url]);
     if (pages[0]) fetched.set(url, pages[0]);
     failures.push(...errors.map(({ message }) => message));
     context.onPage();

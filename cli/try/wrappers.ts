@@ -1,5 +1,4 @@
 import type { Site } from '../../jobs/site.js';
-import { fetchPages } from '../../jobs/wrappers/crawl-sample.js';
 import {
   examplesOf,
   firstPages,
@@ -11,8 +10,8 @@ import {
   type Workshop,
 } from '../../jobs/wrappers/first-version.js';
 import type { FoundSettings } from '../../jobs/wrappers/sight.js';
+import { fetchDetailPages } from '../../jobs/wrappers/teaching.js';
 import { FetchError } from '../../src/crawl/fetch-error.js';
-import { forDetailPages } from '../../src/crawl/settings.js';
 import { InputError } from '../../src/engine/page/input-error.js';
 import type { Page } from '../../src/engine/page/page.js';
 import type { Wrapper } from '../../src/engine/profile/wrapper.js';
@@ -37,15 +36,10 @@ export const isSiteProblem = (error: unknown): error is InputError | FetchError 
   error instanceof InputError || error instanceof FetchError;
 
 async function learnSite(site: Site, workshop: Workshop): Promise<Wrapper> {
-  const also = [...new Set(examplesOf(site).named.map((page) => new URL(page, site.config.start[0]).href))];
-  const context = { network: workshop.network, signal: workshop.stop };
+  const { named } = examplesOf(site);
   const { pages, errors } = site.list
-    ? await fetchPages(
-        forDetailPages(site.config),
-        context,
-        also.map((url) => ({ url })),
-      )
-    : { pages: await firstPages(workshop, site, also), errors: [] };
+    ? await fetchDetailPages({ network: workshop.network, signal: workshop.stop }, site, named)
+    : { pages: await firstPages(workshop, site, named), errors: [] };
   if (pages.length === 0 && errors.length > 0) throw errors[0];
   return (await lessonOf(workshop, site, pages, 'teachFromStale')).wrapper;
 }
