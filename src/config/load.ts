@@ -3,7 +3,14 @@ import { dirname, resolve } from 'node:path';
 import { crawlProblems } from '../crawl/validate.js';
 import { InputError } from '../engine/page/input-error.js';
 import type { Fields, RecordText } from '../engine/values/fields.js';
-import { addressesInText, readAddresses, refuseUnlessUsable, skippedText, typedAddresses } from './addresses.js';
+import {
+  addressesInText,
+  readAddresses,
+  refuseUnlessUsable,
+  shopOf,
+  skippedText,
+  typedAddresses,
+} from './addresses.js';
 import { BUILT_IN_TOPIC, PRODUCTS } from './built-in-topic.js';
 import { configProblems, under, type Path } from './consistency.js';
 import { readExamples, toExamples } from './examples.js';
@@ -80,6 +87,11 @@ function build(source: Source, folder: string, environment: NodeJS.ProcessEnv): 
         const message = skippedText(text);
         const path = ['sites', name, 'urls', ...(isTyped ? [line - 1] : [])];
         warnings.push(redact(isFile ? `${given}, line ${line}: ${message}` : joined.locate({ path, message })));
+      }
+      const secret = (['auth', 'cookies'] as const).find((setting) => site[setting]);
+      if (secret && new Set(list.urls.map(shopOf)).size > 1) {
+        const message = 'is sent to every shop in urls. If it is for one of them, make that a site of its own';
+        warnings.push(joined.locate({ path: ['sites', name, secret], message }));
       }
       return list.urls;
     }

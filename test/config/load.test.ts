@@ -190,3 +190,11 @@ test('a value that a comma splits is refused, with the advice to quote it', () =
   const text = `${SHOP}    examples:\n      - { title: Dune, price: $1,006.37 }\n`;
   expect(refusal(text)).toMatch(/rewrap.yaml:9: A comma splits a value.*in quotes/);
 });
+
+test("one shop's session in a list of several shops is warned of", () => {
+  const warningsOf = (...urls: string[]) => parseConfig({ sites: { wish: { urls, cookies: { sid: 'x' } } } }).warnings;
+  expect(warningsOf('https://a.example/p/1', 'https://www.a.example/p/2')).toEqual([]);
+  expect(warningsOf('https://a.example/p/1', 'https://b.example/p/2')).toEqual([
+    expect.stringContaining('sites.wish.cookies: is sent to every shop in urls'),
+  ]);
+});
