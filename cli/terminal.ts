@@ -16,9 +16,9 @@ export function print(text: string): void {
   process.stdout.write(`${printable(text)}\n`);
 }
 
-/** Data for a program, on stdout, exactly as given. Waits for a slow reader. */
+/** Data for a program, on stdout, exactly as given unless a terminal shows it. Waits for a slow reader. */
 export async function emit(data: string): Promise<void> {
-  if (!process.stdout.write(data)) await once(process.stdout, 'drain');
+  if (!process.stdout.write(process.stdout.isTTY ? printable(data) : data)) await once(process.stdout, 'drain');
 }
 
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
