@@ -47,23 +47,14 @@ afterAll(async () => {
   await Promise.all([redis.stop(), slack.close(), shop.close(), other.close()]);
 });
 
-test('a full Redis is told to the channels, the stream and `status`, and is not asked again and again', async () => {
+test('a full Redis is told to the channels, the stream and `status`', async () => {
   await redis.client.config('SET', 'maxmemory', '1');
-  // A job waits, so that the workers have something to be refused.
-  await redis.client.eval(
-    `redis.call('DEL', 'none') redis.call('RPUSH', KEYS[1], 'gone') redis.call('ZADD', KEYS[2], 0, 0)`,
-    2,
-    '{rewrap:jobs}:learn:wait',
-    '{rewrap:jobs}:learn:marker',
-  );
   await heard('Redis is full');
   await until('the alert', async () => (await firing()).includes('@redis storage'));
   expect(await readiness()).toBe(503);
   await statusFails('Redis is full');
-  expect(await fact('total_error_replies:')).toBeLessThan(200);
   expect(daemon.logs.filter(({ msg }) => msg.includes('Redis is full')).length).toBeLessThan(20);
 
-  await redis.client.del('{rewrap:jobs}:learn:wait');
   await redis.client.config('SET', 'maxmemory', '0');
   await heard('Resolved: Redis takes writes again');
   await calm();

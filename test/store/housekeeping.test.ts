@@ -5,6 +5,7 @@ import { createOperations } from '../../jobs/operations/create-operations.js';
 import { reconcile } from '../../jobs/reconcile.js';
 import { checkFormat } from '../../src/store/format.js';
 import { readHistory } from '../../src/store/changes.js';
+import { PacedWorker } from '../../src/store/queues.js';
 import { setPaused } from '../../src/store/site-status.js';
 import { until } from '../support/daemon.js';
 import { item, useStore } from './fixture.js';
@@ -152,6 +153,23 @@ test('an alert that a dead daemon was confirming is ended', async () => {
   expect(await alerts.firing('@file')).toHaveLength(1);
   await keepHouse(store.context, now + 60_000);
   expect(await alerts.firing('@file')).toEqual([]);
+});
+
+test('a worker that a full Redis refuses does not ask again at once', async () => {
+  const { client } = store.redis;
+  const refusals = async () => Number(/total_error_replies:(\d+)/.exec(await client.info('stats'))![1]);
+  const worker = new PacedWorker('paced', async () => {}, { connection: client, runRetryDelay: 1000, autorun: false });
+  await worker.on('error', () => {}).waitUntilReady();
+  await client.config('SET', 'maxmemory', '1');
+  const before = await refusals();
+  void worker.run();
+  await until('a refusal', async () => (await refusals()) > before);
+  // It shares the connection, so with no pause it would be refused about once for each of these.
+  for (let trips = 0; trips < 200; trips++) await client.ping();
+  const count = (await refusals()) - before;
+  await client.config('SET', 'maxmemory', '0');
+  await worker.close();
+  expect(count).toBeLessThan(30);
 });
 
 test('data of a newer format is refused by its number', async () => {
