@@ -11,16 +11,30 @@ export async function startBrowser() {
   ];
   const browser = await chromium.launch({ executablePath: findChromium(), args });
   const errors: string[] = [];
+
+  async function newPage(options = {}) {
+    const page = await browser.newPage({ locale: 'en-US', reducedMotion: 'reduce', ...options });
+    page.setDefaultTimeout(30_000);
+    return page.on('pageerror', (error) => errors.push(error.message));
+  }
+
+  // A new page starts a process, so tests that need no options share one.
+  const shared = await newPage();
+  const devTools = await shared.context().newCDPSession(shared);
   return {
-    /** Closes the open pages, which would go on loading, and returns the dashboard's uncaught errors in them. */
+    /** Leaves the open pages, which would go on loading, and returns the dashboard's uncaught errors in them. */
     async closePages() {
-      await Promise.all(browser.contexts().map((context) => context.close()));
+      const others = browser.contexts().filter((context) => context !== shared.context());
+      await Promise.all([shared.goto('about:blank'), shared.unrouteAll(), ...others.map((context) => context.close())]);
       return errors.splice(0);
     },
-    async open(url: string, viewport = { width: 1400, height: 900 }, options = {}) {
-      const page = await browser.newPage({ viewport, locale: 'en-US', reducedMotion: 'reduce', ...options });
-      page.setDefaultTimeout(30_000);
-      page.on('pageerror', (error) => errors.push(error.message));
+    async open(url: string, viewport = { width: 1400, height: 900 }, options?: object) {
+      const page = options ? await newPage(options) : shared;
+      await devTools.send('Storage.clearDataForOrigin', {
+        origin: new URL(url).origin,
+        storageTypes: 'cookies,local_storage',
+      });
+      await page.setViewportSize(viewport);
       await page.goto(url);
       return page;
     },
