@@ -5,6 +5,7 @@ import type { Operations } from '../jobs/operations/operations.js';
 import { checkName } from '../jobs/operations/validation.js';
 import { extract } from '../src/engine/extract.js';
 import { InputError } from '../src/engine/page/input-error.js';
+import { objectionsIn } from '../src/engine/trust/proposal.js';
 import { siteRegister, type SiteEntry } from '../src/store/registry.js';
 import { withListed } from './addresses.js';
 import { withOperations, type ConfigOption } from './daemon-access.js';
@@ -68,7 +69,7 @@ async function addSite(
   options: AddOptions,
 ): Promise<void> {
   const { wrapper, trusted, evidence } = look.proposal;
-  const objections = evidence.filter(({ supports }) => !supports).map(({ message }) => message);
+  const objections = objectionsIn(evidence);
   if (!wrapper)
     throw new InputError(
       'no-records',

@@ -27,7 +27,7 @@ function notesOf({ lowest, availability, converted, stale, seenAt }: Offer): str
   return notes.filter(Boolean).join('; ');
 }
 
-function productsTable(products: Product[]): string {
+function offersTable(products: Product[]): string {
   const rows = products.flatMap(({ title, offers }) =>
     offers.map((offer, at) => [at === 0 ? title : '', offer.site, valueText(offer.price), notesOf(offer)]),
   );
@@ -70,7 +70,7 @@ async function compare(operations: Operations, topic: string, options: AnswerOpt
   } else {
     for await (const products of noted()) {
       if (wantsJson(options)) await emit(products.map(jsonLine).join(''));
-      else print(productsTable(products));
+      else print(offersTable(products));
     }
   }
   if (missing.delete('')) tell('Some prices name no currency, and are not compared. Give their site a `currency`.');

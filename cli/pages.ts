@@ -1,7 +1,7 @@
 import { createReadStream } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { fileError } from '../src/config/text-file.js';
-import { decodePage } from '../src/crawl/decode.js';
+import { decodePage, isCharset } from '../src/crawl/decode.js';
 import { InputError } from '../src/engine/page/input-error.js';
 import { DEFAULT_PAGE_LIMITS, type Page, type PageLimits } from '../src/engine/page/page.js';
 import type { PageOptions } from './page-options.js';
@@ -38,7 +38,7 @@ async function readBytes(name: string, maxBytes: number): Promise<Buffer> {
 
 async function readPage(name: string, options: PageOptions, limits?: Partial<PageLimits>): Promise<NamedPage> {
   const { baseUrl, charset, render } = options;
-  if (charset && !(await import('../src/crawl/decode.js')).isCharset(charset)) {
+  if (charset && !isCharset(charset)) {
     throw new InputError('bad-charset', `"${charset}" is not a charset. Give one such as utf-8 or windows-1252.`);
   }
   if (isUrl(name)) {

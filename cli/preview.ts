@@ -6,7 +6,7 @@ import { counted, table } from './terminal.js';
 
 const PREVIEW_ROWS = 8;
 
-export function cellText(cell: RecordText[string] | undefined): string {
+function cellText(cell: RecordText[string] | undefined): string {
   if (cell === undefined || typeof cell === 'string') return cell ?? '';
   return Array.isArray(cell) ? cell.map(cellText).join(' | ') : Object.values(cell).map(cellText).join(', ');
 }

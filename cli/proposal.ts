@@ -1,6 +1,7 @@
 import type { Proposal } from '../src/engine/trust/proposal.js';
 import type { Page } from '../src/engine/page/page.js';
 import { extract } from '../src/engine/extract.js';
+import { evidenceLines } from './daemon-text.js';
 import { preview } from './preview.js';
 import { emit, EXIT_FAILURE, print, tell } from './terminal.js';
 import { isAmong, saveWrapper } from './wrapper-file.js';
@@ -12,7 +13,7 @@ export interface ProposalOptions {
 
 function proposalText({ wrapper, trusted, evidence }: Proposal, pages: Page[]): string {
   const outcome = trusted ? 'trusted' : wrapper ? 'unsure' : 'failed';
-  const lines = [outcome, ...evidence.map(({ supports, message }) => `  ${supports ? '+' : '-'} ${message}`)];
+  const lines = [outcome, ...evidenceLines(evidence)];
   if (wrapper)
     lines.push(
       '',

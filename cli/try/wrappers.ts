@@ -15,6 +15,7 @@ import { FetchError } from '../../src/crawl/fetch-error.js';
 import { InputError } from '../../src/engine/page/input-error.js';
 import type { Page } from '../../src/engine/page/page.js';
 import type { Wrapper } from '../../src/engine/profile/wrapper.js';
+import { objectionsIn } from '../../src/engine/trust/proposal.js';
 
 export interface Taught {
   wrapper: Wrapper;
@@ -77,7 +78,7 @@ export function teacherOf(sites: Site[], workshop: Workshop): Teacher {
       given ?? (await firstPages(workshop, site)),
     );
     const { wrapper, trusted, evidence } = proposal;
-    const objections = evidence.filter(({ supports }) => !supports).map(({ message }) => message);
+    const objections = objectionsIn(evidence);
     if (!wrapper) throw new InputError('not-adapted', [...objections, ...remarks, 'Give it examples.'].join(' '));
     const doubts = trusted ? [] : ['The daemon would hold this wrapper for review.', ...objections];
     return { wrapper, origin: sources.length > 0 ? 'adapt' : 'discover', found, remarks, doubts };

@@ -32,7 +32,7 @@ const { version: RELEASE } = createRequire(import.meta.url)('rewrap/package.json
 /** A harvest works in bounded memory. The index of a larger site waits until a comparison asks for it. */
 const MAX_PREPARED_RECORDS = 50_000;
 
-async function shopOf(redis: RedisClient, site: Site, roles: Roles): Promise<Shop> {
+async function readShop(redis: RedisClient, site: Site, roles: Roles): Promise<Shop> {
   const [{ state, records }, revision] = await Promise.all([readStatus(redis, site), readRevision(redis, site)]);
   const source = digestOf([RELEASE, roles, revision, state.shape?.keyGeneration ?? 0]);
   return { site, roles: { ...roles, currency: site.config.currency }, records, lastRunAt: state.lastRun?.at, source };
@@ -56,7 +56,7 @@ export async function prepareComparison(redis: RedisClient, site: Site): Promise
   const topic = await topicRegister.read(redis, site.topic);
   const roles = topic && rolesOf(topic.settings);
   if (!roles?.price || site.shadow) return;
-  const shop = await shopOf(redis, site, roles);
+  const shop = await readShop(redis, site, roles);
   if (shop.records === 0 || shop.records > MAX_PREPARED_RECORDS) return;
   if (!(await hasOfferIndex(redis, site, shop.source))) await deriveIndex(redis, shop);
 }
@@ -64,7 +64,7 @@ export async function prepareComparison(redis: RedisClient, site: Site): Promise
 export async function readMarket(redis: RedisClient, name: string, topic: Topic): Promise<Market> {
   const roles = rolesOf(topic);
   const sites = (await liveSites(redis, name)).filter(({ shadow }) => !shadow);
-  const shops = await Promise.all(sites.map((site) => shopOf(redis, site, roles)));
+  const shops = await Promise.all(sites.map((site) => readShop(redis, site, roles)));
   const indexes = await Promise.all(shops.map(({ site, source }) => readOfferIndex(redis, site, source)));
   // One at a time, since each holds a site's identities in memory.
   for (const [at, shop] of shops.entries()) indexes[at] ??= await deriveIndex(redis, shop);

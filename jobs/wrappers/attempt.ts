@@ -11,7 +11,7 @@ import { showOutcome } from '../notify/sync-alerts.js';
 import type { Site } from '../site.js';
 
 /** What an error means for the site, to be shown to a person. One that only interrupted the job is thrown on. */
-export function problemOf({ log, stop, redact }: JobContext, site: Site, error: unknown): Problem {
+function problemOf({ log, stop, redact }: JobContext, site: Site, error: unknown): Problem {
   const isBusy = error instanceof LeaseLost || (error instanceof InputError && error.code === 'conflict');
   if (isBusy || stop.aborted || explainRedisError(error)) throw error;
   const message = redact((error as Error).message);

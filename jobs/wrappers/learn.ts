@@ -21,7 +21,7 @@ const positionOf = (example: RecordText, name: string): string | string[] | unde
   (example[POSITIONS] as Record<string, string | string[]> | undefined)?.[name];
 
 /** For each field that the examples give, a digest of its values and of the elements that they mean. */
-export function exampleDigests({ examples = [], fields }: Site): Record<string, string> {
+function exampleDigests({ examples = [], fields }: Site): Record<string, string> {
   const given = Object.keys(fields).filter((name) => examples.some((example) => example[name] !== undefined));
   const saidOf = (name: string): unknown[] => [
     ...examples.map((example) => example[name]),

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Proposal } from '../../src/engine/trust/proposal.js';
+import { objectionsIn, type Proposal } from '../../src/engine/trust/proposal.js';
 import { digestOf } from '../../src/changes/digest.js';
 import type { Origin } from '../../src/lifecycle/version.js';
 import type { Page } from '../../src/engine/page/page.js';
@@ -34,10 +34,7 @@ export async function settleProposal(context: Context, site: Site, proposal: Pro
   const { redis } = context;
   const { wrapper } = proposal;
   const { origin, pages } = task;
-  if (!wrapper) {
-    const objections = proposal.evidence.filter(({ supports }) => !supports).map(({ message }) => message);
-    return ['No wrapper was found.', ...objections].join(' ');
-  }
+  if (!wrapper) return ['No wrapper was found.', ...objectionsIn(proposal.evidence)].join(' ');
   const readingOf = (other: Wrapper): string => digestOf(recordsOn(pages, configured(other, site)));
   let reading: string | undefined;
   const readsAlike = (other: Wrapper): boolean => readingOf(other) === (reading ??= readingOf(wrapper));

@@ -47,8 +47,7 @@ export function termsOf({ data, url }: { data: RecordData; url: string }, roles:
 }
 
 /** A price of 0 stands where a shop has none to give. */
-export const canBeBought = ({ price, availability }: Terms): boolean =>
-  (price?.amount ?? 0) > 0 && availability !== 'out';
+const canBeBought = ({ price, availability }: Terms): boolean => (price?.amount ?? 0) > 0 && availability !== 'out';
 
 /** The amount in another currency. Nothing, unless it is the same one or the user has given both rates. */
 export function amountIn(wanted: string | undefined, { amount, currency }: Price, rates: Rates): number | undefined {
@@ -58,7 +57,7 @@ export function amountIn(wanted: string | undefined, { amount, currency }: Price
   return from && to ? Math.round(((amount * from) / to) * 100) / 100 : undefined;
 }
 
-export const baseCurrency = (rates: Rates): string | undefined => Object.keys(rates).find((code) => rates[code] === 1);
+const baseCurrency = (rates: Rates): string | undefined => Object.keys(rates).find((code) => rates[code] === 1);
 
 /** Ranks a product's offers. While one that can be bought cannot be compared, none is the cheapest. */
 export function rankOffers(title: string, given: Offer[], rates: Rates): Product {

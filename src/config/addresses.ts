@@ -12,7 +12,7 @@ export interface AddressList {
   skipped: { line: number; text: string }[];
 }
 
-export const DEFAULT_MAX_URLS = 10_000;
+const DEFAULT_MAX_URLS = 10_000;
 const MAX_QUOTED = 100;
 
 /** A cell may hold more than its address, as `=HYPERLINK("https://…")` does. */

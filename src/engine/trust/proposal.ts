@@ -37,6 +37,10 @@ export const finding = (code: string, supports: boolean, message: string, field?
   message,
 });
 
+/** In words, what speaks against a wrapper. */
+export const objectionsIn = (evidence: Evidence[]): string[] =>
+  evidence.flatMap(({ supports, message }) => (supports ? [] : message));
+
 export const percent = (part: number): string => `${Math.round(part * 100)}%`;
 export const quoted = (text: string): string => `"${text.length > 60 ? `${text.slice(0, 60)}…` : text}"`;
 export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
