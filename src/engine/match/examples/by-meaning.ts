@@ -15,10 +15,10 @@ const MAX_BOX_NODES = 600;
 
 const amountOf = (text?: string): number | undefined => (text ? parsePrice(text)?.amount : undefined);
 
-/** Whether a record's own words and markup say that a text is the price to pay. */
-export function isPriceInForce({ tree, element }: Territory, text: string): boolean {
+/** Whether a record's own words and markup say that a text is its former price. */
+export function isOldPrice({ tree, element }: Territory, text: string): boolean {
   const prices = element.to - element.from > MAX_BOX_NODES ? undefined : pricesIn(tree, element);
-  return Boolean(prices?.understood && prices.price && amountOf(prices.price.text) === amountOf(text));
+  return Boolean(prices?.oldPrice && amountOf(prices.oldPrice.text) === amountOf(text));
 }
 
 /** The column of price boxes, where it reads more rightly than the best column of elements, `plain`. */

@@ -185,8 +185,14 @@ function candidateOf(
 
   const reading = Object.keys(cut).length ? { ...uncut, cut } : uncut;
   const reader = compileReading(reading, field, classes);
+  // A text that stands with its record's anchor in all the examples does so everywhere, and so does one that is apart.
+  const holdsLead = ({ tree, node }: Place): boolean =>
+    table.records.some((record) => record.tree === tree && tree.holds(node, record.anchor));
+  const sides = new Set(field.type === 'text' && !many ? seeds.map(holdsLead) : []);
   const read = remembering((tree, node) =>
-    tree.end[node] - node > MAX_READ_NODES ? [] : reader(tree, node).filter((text) => isValue(text)),
+    tree.end[node] - node > MAX_READ_NODES || (sides.size === 1 && !sides.has(holdsLead({ tree, node })))
+      ? []
+      : reader(tree, node).filter((text) => isValue(text)),
   );
   const tracing = { seeds: new Map(nodesOf(seeds)), many, valueAt: (tree: Tree, node: number) => read(tree, node)[0] };
   const textsOf = ({ nodes }: Traced): string[][] =>

@@ -8,7 +8,7 @@ import { textsOf, valueFields, type Field, type Fields, type ValueField } from '
 import { contradict } from '../../wrapper/doubt.js';
 import { rangesOf, SCOPES, type Scope, type Territory } from '../../wrapper/scopes.js';
 import type { ValueMatch } from '../match.js';
-import { isPriceInForce, priceByMeaning } from './by-meaning.js';
+import { isOldPrice, priceByMeaning } from './by-meaning.js';
 import { candidatesFor, RIVAL_COST, type Candidate, type Given } from './candidates.js';
 import { lacks, leavesOf, occurrencesOf, pathsOf, type Example } from './example.js';
 import { spotsAt } from './readings.js';
@@ -102,7 +102,7 @@ function givensOf({ sample, examples }: Ground, name: string, field: ValueField,
   return [...new Map(moved.map((given) => [given.record, given])).values()];
 }
 
-/** A column that differs from the field's in some record, by a value that no other field has there, nor the page explains. */
+/** A column that differs from the field's in some record, by a value that no other field has there, and that is no old price. */
 function rivalOf(
   { sample }: Ground,
   { ways: [first], others }: ExampleMatch,
@@ -113,7 +113,7 @@ function rivalOf(
       (texts, at) =>
         contradict(first.texts[at].join(), texts.join()) &&
         !taken.some((way) => way.texts[at][0] === texts[0]) &&
-        !isPriceInForce(sample[at], first.texts[at][0]),
+        !isOldPrice(sample[at], texts[0]),
     );
     if (record >= 0) return { ...other, record };
   }
