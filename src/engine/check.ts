@@ -12,7 +12,6 @@ import { reasonFor, type Reason, type Verdict } from './trust/verdict.js';
 import { usablePages } from './trust/sample.js';
 import { addSummary, advance, emptyTally, type Tally } from './trust/check/tally.js';
 import type { ValueField } from './values/fields.js';
-import { isDoubt } from './wrapper/doubt.js';
 
 const SAMPLE_PAGES = 8;
 /** Two sets of rules seldom agree on every odd record. */
@@ -37,12 +36,13 @@ function secondOpinion(wrapper: Wrapper, sample: Page[], suspicions: Reason[]): 
     fields,
   } = compareOutputs(wrapper, fresh.wrapper, trees);
   const totals = read.reduce((sum, { summary }) => addTotals(sum, summary.totals), emptyTotals());
-  const problems = read.flatMap(({ records }) => records).flatMap((record) => record.problems);
   /** A value that is what it was needs no second opinion, nor does one that is held back on a template that stands. */
   const unvouched = (name: string): number => {
+    const { counts } = columnOf(totals, name);
+    // Fresh rules can only guess at a choice in new words.
     const isChoice = (wrapper.fields[name] as ValueField).type === 'choice';
-    const heldBack = redesigned ? [] : problems.filter((each) => each.field === name && (isChoice || isDoubt(each)));
-    return present - countOf(columnOf(totals, name).counts, 'same') - heldBack.length;
+    const unread = isChoice ? present - countOf(counts, 'filled') + countOf(counts, 'invalid') : 0;
+    return present - countOf(counts, 'same') - (redesigned ? 0 : countOf(counts, 'doubted') + unread);
   };
   const reasons = [...fields]
     .filter(([name, pairs]) => Math.min(pairs.length, unvouched(name)) > TOLERANCE * common)

@@ -69,6 +69,7 @@ describe.each(Object.keys(SHOPS))('in a shop in %s', (name) => {
     ['an unmarked sale after the last price', ({ price }) => `${tag(price)} ${tag(price - 30, 'q2')}`, cut],
     ['an unmarked sale in the same markup', ({ price }) => `${tag(price)} ${tag(price - 30)}`, cut],
     ['an unmarked sale after a raised price', ({ price }) => `${tag(price + 40, 'q1')} ${tag(price - 30, 'q2')}`, cut],
+    ['a lone price that its class calls the original one', ({ price }) => tag(price, 'original-price'), same],
     ['a price in another element', ({ price }) => `<u>${shop.money(price - 30)}</u>`, cut],
     ['another currency', ({ price }) => shop.tag(`${price - 30} CHF`), none],
   ])('%s gives no false price, and nothing is left out in silence', (_, box, change) => {
@@ -277,6 +278,11 @@ test('a few misread prices on the taught page are not learned as usual', () => {
   const { polish } = SHOPS;
   const page = withOddCards(polish, ({ price }) => `${tagOf(polish, 10)} / mies. ${tagOf(polish, price)}`);
   expect(pricesOf(teach(polish, page), page)).toEqual(goodsOf(polish).map(({ price }) => price));
+});
+
+test('a lone price on the taught page stands, whatever it is called', () => {
+  const page = withOddCards(shop, ({ price }) => `<i>RRP:</i> ${tagOf(shop, price)}`);
+  expect(pricesOf(teach(shop, page), page)).toEqual(items.map(({ price }) => price));
 });
 
 test('an old price that goes with its sale is no break', () => {

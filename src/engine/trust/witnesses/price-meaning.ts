@@ -86,7 +86,10 @@ export function understand({ tree, part, hit, value, others, taken, prices }: Pr
   const meant = part && prices[part];
   const isMeant = understood && meant !== undefined && meant.price.amount === value;
   const isSale = isMeant && oldPrice !== undefined;
-  const meansOther = read !== undefined && !isMeant && read.role !== (part === 'oldPrice' ? 'former' : 'plain');
+  // Some shops mark a price as the original or the recommended one even where they ask no other.
+  const isOnlyPrice = part === 'price' && read?.role === 'former' && prices.price === read && !rivals.length;
+  const meansOther =
+    read !== undefined && !isMeant && !isOnlyPrice && read.role !== (part === 'oldPrice' ? 'former' : 'plain');
   const isMisread =
     !read && fresh.some(({ kind, node }) => kind === 'own' && amounts.some((each) => covers(each, node)));
 
@@ -100,6 +103,7 @@ export function understand({ tree, part, hit, value, others, taken, prices }: Pr
     const { kind, node } = trait;
     if (kind === 'place') return true;
     if (!hit && part === 'oldPrice') return !meant || !covers(meant, node);
+    if (!hit && meant && !meant.inProse && covers(meant, node)) return false;
     if (isAmount(trait)) return !isRivalled(trait);
     // Where only a class speaks of a sale, new words may say whom it is for.
     if (isSale && (kind === 'own' || oldPrice.role === 'former')) return true;
