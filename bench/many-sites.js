@@ -10,7 +10,7 @@ const [SITES = 1000, RUNS = 10_000] = process.argv.slice(2).map(Number);
 const RECORDS = 30;
 const CHANGING = 3;
 const MINUTE_MS = 60_000;
-const LIMITS = { peakMegabytes: 500, p99LateMs: 5000, missedSlots: 1, daemonGrowth: 1.1, storedGrowth: 1.05 };
+const LIMITS = { peakMegabytes: 400, p99LateMs: 5000, missedSlots: 1, daemonGrowth: 1.1, storedGrowth: 1.05 };
 /** Short enough for every bound to be reached half way. The defaults are reached after 100 runs of each site. */
 const RETENTION = { recordEntries: SITES * 10, runEntries: SITES, siteRuns: 4, recordHistory: 4 };
 

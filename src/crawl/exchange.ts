@@ -143,7 +143,7 @@ export async function exchange(request: Exchange, settings: FetchSettings): Prom
     const headers: Record<string, string> = {};
     // A server and the proxy before it often both add the same line.
     for (const [name, value] of Object.entries(others)) {
-      const values = [...new Set([value].flat())];
+      const values = Array.isArray(value) ? [...new Set(value)] : [value];
       if (name === 'location' && values.length > 1 && status >= 300) throw new Error('it redirects to two addresses');
       headers[name] = values.join(', ');
     }

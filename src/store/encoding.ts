@@ -1,5 +1,5 @@
 import { promisify } from 'node:util';
-import { constants, gunzip, gzip } from 'node:zlib';
+import { constants, gunzip, gunzipSync, gzip, gzipSync } from 'node:zlib';
 
 /** Redis sends a hash, a stream entry or a set of facts as one list, in which each name is followed by its value. */
 export function pairsOf<Value>(flat: Value[]): [name: string, value: Value][] {
@@ -10,11 +10,17 @@ export function pairsOf<Value>(flat: Value[]): [name: string, value: Value][] {
 
 export const fieldsOf = <Value>(flat: Value[]): Record<string, Value> => Object.fromEntries(pairsOf(flat));
 
-/** JSON that holds pages is stored compressed. zlib works on its own threads. */
-export function pack(value: unknown): Promise<Buffer> {
-  return promisify(gzip)(JSON.stringify(value), { level: constants.Z_BEST_SPEED });
+/** Below this, handing the work to zlib's own threads costs more than doing it. */
+const SMALL_BYTES = 64 * 1024;
+const FAST = { level: constants.Z_BEST_SPEED };
+
+/** JSON that holds pages is stored compressed. */
+export async function pack(value: unknown): Promise<Buffer> {
+  const json = JSON.stringify(value);
+  return json.length < SMALL_BYTES ? gzipSync(json, FAST) : promisify(gzip)(json, FAST);
 }
 
 export async function unpack<Value>(packed: Buffer): Promise<Value> {
-  return JSON.parse((await promisify(gunzip)(packed)).toString()) as Value;
+  const json = packed.length < SMALL_BYTES ? gunzipSync(packed) : await promisify(gunzip)(packed);
+  return JSON.parse(json.toString()) as Value;
 }

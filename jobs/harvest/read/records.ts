@@ -29,7 +29,8 @@ function crawl(
 ): Promise<CrawlReport> {
   const { fields, key, settings, profile } = wrapper;
   // After anything but a healthy run every page is read again: a repair, a new normal or a doubt needs them.
-  const mayReuse = state.lastRun?.verdict.status === 'healthy' && !state.valueDoubts?.length;
+  // A first run has nothing to reuse, and leaves its readings to the second.
+  const mayReuse = (state.lastRun?.verdict.status ?? 'healthy') === 'healthy' && !state.valueDoubts?.length;
   const options: CrawlOptions<Reading> = {
     ...fetching,
     memory: pageMemory(context.redis, site),

@@ -12,6 +12,7 @@ export function collapse(text: string): string {
 
 /** The form in which texts are compared: no spacing, letter case, or choice of quote, dash or ellipsis. */
 export function fold(text: string): string {
+  if (/^[!#-_a-~]*$/.test(text)) return text.toLowerCase();
   if (/^[ -~]*$/.test(text)) return text.toLowerCase().replaceAll(' ', '').replace(/["`]/g, "'");
   return text
     .replace(/[‘’‚‛“”„«»´`"]/g, "'")

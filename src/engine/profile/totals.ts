@@ -6,7 +6,10 @@ export type Counter = Record<string, number>;
 const MAX_ENTRIES = 300;
 
 /** Names come from pages, so `constructor` is one like any other. */
-export const countOf = (counter: Counter, name: string): number => (Object.hasOwn(counter, name) ? counter[name] : 0);
+export function countOf(counter: Counter, name: string): number {
+  const counted = counter[name];
+  return typeof counted === 'number' ? counted : 0;
+}
 
 export function count(counter: Counter, name: string, amount: number = 1): void {
   if (amount && name !== '__proto__') counter[name] = countOf(counter, name) + amount;

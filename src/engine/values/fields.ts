@@ -48,8 +48,11 @@ export interface RecordText {
 
 export const isGroup = (field: Field): field is GroupField => 'fields' in field;
 
-export const textsOf = (record: RecordText, name: string): string[] =>
-  [record[name] ?? []].flat().filter((value): value is string => typeof value === 'string' && value !== '');
+export function textsOf(record: RecordText, name: string): string[] {
+  const given = record[name];
+  const values: unknown[] = Array.isArray(given) ? given : [given];
+  return values.filter((value): value is string => typeof value === 'string' && value !== '');
+}
 
 export const membersOf = (record: RecordText, name: string): RecordText[] =>
   [record[name] ?? []].flat().filter((value): value is RecordText => typeof value === 'object');
