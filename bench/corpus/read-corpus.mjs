@@ -1,5 +1,5 @@
 // A labelled corpus is a folder of TOPIC/SITE/site.json, each { fields, pages: [{ file, url, charset? }], redesignOf? }.
-// Beside every NN.html stands NN.json, with its records as the page shows them.
+// Beside every NN.html stands NN.json, with its records as the page shows them. Folders that start with _ are no topics.
 import { decodeBuffer } from 'encoding-sniffer';
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
@@ -10,7 +10,7 @@ const MOST_SOURCES = 12;
 const load = (...path) => JSON.parse(readFileSync(join(...path), 'utf8'));
 
 export function readCorpus(root) {
-  const manifests = readdirSync(root, { recursive: true }).filter((path) => basename(path) === 'site.json');
+  const manifests = readdirSync(root, { recursive: true }).filter((path) => basename(path) === 'site.json' && path[0] !== '_');
   return manifests.sort().map((manifest) => {
     const folder = join(root, dirname(manifest));
     const [topic, name] = manifest.split(sep);

@@ -50,6 +50,8 @@ function fitsField(field: ValueField, text: string): boolean {
 
 const showsCurrency = (price: string): boolean => Boolean(findTyped('price', price)[0]?.marked);
 
+const namesDay = (date: string): boolean => /\d\D+\d|\d{6}/.test(date);
+
 function typedVariants(entries: Entry[][], { field }: FieldKnowledge): Variant[] {
   const { type } = field;
   if (!isScannable(type) || !entries.some(([entry]) => entry && /\d/.test(entry.text))) return [];
@@ -174,7 +176,9 @@ function variantsOf(cells: Cell[][], knowledge: FieldKnowledge): Variant[] {
 /** Every way in which a column could hold a field. One whose values do not parse as the field's type is none. */
 export function candidatesIn(column: Cell[][], scope: Scope, knowledge: FieldKnowledge): Candidate[] {
   const { field } = knowledge;
-  const isDate = ({ text }: Cell): boolean => typedTexts('date', text).length > 0;
+  // Where dates name their day, a month is the heading of a section.
+  const isDate = ({ text }: Cell): boolean =>
+    /\d/.test(text) && typedTexts('date', text).some((date) => namesDay(date) || !knowledge.values.every(namesDay));
   const cells = scope === 'heading' && field.type === 'date' ? column.map((own) => own.filter(isDate)) : column;
   const filled = cells.filter((own) => own.length);
   if (!filled.length || isAddress(filled[0][0]) !== (field.type === 'url')) return [];

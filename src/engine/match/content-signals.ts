@@ -32,7 +32,6 @@ const typeIn = (text: string): string | undefined =>
   (['price', 'date'] as const).find(
     (type) => /\d/.test(text) && findTyped(type, text.slice(0, 120)).some(({ marked }) => marked || type === 'date'),
   );
-const namesDay = (date: string): boolean => /\d\D+\d|\d{6}/.test(date);
 const kindOfFile = (address: string): number =>
   [/\.(?:jpe?g|png|gif|webp|avif|svg)\b/i, /\.(?:pdf|docx?)\b/i].findIndex((kind) => kind.test(address));
 
@@ -79,10 +78,6 @@ export const CONTENT_SIGNALS: Signals = {
   otherType: (observation) =>
     isText(observation) || observation.known.field.type === 'price' ? kindGap(observation, typeIn, 6) : 0,
   otherFile: (observation) => (observation.known.field.type === 'url' ? kindGap(observation, kindOfFile) : 0),
-  vagueDate: ({ sample, known }) =>
-    known.field.type === 'date'
-      ? Math.max(0, share(spread(known.values, 8), namesDay) - share(sample, ({ text }) => namesDay(text)))
-      : 0,
   otherMagnitude: ({ sample, known }) => {
     if (known.field.type !== 'price' && known.field.type !== 'number') return 0;
     const magnitude = mean(sample.map(({ text }) => Math.log1p(amountOf(text))));

@@ -52,7 +52,11 @@ export function newRecords(old: Wrapper, lead: string, outputs: Output[], trees:
   const alwaysFilled = Object.keys(old.fields).filter((name) => fillOf(old.profile, name) > 0.99);
   const isLayout = (record: RecordText): boolean =>
     trees.length > 1 && onPages.every((names) => names.has(nameOf(record)));
-  const odd = unknown.filter((record) => isLayout(record) || alwaysFilled.some((name) => !(name in record)));
+  // Where known records stand on every page too, the pages overlap.
+  const overlap = share(outputs, ({ text }) => knownNames.has(nameOf(text)) && isLayout(text)) > MAX_ODD;
+  const odd = unknown.filter(
+    (record) => (!overlap && isLayout(record)) || alwaysFilled.some((name) => !(name in record)),
+  );
   const example = odd.length ? `, such as ${quoted(textsOf(odd[0], lead)[0] ?? '')}` : '';
   const message = `Of ${counted(unknown.length, 'new record')}, ${odd.length || 'none'} stand on every page or lack a field that all had${example}.`;
   return [finding('new-records', odd.length <= MAX_ODD * outputs.length, message)];

@@ -1,5 +1,6 @@
 import { mayBeSeveral } from '../match/candidates.js';
-import { fullerText } from '../match/echoes.js';
+import { isCutShort } from '../page/text-shape.js';
+import { fullerText, isEchoed } from '../match/echoes.js';
 import { statedList, statementsOf } from '../match/structured-values.js';
 import { isBadge, isHidden, isUnder } from '../page/cues.js';
 import { signatureOf } from '../page/marks.js';
@@ -24,12 +25,16 @@ const without = (text: string, hits: Hit[]): string => hits.reduce((rest, hit) =
 const isStated = (tree: Tree, { text }: Hit): boolean => statementsOf(tree, text).length > 0;
 const isHeading = (tree: Tree, element: number): boolean => tree.tag[element].group === 'HTML_HEADING';
 
-/** What is left of the texts that a record's values are cut from. */
-function cutAway({ territory: { tree } }: FoundRecord, hits: Hit[], field: ValueField, { ways }: ValueRules): string {
+/** What is left of the texts that a field's values are cut from, apart from other fields that a sign sets off. */
+function cutAway(record: FoundRecord, hits: Hit[], field: ValueField, { ways }: ValueRules): string {
+  const { tree } = record.territory;
+  const others = Object.values(record.values).flatMap((each) => (each === hits ? [] : each));
   return [...groupBy(hits, ({ node }) => node)]
     .map(([node, own]) => {
       const texts = ways.map(({ reading }) => compileSource(reading, field)(tree, node));
-      return without(texts.find((text) => text.includes(own[0].text)) ?? '', own);
+      const rest = without(texts.find((text) => text.includes(own[0].text)) ?? '', own);
+      const unexplained = without(rest, others);
+      return /\n *\n/.test(unexplained) ? rest : unexplained;
     })
     .join('\n');
 }
@@ -56,6 +61,7 @@ export function valueEdges(rules: Rules, records: FoundRecord[], name: string): 
   const rests = having.map((record) => {
     const hits = record.values[name];
     if (hits.every((hit) => isStated(record.territory.tree, hit))) return '';
+    if (isEchoed(record.territory, hits[0].text) && !isCutShort(hits[0].text)) return '';
     const fuller = fullerText(record.territory, hits[0].text);
     if (fuller) return fuller;
     return `${cutAway(record, hits, field, fieldRules)}\n${name === lead ? besideName(record, hits) : ''}`;

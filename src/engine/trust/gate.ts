@@ -142,12 +142,13 @@ export function gate(trial: Trial): Evidence[] {
     ...known.findings,
     ...ofPages,
     ...(assignment ? columnEvidence(assignment, records, settled) : []),
-    ...coverage(tally, known.isMost),
+    ...coverage(tally, known.isMost || trial.agreed.includes(lead)),
     ...filling(trial, tally),
   ];
   if (!old) return findings;
   const excused = (code: string, field: string = ''): boolean =>
-    code === 'field-missing' && knowledge.meanings.get(field) === 'oldPrice';
+    (code === 'field-missing' && knowledge.meanings.get(field) === 'oldPrice') ||
+    (code === 'lower-price-shown' && known.vouched.includes(field));
   return [
     ...findings,
     ...(trial.known.length ? newRecords(old, lead, outputs, trees) : []),

@@ -16,12 +16,12 @@ const wordsOfAddress = (address: string): Set<string> =>
       .match(/[a-z][a-z\d]+/g),
   );
 
-/** Another link of the record that could as well be the field. */
-function rivalOf(record: FoundRecord, name: string, lead: string, usualWords: string[]): string | undefined {
+/** The other links of the record that could as well be the field. */
+function rivalsOf(record: FoundRecord, name: string, lead: string, usualWords: string[]): string[] {
   const { tree, element } = record.territory;
   const [{ node, text }] = record.values[name];
-  // A product's own page has too many links to compare, and a record's pictures are all its own.
-  if (!element.from || tree.tag[node].name !== 'a') return undefined;
+  // A record's pictures are all its own.
+  if (tree.tag[node].name !== 'a') return [];
   const read = compileSource({ source: '@href' }, { type: 'url' });
   const isOwn = (address: string): boolean => withoutTracking(address) === withoutTracking(text);
   const links: { at: number; address: string }[] = [];
@@ -35,15 +35,18 @@ function rivalOf(record: FoundRecord, name: string, lead: string, usualWords: st
   const lacksKind = usualWords.some((word) => FILE_KIND.test(word) && !wordsOfAddress(text).has(word));
   const winsTies = isFirst && !lacksKind;
   return others
-    .filter(({ address }) => /^http/.test(address))
-    .find(({ address }) => fitOf(address) >= fitOf(text) + Number(winsTies))?.address;
+    .map(({ address }) => address)
+    .filter((address) => /^http/.test(address) && fitOf(address) >= fitOf(text) + Number(winsTies));
 }
 
 /** Of a record's links, is the one taken the only one, the one most like the known addresses, or else that of its name? */
 export function oneLink(records: FoundRecord[], name: string, lead: string, known: string[]): Evidence {
   const uses = tallyOf(known.flatMap((address) => [...wordsOfAddress(address)]));
   const usualWords = [...uses].flatMap(([word, count]) => (count > known.length / 2 ? [word] : []));
-  const rivals = records.filter(({ values }) => values[name]).map((record) => rivalOf(record, name, lead, usualWords));
+  const all = records.filter(({ values }) => values[name]).map((record) => rivalsOf(record, name, lead, usualWords));
+  // A link that most records share leads to a help page or a basket.
+  const shared = tallyOf(all.flatMap((own) => [...new Set(own)]));
+  const rivals = all.map((own) => own.find((address) => (shared.get(address) ?? 0) <= Math.max(2, all.length / 2)));
   const supports = share(rivals, Boolean) <= MAX_UNCLEAR;
   const message = supports
     ? `No other link of a record could be its ${name}.`
