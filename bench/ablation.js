@@ -4,7 +4,7 @@
 //
 // The ranker is fitted anew for each row, and judged on topics left out of the fit. `rightFirst` is the share of fields
 // for which it puts a right column first, of those that have one. --signals adds a row for the loss of each signal.
-import { fragmentScore } from '../dist/src/engine/match/lexicon-match.js';
+import { fragmentScore } from '../dist/src/engine/match/ranker/lexicon-match.js';
 import { contestsOf } from '../scripts/fit/contests.mjs';
 import { judgeBlind } from '../scripts/fit/softmax.mjs';
 

@@ -2,7 +2,7 @@
 //
 //   node scripts/fit-weights.mjs CORPUS [--cached]
 //
-// It rewrites src/engine/match/weights.ts, and puts a table for each topic, fitted without that topic, in .cache/weights.
+// It rewrites src/engine/match/ranker/weights.ts, and puts a table for each topic, fitted without that topic, in .cache/weights.
 // Measuring the signals takes minutes and fitting them seconds, so --cached fits those of the last run again.
 // Which lists are tried depends on the present weights: after adding a signal, build and run it twice.
 import { mkdirSync, writeFileSync } from 'node:fs';
@@ -14,7 +14,7 @@ const tableOf = (weights) => Object.fromEntries(names.map((name, at) => [name, N
 
 const rows = Object.entries(tableOf(fitSoftmax(contests, names))).map(([name, weight]) => `  ${name}: ${weight},`);
 writeFileSync(
-  new URL('../src/engine/match/weights.ts', import.meta.url),
+  new URL('../src/engine/match/ranker/weights.ts', import.meta.url),
   `// Written by scripts/fit-weights.mjs: a softmax regression over each field's candidate columns and "none of them".
 export const WEIGHTS: Record<string, number> = {\n${rows.join('\n')}\n};\n`,
 );

@@ -3,10 +3,10 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { deserialize, serialize } from 'node:v8';
 import { comparable, fMeasure } from '../../bench/corpus/accuracy.mjs';
 import { firstHalf, learnSites, readCorpus, sourceGroups } from '../../bench/corpus/read-corpus.mjs';
-import { assignColumns } from '../../dist/src/engine/match/assign.js';
-import { f1, f2 } from '../../dist/src/engine/match/content-signals.js';
+import { assignColumns } from '../../dist/src/engine/match/ranker/assign.js';
+import { f1, f2 } from '../../dist/src/engine/match/ranker/content-signals.js';
 import { gatherKnowledge } from '../../dist/src/engine/match/knowledge.js';
-import { DEFAULT_TUNING, SIGNALS } from '../../dist/src/engine/match/rank.js';
+import { DEFAULT_TUNING, SIGNALS } from '../../dist/src/engine/match/ranker/rank.js';
 import { regionsOf, usablePages } from '../../dist/src/engine/trust/sample.js';
 import { weighed } from './softmax.mjs';
 

@@ -5,7 +5,7 @@ import type { Fields } from './values/fields.js';
 import type { Settings } from './wrapper/settings.js';
 import { checkFormat, type Wrapper } from './profile/wrapper.js';
 import { noProposal, type Proposal } from './trust/proposal.js';
-import { DEFAULT_TUNING, type Tuning } from './match/rank.js';
+import { DEFAULT_TUNING, type Tuning } from './match/ranker/rank.js';
 import { NO_USABLE_PAGE, usablePages } from './trust/sample.js';
 
 /** What is known of the new site. Left out, the fields, key and classes are those of the wrappers. */

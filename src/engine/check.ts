@@ -1,5 +1,5 @@
 import { deriveAfresh } from './derive.js';
-import { DEFAULT_TUNING } from './match/rank.js';
+import { DEFAULT_TUNING } from './match/ranker/rank.js';
 import type { Page } from './page/page.js';
 import { parsePage } from './page/parse.js';
 import type { Tree } from './page/tree.js';

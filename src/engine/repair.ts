@@ -11,7 +11,7 @@ import { compareOutputs, differingFields, sameRecords } from './profile/compare.
 import { deriveAfresh } from './derive.js';
 import { graftFields } from './induce/graft.js';
 import { propose, type Evidence, type Proposal } from './trust/proposal.js';
-import { DEFAULT_TUNING, type Tuning } from './match/rank.js';
+import { DEFAULT_TUNING, type Tuning } from './match/ranker/rank.js';
 import { NO_USABLE_PAGE, usablePages } from './trust/sample.js';
 
 const MAX_LAYOUTS = 3;

@@ -1,6 +1,6 @@
 // Each step of the method, on a page where the result depends on it.
 import { adaptTuned } from '../../src/engine/adapt.js';
-import { DEFAULT_TUNING, rank } from '../../src/engine/match/rank.js';
+import { DEFAULT_TUNING, rank } from '../../src/engine/match/ranker/rank.js';
 import { adapt, check, learn } from '../../src/index.js';
 import { sequentialCovering } from '../../src/engine/induce/induce.js';
 import { Pool } from '../../src/engine/induce/pool.js';

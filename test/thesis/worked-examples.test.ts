@@ -1,5 +1,5 @@
 // The figures that the thesis works out by hand, and its parameters.
-import { contentFeatures } from '../../src/engine/match/content-model.js';
+import { contentFeatures } from '../../src/engine/match/ranker/content-model.js';
 import { findCommonPattern, usefulFragments } from '../../src/engine/columns/fragments.js';
 import { selectExamples } from '../../src/engine/induce/from-columns.js';
 import {
@@ -8,8 +8,8 @@ import {
   lexiconMatch,
   lexiconTokens,
   tokenDistance,
-} from '../../src/engine/match/lexicon-match.js';
-import { isLayout, nearestNeighbours, similarity } from '../../src/engine/match/nearest-neighbour.js';
+} from '../../src/engine/match/ranker/lexicon-match.js';
+import { isLayout, nearestNeighbours, similarity } from '../../src/engine/match/ranker/nearest-neighbour.js';
 import { postPrune } from '../../src/engine/induce/induce.js';
 import { learnCut } from '../../src/engine/columns/learn-cut.js';
 import { hoeffdingBound } from '../../src/engine/page/statistics.js';

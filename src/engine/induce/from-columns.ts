@@ -1,9 +1,9 @@
-import type { Assignment } from '../match/assign.js';
+import type { Assignment } from '../match/ranker/assign.js';
 import type { Example } from '../match/examples/example.js';
 import { groundOf } from '../match/examples/field.js';
 import { matchExamples, matchFields } from '../match/examples/match-examples.js';
 import type { Knowledge } from '../match/knowledge.js';
-import { fragmentScore, lexiconMatch } from '../match/lexicon-match.js';
+import { fragmentScore, lexiconMatch } from '../match/ranker/lexicon-match.js';
 import type { Match } from '../match/match.js';
 import { spread } from '../page/statistics.js';
 import type { Layout, Rules } from '../wrapper/wrapper.js';

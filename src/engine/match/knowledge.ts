@@ -5,10 +5,10 @@ import { share, spread } from '../page/statistics.js';
 import { fold } from '../page/text.js';
 import { shapeOf, type Shape } from '../page/text-shape.js';
 import type { Wrapper } from '../profile/wrapper.js';
-import { trainContentModel, type ContentModel } from './content-model.js';
+import { trainContentModel, type ContentModel } from './ranker/content-model.js';
 import { findCommonPattern } from '../columns/fragments.js';
 import { meaningsOfFields, type FieldMeaning } from './field-meanings.js';
-import { lexiconTokens } from './lexicon-match.js';
+import { lexiconTokens } from './ranker/lexicon-match.js';
 
 /** What the known sites of a topic say of one field. */
 export interface FieldKnowledge {

@@ -1,14 +1,14 @@
-import { share } from '../page/statistics.js';
-import type { Tree } from '../page/tree.js';
-import { countOf, fillOf } from '../profile/totals.js';
-import { recognise } from '../profile/known-records.js';
-import { identityOf } from '../profile/lexicon.js';
-import type { Wrapper } from '../profile/wrapper.js';
-import { textsOf, valueFields, type RecordText } from '../values/fields.js';
-import { comparable, type Output } from '../profile/compare.js';
-import { tallyTrees } from './new-wrapper.js';
-import { counted, finding, percent, quoted, type Evidence } from './proposal.js';
-import { findBreaks } from './check/regression.js';
+import { share } from '../../page/statistics.js';
+import type { Tree } from '../../page/tree.js';
+import { countOf, fillOf } from '../../profile/totals.js';
+import { recognise } from '../../profile/known-records.js';
+import { identityOf } from '../../profile/lexicon.js';
+import type { Wrapper } from '../../profile/wrapper.js';
+import { textsOf, valueFields, type RecordText } from '../../values/fields.js';
+import { comparable, type Output } from '../../profile/compare.js';
+import { tallyTrees } from '../new-wrapper.js';
+import { counted, finding, percent, quoted, type Evidence } from '../proposal.js';
+import { findBreaks } from '../check/regression.js';
 
 /* A repair goes on with a site's stream, so its output must follow on from what was harvested before. */
 

@@ -1,16 +1,16 @@
-import { findOccurrences } from '../columns/occurrences.js';
-import { amountOf } from '../match/field-meanings.js';
-import type { KnownRecord } from '../match/known-records.js';
-import type { Knowledge } from '../match/knowledge.js';
-import { best, groupBy } from '../page/statistics.js';
-import { sameValues } from '../profile/known-records.js';
-import { identityOf, recordsByValue } from '../profile/lexicon.js';
-import type { Wrapper } from '../profile/wrapper.js';
-import { textsOf, valueFields, type RecordText, type ValueField } from '../values/fields.js';
-import { pricesOfRecord } from '../wrapper/record-prices.js';
-import { rangesOf } from '../wrapper/scopes.js';
-import { comparable, type Output } from '../profile/compare.js';
-import { finding, quoted, type Evidence } from './proposal.js';
+import { findOccurrences } from '../../columns/occurrences.js';
+import { amountOf } from '../../match/field-meanings.js';
+import type { KnownRecord } from '../../match/known-records.js';
+import type { Knowledge } from '../../match/knowledge.js';
+import { best, groupBy } from '../../page/statistics.js';
+import { sameValues } from '../../profile/known-records.js';
+import { identityOf, recordsByValue } from '../../profile/lexicon.js';
+import type { Wrapper } from '../../profile/wrapper.js';
+import { textsOf, valueFields, type RecordText, type ValueField } from '../../values/fields.js';
+import { pricesOfRecord } from '../../wrapper/record-prices.js';
+import { rangesOf } from '../../wrapper/scopes.js';
+import { comparable, type Output } from '../../profile/compare.js';
+import { finding, quoted, type Evidence } from '../proposal.js';
 
 /* What the records harvested before a redesign say of the rules learned after it. */
 

@@ -1,10 +1,10 @@
-import { groupBy, mean, share, spread, sum, tallyOf } from '../page/statistics.js';
-import { signatureOf } from '../page/marks.js';
-import { nodeText } from '../page/text.js';
-import { nearestShape, shapeOf } from '../page/text-shape.js';
-import type { Tree } from '../page/tree.js';
-import { rangesOf, type Territory } from '../wrapper/scopes.js';
-import type { Cell } from '../columns/cells.js';
+import { groupBy, mean, share, spread, sum, tallyOf } from '../../page/statistics.js';
+import { signatureOf } from '../../page/marks.js';
+import { nodeText } from '../../page/text.js';
+import { nearestShape, shapeOf } from '../../page/text-shape.js';
+import type { Tree } from '../../page/tree.js';
+import { rangesOf, type Territory } from '../../wrapper/scopes.js';
+import type { Cell } from '../../columns/cells.js';
 import type { Candidate } from './candidates.js';
 import type { Observation, Signal, Signals } from './observations.js';
 

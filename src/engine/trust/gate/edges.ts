@@ -1,17 +1,16 @@
-import { mayBeSeveral } from '../match/candidates.js';
-import { isCutShort } from '../page/text-shape.js';
-import { fullerText, isEchoed } from '../match/echoes.js';
-import { statedList, statementsOf } from '../match/structured-values.js';
-import { isBadge, isHidden, isUnder } from '../page/cues.js';
-import { signatureOf } from '../page/marks.js';
-import { groupBy, share, tallyOf } from '../page/statistics.js';
-import { fold, nodeText, textOf } from '../page/text.js';
-import type { Tree } from '../page/tree.js';
-import type { ValueField } from '../values/fields.js';
-import type { FoundRecord, Hit } from '../wrapper/apply.js';
-import { compileSource } from '../wrapper/reading.js';
-import type { Rules, ValueRules } from '../wrapper/wrapper.js';
-import { finding, quoted, type Evidence } from './proposal.js';
+import { mayBeSeveral } from '../../match/ranker/candidates.js';
+import { isCutShort } from '../../page/text-shape.js';
+import { fullerText, isEchoed, statedList, statementsOf } from '../../match/statements.js';
+import { isBadge, isHidden, isUnder } from '../../page/cues.js';
+import { signatureOf } from '../../page/marks.js';
+import { groupBy, share, tallyOf } from '../../page/statistics.js';
+import { fold, nodeText, textOf } from '../../page/text.js';
+import type { Tree } from '../../page/tree.js';
+import type { ValueField } from '../../values/fields.js';
+import type { FoundRecord, Hit } from '../../wrapper/apply.js';
+import { compileSource } from '../../wrapper/reading.js';
+import type { Rules, ValueRules } from '../../wrapper/wrapper.js';
+import { finding, quoted, type Evidence } from '../proposal.js';
 
 /* A wrong wrapper usually has the right column with bad edges. These findings ask the page where its values end. */
 

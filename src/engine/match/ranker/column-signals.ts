@@ -1,7 +1,7 @@
-import { groupBy, mean, share, spread } from '../page/statistics.js';
-import { ratio } from '../profile/totals.js';
+import { groupBy, mean, share, spread } from '../../page/statistics.js';
+import { ratio } from '../../profile/totals.js';
 import type { Candidate, Entry } from './candidates.js';
-import type { FieldKnowledge } from './knowledge.js';
+import type { FieldKnowledge } from '../knowledge.js';
 import { isLayout, nearestNeighbours } from './nearest-neighbour.js';
 import type { Observation, Signal, Signals } from './observations.js';
 

@@ -1,11 +1,11 @@
-import { mean, share, spread, uniqueBy } from '../page/statistics.js';
-import { fold } from '../page/text.js';
-import { nearestShape, shapeOf } from '../page/text-shape.js';
-import { labelNames, markupNames } from '../profile/surroundings.js';
+import { mean, share, spread, uniqueBy } from '../../page/statistics.js';
+import { fold } from '../../page/text.js';
+import { nearestShape, shapeOf } from '../../page/text-shape.js';
+import { labelNames, markupNames } from '../../profile/surroundings.js';
 import type { Candidate } from './candidates.js';
 import { COLUMN_SIGNALS, valuesPerRecordGap } from './column-signals.js';
 import { CONTENT_SIGNALS } from './content-signals.js';
-import { aliased, named, type FieldKnowledge } from './knowledge.js';
+import { aliased, named, type FieldKnowledge } from '../knowledge.js';
 import { LIST_SIGNALS } from './list-signals.js';
 import { MARKUP_SIGNALS } from './markup-signals.js';
 import type { Observation, Signals } from './observations.js';

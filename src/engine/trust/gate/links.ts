@@ -1,9 +1,9 @@
-import { share, tallyOf } from '../page/statistics.js';
-import { resolveUrl } from '../page/text.js';
-import { withoutTracking } from '../values/url.js';
-import type { FoundRecord } from '../wrapper/apply.js';
-import { compileSource } from '../wrapper/reading.js';
-import { finding, quoted, type Evidence } from './proposal.js';
+import { share, tallyOf } from '../../page/statistics.js';
+import { resolveUrl } from '../../page/text.js';
+import { withoutTracking } from '../../values/url.js';
+import type { FoundRecord } from '../../wrapper/apply.js';
+import { compileSource } from '../../wrapper/reading.js';
+import { finding, quoted, type Evidence } from '../proposal.js';
 
 const MAX_UNCLEAR = 0.2;
 const FILE_KIND = /^(?:pdf|docx?|xlsx?|mp3|mp4|zip)$/;

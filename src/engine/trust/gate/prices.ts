@@ -1,10 +1,10 @@
-import { amountOf } from '../match/field-meanings.js';
-import { share } from '../page/statistics.js';
-import { statedOfPage } from '../values/stated-products.js';
-import type { FoundRecord } from '../wrapper/apply.js';
-import { pricesOfRecord } from '../wrapper/record-prices.js';
-import type { RecordRules } from '../wrapper/wrapper.js';
-import { finding, percent, type Evidence } from './proposal.js';
+import { amountOf } from '../../match/field-meanings.js';
+import { share } from '../../page/statistics.js';
+import { statedOfPage } from '../../values/stated-products.js';
+import type { FoundRecord } from '../../wrapper/apply.js';
+import { pricesOfRecord } from '../../wrapper/record-prices.js';
+import type { RecordRules } from '../../wrapper/wrapper.js';
+import { finding, percent, type Evidence } from '../proposal.js';
 
 /* Rules find a price by its place. These findings ask what the amounts of its record mean, and what the page states. */
 

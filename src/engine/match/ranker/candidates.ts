@@ -1,16 +1,16 @@
-import { readChoice } from '../values/choice.js';
-import type { ValueField } from '../values/fields.js';
-import { parseValue } from '../values/parse-value.js';
-import { groupBy, share, spread } from '../page/statistics.js';
-import { resolveUrl } from '../page/text.js';
-import { findTyped } from '../values/find.js';
-import { isScannable, typedTexts } from '../wrapper/cut.js';
-import { continuesItem, isItem, withoutRoles } from '../wrapper/list-items.js';
-import { compileSource } from '../wrapper/reading.js';
-import type { Scope } from '../wrapper/scopes.js';
-import { isAddress, isAttribute, type Cell } from '../columns/cells.js';
-import { fragmentsOf, withoutSharedEdges } from '../columns/fragments.js';
-import type { FieldKnowledge } from './knowledge.js';
+import { readChoice } from '../../values/choice.js';
+import type { ValueField } from '../../values/fields.js';
+import { parseValue } from '../../values/parse-value.js';
+import { groupBy, share, spread } from '../../page/statistics.js';
+import { resolveUrl } from '../../page/text.js';
+import { findTyped } from '../../values/find.js';
+import { isScannable, typedTexts } from '../../wrapper/cut.js';
+import { continuesItem, isItem, withoutRoles } from '../../wrapper/list-items.js';
+import { compileSource } from '../../wrapper/reading.js';
+import type { Scope } from '../../wrapper/scopes.js';
+import { isAddress, isAttribute, type Cell } from '../../columns/cells.js';
+import { fragmentsOf, withoutSharedEdges } from '../../columns/fragments.js';
+import type { FieldKnowledge } from '../knowledge.js';
 
 export interface Entry {
   cell: Cell;

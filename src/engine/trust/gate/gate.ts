@@ -1,24 +1,24 @@
-import type { Assignment } from '../match/assign.js';
-import type { KnownRecord } from '../match/known-records.js';
-import type { FieldKnowledge, Knowledge } from '../match/knowledge.js';
-import { isStatedAs } from '../match/structured-values.js';
-import { share } from '../page/statistics.js';
-import type { Tree } from '../page/tree.js';
-import { columnOf, countOf, fillOf, ratio } from '../profile/totals.js';
-import type { Wrapper } from '../profile/wrapper.js';
-import { valueFields, type Fields } from '../values/fields.js';
-import type { FoundRecord } from '../wrapper/apply.js';
-import { lackedFields } from '../wrapper/wrapper.js';
-import { columnEvidence } from './column-evidence.js';
-import { outputOf } from '../profile/compare.js';
+import type { Assignment } from '../../match/ranker/assign.js';
+import type { KnownRecord } from '../../match/known-records.js';
+import type { FieldKnowledge, Knowledge } from '../../match/knowledge.js';
+import { isStatedAs } from '../../match/statements.js';
+import { share } from '../../page/statistics.js';
+import type { Tree } from '../../page/tree.js';
+import { columnOf, countOf, fillOf, ratio } from '../../profile/totals.js';
+import type { Wrapper } from '../../profile/wrapper.js';
+import { valueFields, type Fields } from '../../values/fields.js';
+import type { FoundRecord } from '../../wrapper/apply.js';
+import { lackedFields } from '../../wrapper/wrapper.js';
+import { columnEvidence } from './columns.js';
+import { outputOf } from '../../profile/compare.js';
 import { choicesKept, keysKept, newRecords, profileKept } from './continuity.js';
-import { valueEdges, wholeLists } from './edge-evidence.js';
-import { knownEvidence, type KnownEvidence } from './known-evidence.js';
-import { oneLink } from './link-evidence.js';
-import { tallyTrees } from './new-wrapper.js';
-import { priceInForce, statedPrice } from './price-evidence.js';
-import { counted, finding, percent, type Evidence } from './proposal.js';
-import type { Tally } from './check/tally.js';
+import { valueEdges, wholeLists } from './edges.js';
+import { knownEvidence, type KnownEvidence } from './known-records.js';
+import { oneLink } from './links.js';
+import { tallyTrees } from '../new-wrapper.js';
+import { priceInForce, statedPrice } from './prices.js';
+import { counted, finding, percent, type Evidence } from '../proposal.js';
+import type { Tally } from '../check/tally.js';
 
 /* The trust gate. Each finding rests on other grounds than the others, and all must support the wrapper. */
 

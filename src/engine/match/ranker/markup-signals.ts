@@ -1,15 +1,15 @@
-import { isAttribute, type Cell } from '../columns/cells.js';
-import { mean, share } from '../page/statistics.js';
-import { nodeText } from '../page/text.js';
-import { NONE } from '../page/tree.js';
-import type { Cue } from '../profile/surroundings.js';
-import { ratio } from '../profile/totals.js';
-import { amountsIn } from '../values/amounts.js';
-import { pricesOfRecord } from '../wrapper/record-prices.js';
+import { isAttribute, type Cell } from '../../columns/cells.js';
+import { mean, share } from '../../page/statistics.js';
+import { nodeText } from '../../page/text.js';
+import { NONE } from '../../page/tree.js';
+import type { Cue } from '../../profile/surroundings.js';
+import { ratio } from '../../profile/totals.js';
+import { amountsIn } from '../../values/amounts.js';
+import { pricesOfRecord } from '../../wrapper/record-prices.js';
 import type { Entry } from './candidates.js';
-import { isEchoed } from './echoes.js';
-import { amountOf } from './field-meanings.js';
-import { aliased, named } from './knowledge.js';
+import { isEchoed } from '../statements.js';
+import { amountOf } from '../field-meanings.js';
+import { aliased, named } from '../knowledge.js';
 import type { Observation, Sampled, Signal, Signals } from './observations.js';
 
 const cue =

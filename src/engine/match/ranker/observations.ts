@@ -1,10 +1,10 @@
-import { spread } from '../page/statistics.js';
-import { shapeOf, type Shape } from '../page/text-shape.js';
-import type { Tree } from '../page/tree.js';
-import { cuesOf, labelNames, markupNames, type Cue } from '../profile/surroundings.js';
-import type { Territory } from '../wrapper/scopes.js';
+import { spread } from '../../page/statistics.js';
+import { shapeOf, type Shape } from '../../page/text-shape.js';
+import type { Tree } from '../../page/tree.js';
+import { cuesOf, labelNames, markupNames, type Cue } from '../../profile/surroundings.js';
+import type { Territory } from '../../wrapper/scopes.js';
 import type { Candidate, Entry } from './candidates.js';
-import type { FieldKnowledge, Knowledge } from './knowledge.js';
+import type { FieldKnowledge, Knowledge } from '../knowledge.js';
 
 /** One value of a candidate, looked at closely. */
 export interface Sampled extends Entry {

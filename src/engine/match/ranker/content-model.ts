@@ -1,7 +1,8 @@
+import { mean, spread } from '../../page/statistics.js';
+import { wordsOf } from '../../page/semantic-classes.js';
+import { countOf } from '../../page/text-shape.js';
+
 import SVM from 'ml-svm';
-import { mean, spread } from '../page/statistics.js';
-import { wordsOf } from '../page/semantic-classes.js';
-import { countOf } from '../page/text-shape.js';
 
 /** Gives f1: how much a text looks like a field's values, from 0 to 1. */
 export type ContentModel = (text: string, tags?: number) => number;

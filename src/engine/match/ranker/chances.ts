@@ -1,8 +1,8 @@
-import { sum, tallyOf } from '../page/statistics.js';
-import { fold } from '../page/text.js';
-import type { ValueField } from '../values/fields.js';
-import { parsePrice } from '../values/price.js';
-import { withoutTracking } from '../values/url.js';
+import { sum, tallyOf } from '../../page/statistics.js';
+import { fold } from '../../page/text.js';
+import type { ValueField } from '../../values/fields.js';
+import { parsePrice } from '../../values/price.js';
+import { withoutTracking } from '../../values/url.js';
 import type { Ranked } from './rank.js';
 
 /** A column's values in the form in which two columns are compared: each with the record or the page that has it. */

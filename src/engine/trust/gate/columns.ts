@@ -1,7 +1,7 @@
-import type { Assignment, Choice } from '../match/assign.js';
-import { agreement, beliefIn, valuesOf, valuesOfColumn, type Values } from '../match/chances.js';
-import type { FoundRecord } from '../wrapper/apply.js';
-import { finding, percent, quoted, type Evidence } from './proposal.js';
+import type { Assignment, Choice } from '../../match/ranker/assign.js';
+import { agreement, beliefIn, valuesOf, valuesOfColumn, type Values } from '../../match/ranker/chances.js';
+import type { FoundRecord } from '../../wrapper/apply.js';
+import { finding, percent, quoted, type Evidence } from '../proposal.js';
 
 /* What the ranker makes of the values that the rules extract. Its doubt holds a wrapper back; its belief alone trusts none. */
 

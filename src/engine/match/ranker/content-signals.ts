@@ -1,15 +1,14 @@
-import { mean, share, spread, sum } from '../page/statistics.js';
-import { fold } from '../page/text.js';
-import { nearestShape, type Shape } from '../page/text-shape.js';
-import { meanShape, ratio, shapeDistance } from '../profile/totals.js';
-import { findTyped } from '../values/find.js';
+import { mean, share, spread, sum } from '../../page/statistics.js';
+import { fold } from '../../page/text.js';
+import { nearestShape, type Shape } from '../../page/text-shape.js';
+import { meanShape, ratio, shapeDistance } from '../../profile/totals.js';
+import { findTyped } from '../../values/find.js';
 import { mayBeSeveral } from './candidates.js';
-import { fullerText } from './echoes.js';
-import { amountOf } from './field-meanings.js';
-import { vocabularyOf } from './knowledge.js';
+import { fullerText, isStatedAs, statedList, statementsOf } from '../statements.js';
+import { amountOf } from '../field-meanings.js';
+import { vocabularyOf } from '../knowledge.js';
 import { fragmentScore, lexiconMatch } from './lexicon-match.js';
 import type { Observation, Signals } from './observations.js';
-import { isStatedAs, statedList, statementsOf } from './structured-values.js';
 
 const LEXICON_SAMPLE = 3;
 const FAR_FROM_PROFILE = 5;

@@ -1,4 +1,4 @@
-import { wordsOf } from '../page/semantic-classes.js';
+import { wordsOf } from '../../page/semantic-classes.js';
 
 /** The thesis's θ. */
 export const LAYOUT_THRESHOLD = 0.5;
