@@ -25,7 +25,7 @@ export function readCorpus(root) {
 }
 
 /** The site's pages, the first of them carrying the fullest record of each third of theirs. */
-function withExamples({ pages }) {
+function withExamples({ fields, pages }) {
   const records =
     pages[0].records.length > 1 ? pages[0].records : pages.slice(0, EXAMPLES).flatMap((page) => page.records);
   const size = (record) => Object.values(record).flat().length;
@@ -39,7 +39,9 @@ function withExamples({ pages }) {
   return pages.map(({ url, html, records: own }) => ({
     url,
     html,
-    examples: own.filter((record) => chosen.includes(record)),
+    examples: own
+      .filter((record) => chosen.includes(record))
+      .map((record) => Object.fromEntries(Object.entries(record).filter(([name]) => name in fields))),
   }));
 }
 

@@ -67,7 +67,6 @@ function contestOf(ranked) {
     (observation.known.field.type === 'price' && /\p{Sc}/u.test(text));
   return {
     field: observation.known.name,
-    type: observation.known.field.type,
     signals: ranked.map(({ signals }) => Float32Array.from(signals)),
     fragmentParts: ranked.map((each) => [f1(each.observation), f2(each.observation)]),
     accuracies,

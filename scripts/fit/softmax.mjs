@@ -2,15 +2,15 @@
 const STEPS = 100;
 const RATE = 0.25;
 /** How strongly a weight is held to what reason expects of it. */
-const PENALTY = 0.2;
+const PENALTY = 0.35;
 /** Reason says which way each signal points, and a small corpus may not turn it round. All others count against. */
-const FAVOURING = `fragmentScore knownValues knownWords stated statedAsField usuallyShown topHeading bold headingAsBefore linkAsBefore inTitleAsBefore echoed
-  namedByMarkup namedByLabel aliasInMarkup aliasInLabel inForce full linkOfLead count textCovered pricesCovered withPrice`;
+const FAVOURING = `fragmentScore knownValues knownWords statedAsField topHeading bold headingAsBefore linkAsBefore inTitleAsBefore
+  namedByMarkup namedByLabel aliasInMarkup aliasInLabel inForce full linkOfLead textCovered pricesCovered`;
 /** Sure signs that few sites of a corpus show. */
-const DECISIVE = ['otherAmount', 'vagueDate', 'cutShort', 'hidden', 'statedAsField', 'partOfStated'];
+const DECISIVE = ['otherAmount', 'cutShort', 'hidden', 'statedAsField', 'partOfStated'];
 const expectedOf = (name) => (FAVOURING.split(/\s+/).includes(name) ? 1 : -1) * (DECISIVE.includes(name) ? 3 : 1);
 /** The corpus has too few sites that lack a field, so each contest also counts this much without its right columns. */
-const LACKING = 0.3;
+const LACKING = 0.2;
 const RIGHT = 0.9;
 const USEFUL = 0.5;
 /** A topic with more fields in the corpus than this counts for less than their number. */

@@ -241,6 +241,13 @@ describe('links', () => {
     );
   });
 
+  test('a link that all records share is no rival', () => {
+    const item = (p) => `<h3>${p.title}</h3><a href="/get?id=${p.id}">Get</a> <a href="/help">Help</a>`;
+    const pages = listPages(listOf(item), NEW_STOCK);
+    const { evidence } = repair(manuals, pages);
+    expect(evidence).toContainEqual(expect.objectContaining({ code: 'one-link', supports: true }));
+  });
+
   test('two that are both unlike them are left to a person', () => {
     expect(
       codesOf(
@@ -276,4 +283,30 @@ test("a product's page keeps its own price among those of related products", () 
   const proposal = adapt([source], pages);
   expect(doubtsOf(proposal)).toEqual([]);
   expect(textsOf(proposal.wrapper, pages)).toEqual(pages.flatMap(({ examples }) => examples));
+});
+
+describe('a field that shares its markup', () => {
+  const fields = { title: TEXT, place: TEXT };
+  const street = (p) => `${p.id + 10} ${p.brand} Street`;
+  const source = learnList(
+    fields,
+    listOf((p) => `<h3>${p.title}</h3><p>${street(p)}</p>`),
+    (p) => ({ title: p.title, place: street(p) }),
+  );
+  const repaired = (item) => {
+    const pages = listPages(listOf(item), NEW_STOCK);
+    const proposal = repair(source, pages);
+    return { ...proposal, read: textsOf(proposal.wrapper, pages) };
+  };
+
+  test('with other lines of one text is not cut from them unasked', () => {
+    const { trusted, read } = repaired((p) => `<h4>${p.title}</h4><div>Town Hall<br>${street(p)}<br>Lowfield</div>`);
+    expect(trusted && read.some(({ place }) => !place.includes('Lowfield'))).toBe(false);
+  });
+
+  test('with another field, beyond a sign, has its edges explained by that field', () => {
+    const proposal = repaired((p) => `<h4>${p.title} | ${street(p)}</h4>`);
+    expect(proposal.read).toEqual(makeProducts(36, NEW_STOCK).map((p) => ({ title: p.title, place: street(p) })));
+    expect(codesOf(proposal)).not.toContain('value-edges');
+  });
 });

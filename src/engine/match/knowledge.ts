@@ -41,8 +41,8 @@ export interface Knowledge {
   single: boolean;
   /** Also of fields that no known site has filled. */
   meanings: Map<string, FieldMeaning>;
-  /** Texts that were no field's value. */
-  others: { shapes: Shape[]; vocabulary: Set<string> };
+  /** The words of texts that were no field's value. */
+  otherWords: Set<string>;
 }
 
 /** Each further site adds less, and all cost time. */
@@ -131,6 +131,5 @@ export function gatherKnowledge(wrappers: Wrapper[], fields: Fields, key: string
   const leads = [...sources.map(({ layouts }) => layouts[0].records.lead), ...key];
   const lead = leads.map((name) => known.find((field) => field.name === name)).find(Boolean) ?? known[0];
   const single = sources.filter(({ layouts }) => !layouts[0].records.anchor).length * 2 > sources.length;
-  const others = { shapes: spread(otherTexts, 60).map(shapeOf), vocabulary: new Set(otherTexts.flatMap(vocabularyOf)) };
-  return lead && { fields: known, lead, single, meanings, others };
+  return lead && { fields: known, lead, single, meanings, otherWords: new Set(otherTexts.flatMap(vocabularyOf)) };
 }

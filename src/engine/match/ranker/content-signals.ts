@@ -1,11 +1,10 @@
 import { mean, share, spread, sum } from '../../page/statistics.js';
 import { fold } from '../../page/text.js';
-import { nearestShape, type Shape } from '../../page/text-shape.js';
-import { meanShape, ratio, shapeDistance } from '../../profile/totals.js';
+import type { Shape } from '../../page/text-shape.js';
+import { meanShape, shapeDistance } from '../../profile/totals.js';
 import { findTyped } from '../../values/find.js';
 import { mayBeSeveral } from './candidates.js';
-import { fullerText, isStatedAs, statedList, statementsOf } from '../statements.js';
-import { amountOf } from '../field-meanings.js';
+import { fullerText, isStatedAs, statedList } from '../statements.js';
 import { vocabularyOf } from '../knowledge.js';
 import { fragmentScore, lexiconMatch } from './lexicon-match.js';
 import type { Observation, Signals } from './observations.js';
@@ -58,14 +57,12 @@ export const CONTENT_SIGNALS: Signals = {
   knownWords: (observation) => wordShare(observation, (word) => observation.known.vocabulary.has(word)),
   foreignWords: (observation) => {
     const { known, knowledge } = observation;
-    const lists = [knowledge.others, ...knowledge.fields.filter(({ field }) => field.type !== 'url')];
+    const lists = [knowledge.otherWords, ...knowledge.fields.flatMap((each) => (each.field.type === 'url' ? [] : each.vocabulary))];
     return wordShare(
       observation,
-      (word) => !known.vocabulary.has(word) && lists.some(({ vocabulary }) => vocabulary.has(word)),
+      (word) => !known.vocabulary.has(word) && lists.some((words) => words.has(word)),
     );
   },
-  likeOtherText: ({ sample, knowledge }) =>
-    mean(sample.map(({ shape }) => nearestShape(shape, knowledge.others.shapes))),
   unlikeProfile: (observation) => {
     const shape = shapeIn(observation);
     const gaps = observation.known.columns.map((usual) => Math.min(1, shapeDistance(shape, usual) / FAR_FROM_PROFILE));
@@ -77,22 +74,9 @@ export const CONTENT_SIGNALS: Signals = {
   otherType: (observation) =>
     isText(observation) || observation.known.field.type === 'price' ? kindGap(observation, typeIn, 6) : 0,
   otherFile: (observation) => (observation.known.field.type === 'url' ? kindGap(observation, kindOfFile) : 0),
-  otherMagnitude: ({ sample, known }) => {
-    if (known.field.type !== 'price' && known.field.type !== 'number') return 0;
-    const magnitude = mean(sample.map(({ text }) => Math.log1p(amountOf(text))));
-    const gaps = known.columns.map((usual) => Math.abs(magnitude - ratio(usual, 'magnitude', 'described')));
-    return Math.min(3, ...gaps) / 3;
-  },
-  looseEnds: ({ sample }) =>
-    share(sample, ({ text }) => /^[,:;|/)\]\-–.]|[,:;|/([\-–]$|^[\p{L} .-]{2,22}: /u.test(text)),
   cutShort: ({ all, territories }) =>
     Math.sqrt(share(spread(all, 24), ({ record, text }) => fullerText(territories[record], text))),
   unsplit: (observation) => (observation.known.field.many ? Math.sqrt(kindGap(observation, mayBeSeveral)) : 0),
-  stated: ({ sample, known }) =>
-    share(sample, ({ cell: { tree }, text }) => {
-      const spellings = known.field.type === 'price' ? [String(amountOf(text)), amountOf(text).toFixed(2)] : [text];
-      return spellings.some((spelling) => statementsOf(tree, spelling).length);
-    }),
   statedAsField: ({ sample, known, lead }) =>
     share(sample, ({ cell, text }) => isStatedAs(known, !lead, cell.tree, text)),
   partOfStated: ({ candidate, known }) =>

@@ -1,5 +1,4 @@
-import { groupBy, mean, share, spread, sum, tallyOf } from '../../page/statistics.js';
-import { signatureOf } from '../../page/marks.js';
+import { groupBy, mean, share, spread, sum } from '../../page/statistics.js';
 import { nodeText } from '../../page/text.js';
 import { nearestShape, shapeOf } from '../../page/text-shape.js';
 import type { Tree } from '../../page/tree.js';
@@ -42,43 +41,27 @@ function cellsOf(candidate: Candidate): Set<Cell> {
   return placesIn.get(candidate) as Set<Cell>;
 }
 
-/** How much a wider column holds that this one leaves out, as far as it is like this one by `likeness`. */
-function leftOut({ candidate, rivals, sample }: Observation, likeness: (cells: Cell[]) => number): number {
+/** How much a wider column holds that this one leaves out. Missed records stand among its own, and a menu apart. */
+function likeTextLeftOut({ candidate, rivals, sample, all }: Observation): number {
   const own = cellsOf(candidate);
+  const shapes = sample.map(({ cell }) => shapeOf(cell.text));
+  const byPage = groupBy(all, ({ cell }) => cell.tree);
+  const isMissed = ({ tree, node, text }: Cell): boolean => {
+    const nodes = byPage.get(tree)?.map(({ cell }) => cell.node) ?? [node - 1, node + 1];
+    const [first, last] = [nodes[0], nodes[nodes.length - 1]];
+    const reach = (2 * (last - first)) / nodes.length;
+    return node > first - reach && node < last + reach && nearestShape(shapeOf(text), shapes) > LIKE_SHAPE;
+  };
   const wider = rivals
     .map(cellsOf)
     .filter((cells) => cells.size > own.size && sample.every(({ cell }) => cells.has(cell)));
-  return Math.max(
-    0,
-    ...wider.map((cells) => {
-      const further = [...cells].filter((cell) => !own.has(cell));
-      return Math.sqrt(further.length / cells.size) * likeness(spread(further, 8));
-    }),
-  );
-}
-
-/** The signatures of a node and its ancestors, so many levels up. */
-function pathOf({ tree, node }: Cell, levels: number = Infinity): string {
-  const steps: string[] = [];
-  for (let at = node; at > 0 && steps.length < levels; at = tree.parent[at]) steps.push(signatureOf(tree, at));
-  return steps.join('<');
-}
-
-function hasLikeText({ sample }: Observation): (cell: Cell) => boolean {
-  const shapes = sample.map(({ cell }) => shapeOf(cell.text));
-  return ({ text }) => nearestShape(shapeOf(text), shapes) > LIKE_SHAPE;
-}
-
-/** Records that a column misses stand among its own. A menu or a side box stands apart. */
-function standsAmong({ all }: Observation): (cell: Cell) => boolean {
-  const byPage = groupBy(all, ({ cell }) => cell.tree);
-  return ({ tree, node }) => {
-    const own = byPage.get(tree)?.map(({ cell }) => cell.node);
-    if (!own) return true;
-    const [first, last] = [own[0], own[own.length - 1]];
-    const reach = (2 * (last - first)) / own.length;
-    return node > first - reach && node < last + reach;
+  const missedIn = (cells: Set<Cell>): number => {
+    const further = [...cells].filter((cell) => !own.has(cell));
+    const some = spread(further, 8);
+    const variety = new Set(some.map(({ text }) => text)).size / some.length;
+    return Math.sqrt(further.length / cells.size) * share(some, isMissed) * variety;
   };
+  return Math.max(0, ...wider.map(missedIn));
 }
 
 const isPriced = ({ knowledge }: Observation): number =>
@@ -90,14 +73,9 @@ const ofLead =
 
 /** How much the repeats around a lead column look like a page's main list, whole and with nothing else in it. */
 export const LIST_SIGNALS: Signals = {
-  count: ofLead(({ territories, trees }) => Math.min(1, Math.log1p(territories.length / trees.length) / Math.log(30))),
   few: ofLead(({ territories, trees }) => Number(territories.length < 5 * trees.length)),
   textCovered: ofLead((observation) => coverage(observation, 'text')),
   pricesCovered: ofLead((observation) => isPriced(observation) * coverage(observation, 'prices')),
-  withPrice: ofLead(
-    (observation) =>
-      isPriced(observation) * share(observation.territories, (territory) => amountIn(territory, 'prices')),
-  ),
   uneven: ofLead(({ territories }) => {
     const sizes = spread(territories, 40).map(({ element }) => Math.log(element.to - element.from));
     return Math.min(1.5, Math.sqrt(mean(sizes.map((size) => (size - mean(sizes)) ** 2))));
@@ -110,18 +88,5 @@ export const LIST_SIGNALS: Signals = {
         )
       : 0,
   ),
-  likeTextLeftOut: ofLead((observation) => {
-    const [isLike, isAmong] = [hasLikeText(observation), standsAmong(observation)];
-    const variety = (cells: Cell[]): number => new Set(cells.map(({ text }) => text)).size / cells.length;
-    return leftOut(observation, (cells) => share(cells, (cell) => isLike(cell) && isAmong(cell)) * variety(cells));
-  }),
-  likeMarkupLeftOut: ofLead((observation) => {
-    const paths = new Set(observation.sample.map(({ cell }) => pathOf(cell)));
-    const isLike = hasLikeText(observation);
-    return leftOut(observation, (cells) => share(cells, (cell) => paths.has(pathOf(cell)) && isLike(cell)));
-  }),
-  mixedMarkup: ofLead(({ all }) => {
-    const paths = spread(all, 60).map(({ cell }) => pathOf(cell, 2));
-    return 1 - Math.max(...tallyOf(paths).values()) / paths.length;
-  }),
+  likeTextLeftOut: ofLead(likeTextLeftOut),
 };

@@ -1,13 +1,10 @@
-import { isAttribute, type Cell } from '../../columns/cells.js';
+import { isAttribute } from '../../columns/cells.js';
 import { mean, share } from '../../page/statistics.js';
-import { nodeText } from '../../page/text.js';
-import { NONE } from '../../page/tree.js';
 import type { Cue } from '../../profile/surroundings.js';
 import { ratio } from '../../profile/totals.js';
 import { amountsIn } from '../../values/amounts.js';
 import { pricesOfRecord } from '../../wrapper/record-prices.js';
 import type { Entry } from './candidates.js';
-import { isEchoed } from '../statements.js';
 import { amountOf } from '../field-meanings.js';
 import { aliased, named } from '../knowledge.js';
 import type { Observation, Sampled, Signal, Signals } from './observations.js';
@@ -23,31 +20,7 @@ const asBefore =
   (observation) =>
     cue(wanted)(observation) * mean(observation.known.columns.map((usual) => ratio(usual, wanted, 'sampled')));
 
-/** Whether words run on into the cell from its inline siblings, as they do around a highlighted search term. */
-function runsOn({ tree, node, source }: Cell): boolean {
-  if (source !== 'text' || tree.tag[node].block) return false;
-  return [tree.previousSibling(node), tree.nextSibling(node)].some(
-    (sibling) =>
-      sibling !== NONE &&
-      !tree.tag[sibling].block &&
-      tree.end[sibling] - sibling < 6 &&
-      /\p{L}{2}.*[^:]$/u.test(nodeText(tree, sibling)),
-  );
-}
 
-/** Whether a line break or a block cuts through a value. */
-function spansLines({ cell, text }: Entry): boolean {
-  const { tree, node, to } = cell;
-  let [before, broken] = [false, false];
-  for (let at = node; at < to && !isAttribute(cell); at++) {
-    if (tree.tag[at].block) broken = before;
-    else if (tree.isText(at) && text.includes(nodeText(tree, at).slice(0, 20))) {
-      if (broken) return true;
-      before = true;
-    }
-  }
-  return false;
-}
 
 /** Whether an amount is a former price, a saving, an instalment or the like. */
 function isOtherAmount({ cell: { tree, node }, text }: Entry): boolean {
@@ -71,8 +44,6 @@ export const MARKUP_SIGNALS: Signals = {
   linkAsBefore: asBefore('link'),
   inTitleAsBefore: asBefore('inTitle'),
   attribute: ({ sample, known }) => Number(isAttribute(sample[0].cell) && known.field.type !== 'url'),
-  echoed: ({ sample, lead, territories }) =>
-    lead ? 0 : share(sample, ({ cell, record, text }) => !isAttribute(cell) && isEchoed(territories[record], text)),
   line: ({ sample }) => Number(sample[0].cell.source === 'line'),
   // To take off a label is no risk.
   trimmed: ({ candidate, sample: [{ cell, text }] }) =>
@@ -81,8 +52,6 @@ export const MARKUP_SIGNALS: Signals = {
   partOfCell: ({ sample }) => mean(sample.map(({ cell, text }) => Math.max(0, 1 - text.length / cell.text.length))),
   largeCell: ({ sample }) =>
     mean(sample.map(({ cell }) => (isAttribute(cell) ? 0 : Math.min(1, Math.max(0, cell.to - cell.node - 2) / 12)))),
-  spansLines: ({ sample }) => share(sample, spansLines),
-  runsOn: ({ sample }) => share(sample, ({ cell }) => runsOn(cell)),
   namedByMarkup: ({ sample, known }) => mean(sample.map(({ markupWords }) => named(known, markupWords))),
   namedByLabel: ({ sample, known }) => mean(sample.map(({ labelWords }) => named(known, labelWords))),
   aliasInMarkup: ({ sample, known }) => mean(sample.map(({ markupWords }) => aliased(known, markupWords))),

@@ -6,7 +6,8 @@ import { finding, percent, quoted, type Evidence } from '../proposal.js';
 /* What the ranker makes of the values that the rules extract. Its doubt holds a wrapper back; its belief alone trusts none. */
 
 export const MIN_REPRODUCED = 0.9;
-const MIN_CHANCE = 0.5;
+/** On topics left out of the fit, a higher chance held back right wrappers and no further wrong one. */
+const MIN_CHANCE = 0.3;
 const WORTH_A_DOUBT = 0.8;
 
 /** What the rules extract for a field, in the form of the column that they were induced from. */
@@ -38,25 +39,19 @@ export function leastReproduced(assignment: Assignment, records: FoundRecord[]):
   return Math.min(1, ...shares);
 }
 
-/** For the fields that nothing else speaks for: do the rules give back each column, and does no other fit as well? */
+/** For the fields that nothing else speaks for: do the rules read a likely column, and does no other fit as well? */
 export function columnEvidence(assignment: Assignment, records: FoundRecord[], settled: string[]): Evidence[] {
   let chanceOfAll = 1;
   const byField = [...assignment.choices]
     .filter(([name]) => !settled.includes(name))
-    .flatMap(([name, choice]) => {
-      const values = valuesRead(assignment, name, choice, records);
-      const reproduced = agreement(values, valuesOfColumn(choice.chosen));
-      const { chance, rival } = beliefIn(values, choice.ranked);
+    .map(([name, choice]) => {
+      const { chance, rival } = beliefIn(valuesRead(assignment, name, choice, records), choice.ranked);
       chanceOfAll *= chance;
       const { all, sample } = choice.chosen.observation;
       const other = rival?.observation.all.find(({ text }) => all.every((own) => own.text !== text));
       const doubt = other && chance < WORTH_A_DOUBT ? ` It could also be values such as ${quoted(other.text)}.` : '';
-      const agreed = `The rules and the column chosen for ${name} agree on ${percent(reproduced)} of their values.`;
       const believed = `Values such as ${quoted(sample[0].text)} are ${name}, with a chance of ${percent(chance)}.${doubt}`;
-      return [
-        finding('column-reproduced', reproduced >= MIN_REPRODUCED, agreed, name),
-        finding('column-clear', chance >= MIN_CHANCE, believed, name),
-      ];
+      return finding('column-clear', chance >= MIN_CHANCE, believed, name);
     });
   const message = `The chance is ${percent(chanceOfAll)} that every field has the right values, and ${percent(MIN_CHANCE)} is needed.`;
   return byField.length ? [...byField, finding('columns-clear', chanceOfAll >= MIN_CHANCE, message)] : [];

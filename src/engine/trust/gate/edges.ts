@@ -51,6 +51,17 @@ function besideName({ territory: { tree, element }, values }: FoundRecord, [{ no
   return hosts.reduce((text, host) => (host === outer ? text : text.replace(nodeText(tree, host), '\n')), rest);
 }
 
+/** Whether a value is one of several lines of a text, and the next is neither labelled nor another field. */
+function hasFurtherLine({ territory: { tree }, values }: FoundRecord, [{ node }, second]: Hit[]): boolean {
+  const taken = Object.values(values).flat();
+  const isFree = (line: string): boolean =>
+    /^[^:：]*\p{L}[^:：]*$/u.test(line) && !taken.some(({ text }) => line.includes(text) || text.includes(line));
+  const isLine = (at: number): boolean => tree.parent[at] === tree.parent[node] && tree.isText(at);
+  const goesOn = (step: number): boolean =>
+    isLine(node + 2 * step) && tree.tag[node + step].name === 'br' && isFree(nodeText(tree, node + 2 * step));
+  return !second && tree.isText(node) && [-1, 1].some(goesOn);
+}
+
 /** Does each value end where its markup does, or at a label? A value that structured data states needs neither. */
 export function valueEdges(rules: Rules, records: FoundRecord[], name: string): Evidence[] {
   const { lead, fields } = rules.layouts[0].records;
@@ -69,7 +80,12 @@ export function valueEdges(rules: Rules, records: FoundRecord[], name: string): 
   const isLabel = (word: string): boolean => (uses.get(word) ?? 0) >= Math.max(2, LABEL_SHARE * having.length);
   // A word that opens every name, with no sign after it, is a brand and no label.
   const runsOn = (rest: string): boolean => name === lead && /[\p{L}\d] *\n|\n *[\p{L}\d]/u.test(rest);
-  const loose = rests.map((rest) => runsOn(rest) || !wordsIn(rest.replace(/^[^\n]*[:：] *\n/, '')).every(isLabel));
+  const loose = rests.map(
+    (rest, at) =>
+      runsOn(rest) ||
+      !wordsIn(rest.replace(/^[^\n]*[:：] *\n/, '')).every(isLabel) ||
+      (rest !== '' && hasFurtherLine(having[at], having[at].values[name])),
+  );
   const odd = loose.indexOf(true);
   const supports = share(loose, Boolean) <= MAX_ODD;
   const message = supports

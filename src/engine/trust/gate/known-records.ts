@@ -1,5 +1,6 @@
 import { findOccurrences } from '../../columns/occurrences.js';
 import { amountOf } from '../../match/field-meanings.js';
+import type { Assignment } from '../../match/ranker/assign.js';
 import type { KnownRecord } from '../../match/known-records.js';
 import type { Knowledge } from '../../match/knowledge.js';
 import { best, groupBy } from '../../page/statistics.js';
@@ -19,6 +20,7 @@ interface Case {
   knowledge: Knowledge;
   old?: Wrapper;
   known: KnownRecord[];
+  assignment?: Assignment;
 }
 
 interface Pair {
@@ -102,8 +104,10 @@ export function knownEvidence(trial: Case, outputs: Output[]): KnownEvidence {
       findings.push(finding('known-values-misread', false, message, name));
     } else if (compared) (same.length >= MIN_SAME * compared ? vouched : renewed).push(name);
     // With most of them new, nothing but its looks says that a price or a state is the one that was harvested.
+    // Nor can rules rest on known records alone for a field in which few of them are as they were.
     const needsPast = knowledge.meanings.has(name) || field.type === 'price' || field.type === 'choice';
-    if (needsPast && renewed.includes(name) && compared > ENOUGH && same.length < changed.length)
+    const isUnfounded = needsPast ? compared > ENOUGH && same.length < changed.length : !trial.assignment;
+    if (isUnfounded && renewed.includes(name))
       findings.push(
         finding(
           'known-values-changed',
