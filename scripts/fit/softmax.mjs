@@ -7,7 +7,7 @@ const PENALTY = 0.35;
 const FAVOURING = `fragmentScore knownValues knownWords statedAsField topHeading bold headingAsBefore linkAsBefore inTitleAsBefore
   namedByMarkup namedByLabel aliasInMarkup aliasInLabel inForce full linkOfLead textCovered pricesCovered`;
 /** Sure signs that few sites of a corpus show. */
-const DECISIVE = ['otherAmount', 'cutShort', 'hidden', 'statedAsField', 'partOfStated'];
+const DECISIVE = ['otherAmount', 'cutShort', 'hidden', 'statedAsField', 'partOfStated', 'partOfFuller', 'spansLines'];
 const expectedOf = (name) => (FAVOURING.split(/\s+/).includes(name) ? 1 : -1) * (DECISIVE.includes(name) ? 3 : 1);
 /** The corpus has too few sites that lack a field, so each contest also counts this much without its right columns. */
 const LACKING = 0.2;

@@ -132,8 +132,8 @@ export function derive(task: Task): Proposal | undefined {
   const layout = old && layoutFromKnown({ ...old, fields }, grounds.known, regionsOf(trees));
   const proposals = proposalsOf(task, grounds, layout && { layout });
   const isOpen = (): boolean => !proposals.some(({ trusted }) => trusted);
-  if (isOpen()) proposals.push(...proposalsOf(task, grounds, fromColumns(task, knowledge)));
   if (isOpen()) proposals.push(...fromProducts(task, grounds));
+  if (isOpen()) proposals.push(...proposalsOf(task, grounds, fromColumns(task, knowledge)));
   return best(proposals, (proposal) => -doubtsOf(proposal));
 }
 

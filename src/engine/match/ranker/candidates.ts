@@ -52,16 +52,25 @@ const showsCurrency = (price: string): boolean => Boolean(findTyped('price', pri
 
 const namesDay = (date: string): boolean => /\d\D+\d|\d{6}/.test(date);
 
-function typedVariants(entries: Entry[][], { field }: FieldKnowledge): Variant[] {
+/** Where the known dates name their day, a month or a year is something else, such as the heading of a section. */
+function datesIn(text: string, { values }: FieldKnowledge): string[] {
+  const dates = /\d/.test(text) ? typedTexts('date', text) : [];
+  return dates.every(namesDay) || share(spread(values, 8), namesDay) < 0.8 ? dates : dates.filter(namesDay);
+}
+
+function typedVariants(entries: Entry[][], knowledge: FieldKnowledge): Variant[] {
+  const { field } = knowledge;
   const { type } = field;
   if (!isScannable(type) || !entries.some(([entry]) => entry && /\d/.test(entry.text))) return [];
   const read = compileSource({ source: 'text' }, field);
-  const textIn = ({ cell, text }: Entry): string =>
-    type === 'price' && cell.source === 'text' ? read(cell.tree, cell.node) : text;
+  const valuesIn = ({ cell, text }: Entry): string[] =>
+    type === 'date'
+      ? datesIn(text, knowledge)
+      : typedTexts(type, type === 'price' && cell.source === 'text' ? read(cell.tree, cell.node) : text);
   const found = new Map(
     entries
       .flat()
-      .map((entry) => [entry, entry.text.length > MAX_FRAGMENTED_LENGTH ? [] : typedTexts(type, textIn(entry))]),
+      .map((entry) => [entry, entry.text.length > MAX_FRAGMENTED_LENGTH ? [] : valuesIn(entry)]),
   );
   // Where prices show their currency, a bare number in the place of a missing one is a count or a rating.
   const filled = [...found.values()].filter((texts) => texts.length);
@@ -176,9 +185,7 @@ function variantsOf(cells: Cell[][], knowledge: FieldKnowledge): Variant[] {
 /** Every way in which a column could hold a field. One whose values do not parse as the field's type is none. */
 export function candidatesIn(column: Cell[][], scope: Scope, knowledge: FieldKnowledge): Candidate[] {
   const { field } = knowledge;
-  // Where dates name their day, a month is the heading of a section.
-  const isDate = ({ text }: Cell): boolean =>
-    /\d/.test(text) && typedTexts('date', text).some((date) => namesDay(date) || !knowledge.values.every(namesDay));
+  const isDate = ({ text }: Cell): boolean => datesIn(text, knowledge).length > 0;
   const cells = scope === 'heading' && field.type === 'date' ? column.map((own) => own.filter(isDate)) : column;
   const filled = cells.filter((own) => own.length);
   if (!filled.length || isAddress(filled[0][0]) !== (field.type === 'url')) return [];

@@ -12,6 +12,8 @@ export type Values = Map<string, number>;
 export interface Belief {
   /** That these are the field's values. */
   chance: number;
+  /** That they are, if any column is. */
+  amongColumns: number;
   /** The likeliest column that says otherwise. */
   rival?: Ranked;
 }
@@ -60,8 +62,6 @@ export function beliefIn(values: Values, ranked: Ranked[]): Belief {
     if (stance === 'other') rival ??= column;
   }
   const support = odds.same + PART.support * odds.part;
-  return {
-    chance: support / (support + PART.doubt * odds.part + odds.other + odds.none),
-    rival,
-  };
+  const all = support + PART.doubt * odds.part + odds.other;
+  return { chance: support / (all + odds.none), amongColumns: support / all || 0, rival };
 }

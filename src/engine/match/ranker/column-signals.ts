@@ -1,5 +1,8 @@
 import { groupBy, mean, share, spread } from '../../page/statistics.js';
-import type { Entry } from './candidates.js';
+import { nodeText } from '../../page/text.js';
+import { ratio } from '../../profile/totals.js';
+import type { FieldKnowledge } from '../knowledge.js';
+import type { Candidate, Entry } from './candidates.js';
 import { isLayout, nearestNeighbours } from './nearest-neighbour.js';
 import type { Observation, Signal, Signals } from './observations.js';
 
@@ -19,6 +22,25 @@ function neighbourhood({ sample, all, trees }: Observation): number[] {
 }
 
 
+
+export function valuesPerRecordGap({ entries }: Candidate, known: FieldKnowledge): number {
+  if (!known.field.many) return 0;
+  const perRecord = mean(entries.map(({ length }) => length).filter(Boolean));
+  const gaps = known.columns.map((usual) =>
+    Math.abs(Math.log(perRecord / Math.max(1, ratio(usual, 'values', 'filled')))),
+  );
+  return Math.min(2, ...gaps);
+}
+
+/** The share of a fuller column's values that this one lacks, where the two agree on all else. */
+function partOfFuller({ lead, candidate, rivals, sample, all }: Observation): number {
+  const agrees = (rival: Candidate): boolean =>
+    rival.cut !== 'split' &&
+    rival !== candidate &&
+    sample.every(({ record, text }) => rival.entries[record].some((entry) => entry.text === text));
+  const sizes = lead ? rivals.filter(agrees).map(({ entries }) => entries.flat().length) : [];
+  return 1 - all.length / Math.max(all.length, ...sizes);
+}
 
 const withLead =
   (measure: (value: Entry, lead: Entry, observation: Observation) => number | boolean): Signal =>
@@ -40,12 +62,15 @@ export const COLUMN_SIGNALS: Signals = {
     observation.known.field.type === 'text'
       ? mean(neighbourhood(observation).map((nearest) => (isLayout(nearest) ? nearest : 0)))
       : 0,
+  valuesPerRecordGap: ({ candidate, known }) => valuesPerRecordGap(candidate, known),
+  partOfFuller,
   outsideRecord: ({ candidate }) => Number(candidate.scope !== 'inside'),
   lateOnPage: ({ sample, knowledge }) =>
     knowledge.single ? mean(sample.map(({ cell }) => cell.node / cell.tree.markupSize)) : 0,
   linkOfLead: withLead(
-    ({ cell: { tree, node, source } }, { cell }) =>
-      source === '@href' && (tree.holds(node, cell.node) || tree.holds(cell.node, node)),
+    ({ cell: { tree, node, source } }, { cell, text }) =>
+      source === '@href' &&
+      (tree.holds(node, cell.node) || (tree.holds(cell.node, node) && 2 * nodeText(tree, node).length > text.length)),
   ),
   repeatsLead: withLead(
     ({ text }, lead) =>

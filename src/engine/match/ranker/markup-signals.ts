@@ -1,5 +1,7 @@
 import { isAttribute } from '../../columns/cells.js';
 import { mean, share } from '../../page/statistics.js';
+import { nodeText } from '../../page/text.js';
+import { NONE } from '../../page/tree.js';
 import type { Cue } from '../../profile/surroundings.js';
 import { ratio } from '../../profile/totals.js';
 import { amountsIn } from '../../values/amounts.js';
@@ -21,6 +23,21 @@ const asBefore =
     cue(wanted)(observation) * mean(observation.known.columns.map((usual) => ratio(usual, wanted, 'sampled')));
 
 
+
+/** Whether a line break or a block cuts through a value. */
+function spansLines({ cell, text }: Entry): boolean {
+  const { tree, node, to } = cell;
+  let [before, broken] = [false, false];
+  for (let at = node; at < to && !isAttribute(cell); at++) {
+    const previous = at > node ? tree.previousSibling(at) : NONE;
+    if (tree.tag[at].block || (previous !== NONE && tree.tag[previous].block)) broken = before;
+    if (tree.isText(at) && text.includes(nodeText(tree, at).slice(0, 20))) {
+      if (broken) return true;
+      before = true;
+    }
+  }
+  return false;
+}
 
 /** Whether an amount is a former price, a saving, an instalment or the like. */
 function isOtherAmount({ cell: { tree, node }, text }: Entry): boolean {
@@ -52,6 +69,7 @@ export const MARKUP_SIGNALS: Signals = {
   partOfCell: ({ sample }) => mean(sample.map(({ cell, text }) => Math.max(0, 1 - text.length / cell.text.length))),
   largeCell: ({ sample }) =>
     mean(sample.map(({ cell }) => (isAttribute(cell) ? 0 : Math.min(1, Math.max(0, cell.to - cell.node - 2) / 12)))),
+  spansLines: ({ sample }) => share(sample, spansLines),
   namedByMarkup: ({ sample, known }) => mean(sample.map(({ markupWords }) => named(known, markupWords))),
   namedByLabel: ({ sample, known }) => mean(sample.map(({ labelWords }) => named(known, labelWords))),
   aliasInMarkup: ({ sample, known }) => mean(sample.map(({ markupWords }) => aliased(known, markupWords))),

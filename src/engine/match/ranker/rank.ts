@@ -2,9 +2,8 @@ import { mean, share, spread, uniqueBy } from '../../page/statistics.js';
 import { fold } from '../../page/text.js';
 import { nearestShape, shapeOf } from '../../page/text-shape.js';
 import { labelNames, markupNames } from '../../profile/surroundings.js';
-import { ratio } from '../../profile/totals.js';
 import type { Candidate } from './candidates.js';
-import { COLUMN_SIGNALS } from './column-signals.js';
+import { COLUMN_SIGNALS, valuesPerRecordGap } from './column-signals.js';
 import { CONTENT_SIGNALS } from './content-signals.js';
 import { aliased, named, type FieldKnowledge } from '../knowledge.js';
 import { LIST_SIGNALS } from './list-signals.js';
@@ -51,14 +50,6 @@ const CUT_DOUBT: Record<Candidate['cut'], number> = {
   fragment: 0.15,
 };
 
-function valuesPerRecordGap({ entries }: Candidate, known: FieldKnowledge): number {
-  if (!known.field.many) return 0;
-  const perRecord = mean(entries.map(({ length }) => length).filter(Boolean));
-  const gaps = known.columns.map((usual) =>
-    Math.abs(Math.log(perRecord / Math.max(1, ratio(usual, 'values', 'filled')))),
-  );
-  return Math.min(2, ...gaps);
-}
 
 function guessFor(candidate: Candidate, known: FieldKnowledge): number {
   const all = candidate.entries.flat();

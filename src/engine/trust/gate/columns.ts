@@ -6,9 +6,8 @@ import { finding, percent, quoted, type Evidence } from '../proposal.js';
 /* What the ranker makes of the values that the rules extract. Its doubt holds a wrapper back; its belief alone trusts none. */
 
 export const MIN_REPRODUCED = 0.9;
-/** On topics left out of the fit, a higher chance held back right wrappers and no further wrong one. */
-const MIN_CHANCE = 0.3;
-const WORTH_A_DOUBT = 0.8;
+/** On topics left out of the fit, wrong wrappers had a close rival. A low chance alone mostly meant unusual values. */
+const MIN_CHANCE = { amongColumns: 0.7, ofAll: 0.15 };
 
 /** What the rules extract for a field, in the form of the column that they were induced from. */
 function valuesRead({ list, judged }: Assignment, name: string, { chosen }: Choice, records: FoundRecord[]): Values {
@@ -45,14 +44,15 @@ export function columnEvidence(assignment: Assignment, records: FoundRecord[], s
   const byField = [...assignment.choices]
     .filter(([name]) => !settled.includes(name))
     .map(([name, choice]) => {
-      const { chance, rival } = beliefIn(valuesRead(assignment, name, choice, records), choice.ranked);
+      const { chance, amongColumns, rival } = beliefIn(valuesRead(assignment, name, choice, records), choice.ranked);
       chanceOfAll *= chance;
       const { all, sample } = choice.chosen.observation;
       const other = rival?.observation.all.find(({ text }) => all.every((own) => own.text !== text));
-      const doubt = other && chance < WORTH_A_DOUBT ? ` It could also be values such as ${quoted(other.text)}.` : '';
-      const believed = `Values such as ${quoted(sample[0].text)} are ${name}, with a chance of ${percent(chance)}.${doubt}`;
-      return finding('column-clear', chance >= MIN_CHANCE, believed, name);
+      const isClear = amongColumns >= MIN_CHANCE.amongColumns;
+      const doubt = other && !isClear ? ` It could also be values such as ${quoted(other.text)}.` : '';
+      const believed = `Values such as ${quoted(sample[0].text)} are ${name}, with a chance of ${percent(amongColumns)}.${doubt}`;
+      return finding('column-clear', isClear, believed, name);
     });
-  const message = `The chance is ${percent(chanceOfAll)} that every field has the right values, and ${percent(MIN_CHANCE)} is needed.`;
-  return byField.length ? [...byField, finding('columns-clear', chanceOfAll >= MIN_CHANCE, message)] : [];
+  const message = `The chance is ${percent(chanceOfAll)} that every field has the right values, and ${percent(MIN_CHANCE.ofAll)} is needed.`;
+  return byField.length ? [...byField, finding('columns-clear', chanceOfAll >= MIN_CHANCE.ofAll, message)] : [];
 }

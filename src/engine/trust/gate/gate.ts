@@ -47,7 +47,7 @@ function coverage({ states, records, pages, totals }: Tally, isWhole: boolean): 
   const orphans = countOf(totals.counts, 'orphans');
   const pricesEach = ratio(totals, 'prices', 'records');
   const strays = pricesEach >= 0.5 && records > pages ? countOf(totals.counts, 'strays') / Math.max(1, pricesEach) : 0;
-  const fewLeft = isWhole || (orphans <= 0.35 * records && strays <= 1.5 * records);
+  const fewLeft = isWhole || (orphans <= 0.2 * records && strays <= 1.5 * records);
   const leftOver = [
     ...(orphans ? [counted(orphans, 'similar element')] : []),
     ...(strays >= 1 ? [`prices that would make ${counted(Math.round(strays), 'record')}`] : []),
