@@ -10,7 +10,9 @@ const MOST_SOURCES = 12;
 const load = (...path) => JSON.parse(readFileSync(join(...path), 'utf8'));
 
 export function readCorpus(root) {
-  const manifests = readdirSync(root, { recursive: true }).filter((path) => basename(path) === 'site.json' && path[0] !== '_');
+  const manifests = readdirSync(root, { recursive: true }).filter(
+    (path) => basename(path) === 'site.json' && path[0] !== '_',
+  );
   return manifests.sort().map((manifest) => {
     const folder = join(root, dirname(manifest));
     const [topic, name] = manifest.split(sep);

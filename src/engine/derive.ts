@@ -12,7 +12,6 @@ import { best } from './page/statistics.js';
 import type { Tree } from './page/tree.js';
 import type { Wrapper } from './profile/wrapper.js';
 import { leastReproduced, MIN_REPRODUCED } from './trust/gate/columns.js';
-import { agreedFields } from './profile/compare.js';
 import { gate } from './trust/gate/gate.js';
 import { newWrapper } from './trust/new-wrapper.js';
 import { noProposal, propose, type Proposal } from './trust/proposal.js';
@@ -85,14 +84,16 @@ function judged(task: Task, grounds: Grounds, { layout, assignment }: Derived, b
     title: knowledge.lead.name,
     ...Object.fromEntries([...knowledge.meanings].map((pair) => pair.toReversed())),
   };
-  const products =
-    assignment || (knowledge.single && byMeaning.some((part) => names[part]))
-      ? grounds.discovery()?.wrapper
-      : undefined;
-  const layouts = [readByMeaning({ ...rules, layouts: [layout] }, names, byMeaning, trees, products?.layouts[0])];
+  const needsDiscovery = assignment || (knowledge.single && byMeaning.some((part) => names[part]));
+  const discovery = needsDiscovery ? grounds.discovery() : undefined;
+  const layouts = [
+    readByMeaning({ ...rules, layouts: [layout] }, names, byMeaning, trees, discovery?.wrapper?.layouts[0]),
+  ];
   const wrapper = newWrapper({ ...rules, layouts }, [], trees, old?.lexicon);
-  const agreed = assignment && products ? agreedFields(wrapper, products, trees) : [];
-  return propose(wrapper, gate({ wrapper, fields, trees, knowledge, old, known, assignment, agreed }));
+  return propose(
+    wrapper,
+    gate({ wrapper, fields, trees, knowledge, old, known, assignment, discovery: assignment && discovery }),
+  );
 }
 
 /** A field that the gate doubts when it is read by its place is tried by its meaning, and the other way round. */

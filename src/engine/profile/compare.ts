@@ -7,9 +7,6 @@ import { readTree } from '../wrapper/extract.js';
 import type { Territory } from '../wrapper/scopes.js';
 import type { Rules } from '../wrapper/wrapper.js';
 
-/** Two sets of rules seldom agree on every odd record. */
-export const NEARLY_ALL = 0.95;
-
 export interface Output {
   found: FoundRecord;
   text: RecordText;
@@ -81,11 +78,3 @@ export function compareOutputs(one: Rules, other: Rules, trees: Tree[]): Differe
 export const differingFields = ({ fields }: Difference): string[] =>
   [...fields].filter(([, pairs]) => pairs.length).map(([name]) => name);
 export const sameRecords = ({ counts, common }: Difference): boolean => counts.every((count) => count === common);
-
-/** The fields that two wrappers read alike in nearly all records, if they find nearly the same records. */
-export function agreedFields(one: Rules, other: Rules, trees: Tree[]): string[] {
-  const { counts, common, fields } = compareOutputs(one, other, trees);
-  return [...fields].flatMap(([name, pairs]) =>
-    common - pairs.length >= NEARLY_ALL * Math.max(...counts) ? [name] : [],
-  );
-}

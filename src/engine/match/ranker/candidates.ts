@@ -68,9 +68,7 @@ function typedVariants(entries: Entry[][], knowledge: FieldKnowledge): Variant[]
       ? datesIn(text, knowledge)
       : typedTexts(type, type === 'price' && cell.source === 'text' ? read(cell.tree, cell.node) : text);
   const found = new Map(
-    entries
-      .flat()
-      .map((entry) => [entry, entry.text.length > MAX_FRAGMENTED_LENGTH ? [] : valuesIn(entry)]),
+    entries.flat().map((entry) => [entry, entry.text.length > MAX_FRAGMENTED_LENGTH ? [] : valuesIn(entry)]),
   );
   // Where prices show their currency, a bare number in the place of a missing one is a count or a rating.
   const filled = [...found.values()].filter((texts) => texts.length);

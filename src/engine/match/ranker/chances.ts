@@ -3,6 +3,7 @@ import { fold } from '../../page/text.js';
 import type { ValueField } from '../../values/fields.js';
 import { parsePrice } from '../../values/price.js';
 import { withoutTracking } from '../../values/url.js';
+import { fullerText } from '../statements.js';
 import type { Ranked } from './rank.js';
 
 /** A column's values in the form in which two columns are compared: each with the record or the page that has it. */
@@ -49,6 +50,10 @@ const inCommon = (one: Values, other: Values): number =>
 export const agreement = (one: Values, other: Values): number =>
   (2 * inCommon(one, other)) / Math.max(1, sizeOf(one) + sizeOf(other));
 
+/** Whether the records show the whole of texts that a column has cut short. */
+const isShownInFull = ({ observation: { sample, territories } }: Ranked): boolean =>
+  sample.some(({ record, text }) => fullerText(territories[record], text));
+
 /** Weighs the ranked columns that have these values against those that have others, and against "none of them". */
 export function beliefIn(values: Values, ranked: Ranked[]): Belief {
   const top = Math.max(0, ...ranked.map(({ score }) => score));
@@ -58,6 +63,7 @@ export function beliefIn(values: Values, ranked: Ranked[]): Belief {
     const theirs = valuesOfColumn(column);
     const isPart = inCommon(values, theirs) >= SAME * sizeOf(theirs);
     const stance = agreement(values, theirs) >= SAME ? 'same' : isPart ? 'part' : 'other';
+    if (stance === 'other' && isShownInFull(column)) continue;
     odds[stance] += Math.exp(column.score - top);
     if (stance === 'other') rival ??= column;
   }

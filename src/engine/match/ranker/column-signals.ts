@@ -21,8 +21,6 @@ function neighbourhood({ sample, all, trees }: Observation): number[] {
   });
 }
 
-
-
 export function valuesPerRecordGap({ entries }: Candidate, known: FieldKnowledge): number {
   if (!known.field.many) return 0;
   const perRecord = mean(entries.map(({ length }) => length).filter(Boolean));

@@ -57,11 +57,11 @@ export const CONTENT_SIGNALS: Signals = {
   knownWords: (observation) => wordShare(observation, (word) => observation.known.vocabulary.has(word)),
   foreignWords: (observation) => {
     const { known, knowledge } = observation;
-    const lists = [knowledge.otherWords, ...knowledge.fields.flatMap((each) => (each.field.type === 'url' ? [] : each.vocabulary))];
-    return wordShare(
-      observation,
-      (word) => !known.vocabulary.has(word) && lists.some((words) => words.has(word)),
-    );
+    const lists = [
+      knowledge.otherWords,
+      ...knowledge.fields.flatMap((each) => (each.field.type === 'url' ? [] : each.vocabulary)),
+    ];
+    return wordShare(observation, (word) => !known.vocabulary.has(word) && lists.some((words) => words.has(word)));
   },
   unlikeProfile: (observation) => {
     const shape = shapeIn(observation);

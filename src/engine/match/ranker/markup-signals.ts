@@ -22,8 +22,6 @@ const asBefore =
   (observation) =>
     cue(wanted)(observation) * mean(observation.known.columns.map((usual) => ratio(usual, wanted, 'sampled')));
 
-
-
 /** Whether a line break or a block cuts through a value. */
 function spansLines({ cell, text }: Entry): boolean {
   const { tree, node, to } = cell;

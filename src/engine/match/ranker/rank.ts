@@ -50,7 +50,6 @@ const CUT_DOUBT: Record<Candidate['cut'], number> = {
   fragment: 0.15,
 };
 
-
 function guessFor(candidate: Candidate, known: FieldKnowledge): number {
   const all = candidate.entries.flat();
   const [{ cell, text }] = all;

@@ -10,14 +10,14 @@ import { valueFields, type Fields } from '../../values/fields.js';
 import type { FoundRecord } from '../../wrapper/apply.js';
 import { lackedFields } from '../../wrapper/wrapper.js';
 import { columnEvidence } from './columns.js';
-import { outputOf } from '../../profile/compare.js';
+import { compareOutputs, outputOf } from '../../profile/compare.js';
 import { choicesKept, keysKept, newRecords, profileKept } from './continuity.js';
 import { valueEdges, wholeLists } from './edges.js';
 import { knownEvidence, type KnownEvidence } from './known-records.js';
 import { oneLink } from './links.js';
 import { tallyTrees } from '../new-wrapper.js';
 import { priceInForce, statedPrice } from './prices.js';
-import { counted, finding, percent, type Evidence } from '../proposal.js';
+import { counted, finding, percent, type Evidence, type Proposal } from '../proposal.js';
 import type { Tally } from '../check/tally.js';
 
 /* The trust gate. Each finding rests on other grounds than the others, and all must support the wrapper. */
@@ -34,13 +34,15 @@ export interface Trial {
   known: KnownRecord[];
   /** The columns that the rules were induced from. */
   assignment?: Assignment;
-  /** The fields that another derivation reads alike. */
-  agreed: string[];
+  /** What the built-in knowledge of products makes of the same pages. */
+  discovery?: Proposal;
 }
 
 /** These findings leave no doubt about which column of a record's own element a field is. */
 const DECISIVE = ['price-in-force', 'price-stated', 'one-link'];
 const MIN_STATED = 0.9;
+/** Two sets of rules seldom agree on every odd record. */
+const MIN_ALIKE = { values: 0.95, records: 0.9 };
 
 /** Do the rules find records on every page, and leave none over? */
 function coverage({ states, records, pages, totals }: Tally, isWhole: boolean): Evidence[] {
@@ -125,6 +127,19 @@ function statedFields({ fields, lead }: Knowledge, records: FoundRecord[]): stri
   return fields.filter(isStated).map(({ name }) => name);
 }
 
+/** The fields that discovery reads alike. Where it is sure of the list, it must have found the same records. */
+function secondReading({ wrapper, trees, discovery }: Trial): { agreed: string[]; findings: Evidence[] } {
+  if (!discovery?.wrapper) return { agreed: [], findings: [] };
+  const { counts, common, fields } = compareOutputs(wrapper, discovery.wrapper, trees);
+  const most = Math.max(...counts);
+  const isSure = discovery.evidence.some(({ code, supports }) => code === 'product-list' && supports);
+  const message = `Of ${counted(counts[0], 'record')}, ${common} are among the ${counts[1]} products that discovery finds.`;
+  return {
+    agreed: [...fields].flatMap(([name, pairs]) => (common - pairs.length >= MIN_ALIKE.values * most ? [name] : [])),
+    findings: isSure ? [finding('same-products', common >= MIN_ALIKE.records * most, message)] : [],
+  };
+}
+
 /** Every finding on a proposed wrapper. */
 export function gate(trial: Trial): Evidence[] {
   const { wrapper, trees, knowledge, old, assignment } = trial;
@@ -136,13 +151,15 @@ export function gate(trial: Trial): Evidence[] {
   const decided = ofPages.flatMap(({ code, supports, field = '' }) =>
     supports && DECISIVE.includes(code) && rules[field].scope === 'inside' ? [field] : [],
   );
-  const settled = [...known.vouched, ...decided, ...statedFields(knowledge, records), ...trial.agreed];
+  const second = secondReading(trial);
+  const settled = [...known.vouched, ...decided, ...statedFields(knowledge, records), ...second.agreed];
   const tally = tallyTrees(wrapper, trees);
   const findings = [
     ...known.findings,
     ...ofPages,
+    ...second.findings,
     ...(assignment ? columnEvidence(assignment, records, settled) : []),
-    ...coverage(tally, known.isMost || trial.agreed.includes(lead)),
+    ...coverage(tally, known.isMost || second.agreed.includes(lead)),
     ...filling(trial, tally),
   ];
   if (!old) return findings;
