@@ -47,7 +47,7 @@ const LIST_REACH = 5;
 const MAX_JUDGED_RECORDS = 40;
 /** Under this score a site is taken to lack the field. */
 const MIN_SCORE = -2.5;
-/** A field that every known site has needs a person's look if it is lacked, and a guess gives that person more to go on. */
+/** To lack a field that every known site has needs a look anyway, and a guess gives the reviewer more to go on. */
 const MIN_SCORE_OF_USUAL = -6;
 const NEAR_SCOPES: Scope[] = ['after', 'before', 'cell-below', 'cell-above'];
 
@@ -149,7 +149,8 @@ function assignFields(
     const taken = [...choices.values()];
     const free = ranked.filter((each) => !taken.some((choice) => clash(each, choice)));
     if (free[0] !== ranked[0]) open.set(known, free);
-    const least = known.presence === 1 ? MIN_SCORE_OF_USUAL : MIN_SCORE;
+    const varies = new Set(free[0]?.observation.all.map(({ text }) => text)).size > 1;
+    const least = known.presence === 1 && varies ? MIN_SCORE_OF_USUAL : MIN_SCORE;
     if (free[0] !== ranked[0] || !free.length || free[0].score < least) continue;
     choices.set(known.name, { chosen: free[0], ranked: free, entries: free[0].observation.candidate.entries });
     score += 0.6 * Math.min(6, Math.max(0, free[0].score - MIN_SCORE));
