@@ -65,13 +65,25 @@ function areParts(anchors: Place[], up: number): boolean {
   return most < MIN_REPEATS && !isNamed && anchors.length > families.flat().length;
 }
 
+/** Whether each known anchor has a table's row to itself, so that a like node in another cell anchors no record. */
+function fillTheirRows(anchors: Place[], known: Place[], up: number): boolean {
+  const isAlone = (place: Place): boolean => {
+    const { tree, node: row } = above(place, up + 1);
+    const inRow = anchors.filter((other) => other.tree === tree && tree.holds(row, other.node));
+    return tree.tag[Math.max(0, row)].name === 'tr' && inRow.length === 1;
+  };
+  return known.length > 1 && known.every(isAlone);
+}
+
 /**
  * Divides nodes of one kind by their positions, at each level where siblings are parts and not repeats. Siblings that
  * hold two of the `known` anchors are repeats.
  */
 export function partsOf(anchors: Place[], known: Place[] = [], up: number = 0): Place[][] {
   if (anchors.length < 2 || anchors.some((anchor) => above(anchor, up).node <= 0)) return [anchors];
-  const areRepeats = new Set(known.map((anchor) => positionAt(anchor, up))).size > 1 || !areParts(anchors, up);
+  const areRepeats =
+    new Set(known.map((anchor) => positionAt(anchor, up))).size > 1 ||
+    !(fillTheirRows(anchors, known, up) || areParts(anchors, up));
   const parts = areRepeats ? [anchors] : [...groupBy(anchors, (anchor) => positionAt(anchor, up)).values()];
   return parts.flatMap((part) => partsOf(part, known, up + 1));
 }
