@@ -111,10 +111,14 @@ export async function startDaemon(initial: Config, logStream?: DestinationStream
       if (kept.length > 0) log.warn({ settings: kept }, 'These settings take effect only at a restart');
       // A job under way may still use a secret that the new file no longer reads.
       const secrets = { ...current.secrets, ...next.secrets };
+      const before = current;
       current = { ...next, listen: initial.listen, token: initial.token, secrets };
+      await reconcile(context).catch((error: unknown) => {
+        current = { ...before, secrets };
+        throw error;
+      });
       log.level = next.logLevel;
       for (const worker of workers) if (worker.name === 'harvest') worker.concurrency = next.concurrency;
-      await reconcile(context);
     }
 
     let stopped: Promise<void> | undefined;
