@@ -27,6 +27,8 @@ export interface ListingsCheck {
   uncounted: Set<string>;
   /** Of a complete run: takes the groups that were `kept`, says why in `run`, and gives the writes that move the listings on. */
   conclude(run: Run, kept: Set<string> | undefined): Write[];
+  /** Of any other run, which says nothing of what is missing. Its newcomers must not wait for a complete one. */
+  countNewcomers(run: Run): Write[];
 }
 
 interface Checked {
@@ -59,18 +61,17 @@ const oneMore = (groups: string[], runs: Record<string, number> = {}): Record<st
 const whatIsWrong = ({ url, signs, now, usual }: Checked): string =>
   `${url} ${signs.map((sign) => WORDINGS[sign](now, usual!)).join(', and ') || 'may have skipped a record between two pages'}.`;
 
+function newcomersWarning({ url, uncounted }: Checked): Warning {
+  const waiting = `New records that may be adverts, and are added if they stay for ${RUNS_TO_OUTLAST_A_SIGN} runs: ${uncounted.length}.`;
+  return { code: 'uncounted-records', message: `${url} shows more than it states, or than its pages hold. ${waiting}` };
+}
+
 function warningOf(listing: Checked, kept: number): Warning | [] {
   const { url, now, signs, uncounted } = listing;
   const message = `${whatIsWrong(listing)}${kept > 0 ? ` Records that it lacks, and that are kept: ${kept}.` : ''}`;
   if (signs.includes('dead-page')) return { code: 'page-unavailable', message };
   if (kept > 0) return { code: 'records-kept', message };
-  if (uncounted.length > 0) {
-    const waiting = `New records that may be adverts, and are added if they stay for ${RUNS_TO_OUTLAST_A_SIGN} runs: ${uncounted.length}.`;
-    return {
-      code: 'uncounted-records',
-      message: `${url} shows more than it states, or than its pages hold. ${waiting}`,
-    };
-  }
+  if (uncounted.length > 0) return newcomersWarning(listing);
   if (!isFarShortOfTotal(now)) return [];
   const hint = 'If it loads the rest by script, or its pager is not recognised, set render or pagination.';
   return { code: 'short-of-total', message: `${url} ${WORDINGS['short-of-total'](now, now)}. ${hint}` };
@@ -151,6 +152,14 @@ export async function checkListings(turn: Turn, pages: Map<string, ListingPage[]
     return hasDeadPage ? writes : [...writes, ...unreached.map((url) => saveListing(site, url, undefined))];
   }
 
+  function countNewcomers(run: Run): Write[] {
+    const crowded = listings.filter(({ uncounted }) => uncounted.length > 0);
+    run.warnings.push(...crowded.slice(0, MAX_WARNINGS).map(newcomersWarning));
+    return crowded.map(({ url, usual, uncounted }) =>
+      saveListing(site, url, { ...usual!, uncounted: oneMore(uncounted, usual!.uncounted) }),
+    );
+  }
+
   const all = (name: 'missing' | 'uncounted'): Set<string> => new Set(listings.flatMap((each) => each[name]));
-  return { unaccounted: all('missing'), uncounted: all('uncounted'), conclude };
+  return { unaccounted: all('missing'), uncounted: all('uncounted'), conclude, countNewcomers };
 }

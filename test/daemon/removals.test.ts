@@ -107,6 +107,14 @@ test.each([true, false])(
   },
 );
 
+test('a newcomer that its listing has no room for is added in time, also while no run is complete', async () => {
+  const site = await addNursery({ statesTotal: false });
+  const withGuest = (html: string) => html.replace('</section>', (end) => site.shop.tile(plant(60)) + end);
+  site.shop.faults.page = (html, number) => (number === 1 ? withGuest(html) : number === 4 ? 403 : html);
+  expect([await site.harvest(5), await site.warnings()]).toEqual([[], ['page-unavailable', 'uncounted-records']]);
+  expect(told(await site.harvest())).toEqual([`added 60 ${plant(60).price}`]);
+});
+
 test('data of format 1, which knows no listings, loses nothing to a fault in its first run', async () => {
   const site = await addNursery();
   await withTurn(site.context, await requireSite(site.context.redis, site.name), 'publishing', (turn) => {

@@ -82,7 +82,7 @@ export async function readRecords(turn: Turn, wrapper: Wrapper, fetching: CrawlC
     // A held run is older than this one, and so can never be published after this one's first entry.
     if (state.held.length > 0) await turn.commit(await dropHeld(turn, state.held, 'superseded'));
     const { unsure } = crawled;
-    const { conclude, ...listed } = await checkListings(turn, gathered.listings);
+    const { conclude, countNewcomers, ...listed } = await checkListings(turn, gathered.listings);
     const wasComplete = run.complete;
     // A site that has only just begun to fail is not asked for more.
     const looksAgain = run.complete || state.lastRun?.complete === false;
@@ -97,7 +97,7 @@ export async function readRecords(turn: Turn, wrapper: Wrapper, fetching: CrawlC
         : undefined,
     });
     state.keyless = gathered.keyless || undefined;
-    return wasComplete ? conclude(run, kept) : [];
+    return wasComplete ? conclude(run, kept) : countNewcomers(run);
   }
 
   return {
