@@ -150,7 +150,9 @@ export async function openIntake(turn: Turn, wrapper: Wrapper, keep: 'all' | 'su
     moved.note(data);
     // What is left of a key that was read in part would name another record.
     const group = stale.some((name) => keyNames.includes(name)) ? undefined : keyOf(data);
-    const isKnownByLink = doubts.some((doubt) => keyNames.includes(topFieldOf(doubt))) && shown.addNameless(data);
+    const isKeyInDoubt = doubts.some((doubt) => keyNames.includes(topFieldOf(doubt)));
+    // Where each record has a page of its own, `shown` is not asked, and only the count of keyless records spares it.
+    const isKnownByLink = isKeyInDoubt && !site.partOf && shown.addNameless(data);
     if (group === undefined && !isKnownByLink) count.keyless++;
     const content = contentDigest(data, site.ignored);
     return {
