@@ -1,9 +1,9 @@
 import { schedule } from 'node-cron';
 import { isOfSite, subject, type ConditionKind, type NewAlert } from '../src/alerts/alert.js';
 import { isFormatClaimed } from '../src/store/format.js';
-import { claimInspection, readActivity } from '../src/store/lease.js';
+import { readActivity } from '../src/store/lease.js';
 import { explainRedisError } from '../src/store/redis-error.js';
-import { topicRegister } from '../src/store/registry.js';
+import { claimInspection, topicRegister } from '../src/store/registry.js';
 import { readStatus } from '../src/store/site-status.js';
 import { trimStreams, type LaggingGroup } from '../src/store/trim-streams.js';
 import type { Context } from './context.js';

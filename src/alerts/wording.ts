@@ -95,7 +95,7 @@ function digestLines(changes: WatchMatch[], total: number): string[] {
 }
 
 /** A match in one line. */
-export function matchText({ record, op, field, before, after, percent, undercut }: WatchMatch): string {
+function matchText({ record, op, field, before, after, percent, undercut }: WatchMatch): string {
   if (undercut) {
     const { by, of } = undercut;
     return `${record}: ${by.site} at ${valueText(by.price)} undercuts ${of.site} at ${valueText(of.price)}`;

@@ -1,11 +1,12 @@
 import { newestEntry } from './alert-channels.js';
 import { ALERT_STREAM, alertKey } from './alerts.js';
 import { toItem, writeBackupFile, type Line } from './backup-file.js';
-import { primaries, type RedisClient } from './connect.js';
+import type { RedisClient } from './connect.js';
 import { DASHBOARD_PREFIX, FORMAT_KEY, INSPECTION_KEY, QUEUE_PREFIX, recordsStream, runsStream } from './keys.js';
 import { LOGIN_PREFIX } from './crawl-memory.js';
 import { fieldsOf } from './encoding.js';
 import { isEntryAfter } from './entries.js';
+import { scanKeys } from './site-keys.js';
 
 /** Keys that are read in one step, with the newest entry that the streams of their topic had at that moment. */
 interface Unit {
@@ -51,13 +52,9 @@ return { tips, values }`;
 type Entry = [id: Buffer, fields: Buffer[]];
 type UnitReply = [tips: Buffer[], values: [holds: Buffer, ttlMs: number, contents: Buffer[] | Entry[]][]];
 
-/** Every key of Rewrap's, in batches, from each server in turn. */
+/** Every key of Rewrap's, in batches. */
 export async function* scanOwnKeys(redis: RedisClient): AsyncGenerator<string[]> {
-  for (const server of primaries(redis)) {
-    for await (const keys of server.scanStream({ match: '*rewrap:*', count: 1000 }) as AsyncIterable<string[]>) {
-      yield keys.filter((key) => /^\{?rewrap:/.test(key));
-    }
-  }
+  for await (const keys of scanKeys(redis, '*rewrap:*')) yield keys.filter((key) => /^\{?rewrap:/.test(key));
 }
 
 /**

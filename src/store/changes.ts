@@ -16,12 +16,7 @@ type Step = Omit<Change, 'site' | 'key' | 'before'>;
 const parseSteps = (json: string | null): Step[] => (json ? (JSON.parse(json) as Step[]) : []);
 
 /** The writes that add changes to their records' histories, each of which keeps its last `max`. */
-export async function extendHistories(
-  redis: RedisClient,
-  set: RecordSet,
-  changes: Change[],
-  max: number,
-): Promise<Write[]> {
+async function extendHistories(redis: RedisClient, set: RecordSet, changes: Change[], max: number): Promise<Write[]> {
   const [historyKey, removedKey] = [setKey(set, 'history'), setKey(set, 'removed')];
   const keys = [...new Set(changes.map(({ key }) => key))];
   const stored = await redis.hmget(historyKey, ...keys);

@@ -44,7 +44,10 @@ export function redisLogins(redis: RedisClient): LoginMemory {
   };
 }
 
-/** Needs no fence: an entry is used only for the very bytes and wrapper that it was made from. */
+/**
+ * Has no fence. It holds what pages answered, which is as true when the run that saw it is dropped, and a reading is
+ * reused only for the very bytes and wrapper that it was made from.
+ */
 export function pageMemory(redis: RedisClient, site: SiteId): PageMemory {
   const key = siteKey(site, 'list-pages');
   return {

@@ -15,7 +15,7 @@ export function entryOfChange(change: Change): string[] {
   return entry;
 }
 
-export function changeOfEntry(entry: string[]): Change {
+function changeOfEntry(entry: string[]): Change {
   const change: Record<string, unknown> = {};
   for (const [name, value] of pairsOf(entry)) {
     change[name] = ['data', 'before', 'stale', 'wrapper'].includes(name) ? JSON.parse(value) : value;

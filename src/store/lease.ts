@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Activity } from '../lifecycle/state.js';
 import type { RedisClient } from './connect.js';
-import { INSPECTION_KEY, siteKey, stagingKeys, type SiteId } from './keys.js';
+import { siteKey, stagingKeys, type SiteId } from './keys.js';
 
 /** One Redis command on one key of the site's slot. */
 export type Write = [command: string, key: string, ...args: (string | number | Buffer)[]];
@@ -155,12 +155,4 @@ export async function forgetDeadHarvests(redis: RedisClient, site: SiteId): Prom
 
 export async function readActivity(redis: RedisClient, site: SiteId): Promise<Activity | undefined> {
   return ((await redis.hget(siteKey(site, 'lease'), 'activity')) as Activity | null) ?? undefined;
-}
-
-const MINUTE_MS = 60_000;
-
-/** True for the first daemon that asks in each minute. */
-export async function claimInspection(redis: RedisClient, now: number): Promise<boolean> {
-  const key = `${INSPECTION_KEY}:${Math.floor(now / MINUTE_MS)}`;
-  return (await redis.set(key, 1, 'PX', 2 * MINUTE_MS, 'NX')) !== null;
 }

@@ -4,7 +4,7 @@ export class RedisError extends Error {
 }
 
 /** All that a Redis user needs. The manual has the same rules. */
-export const ACL_RULES = '~rewrap:* ~{rewrap:* &rewrap:* +@all -@dangerous +info +client|list +client|setname';
+const ACL_RULES = '~rewrap:* ~{rewrap:* &rewrap:* +@all -@dangerous +info +client|list +client|setname';
 
 const ADVICE: [RegExp, string][] = [
   [

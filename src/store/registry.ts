@@ -1,7 +1,7 @@
 import type { ApiSite, Site } from '../config/site-schema.js';
 import type { Topic } from '../config/topic-schema.js';
 import type { RedisClient } from './connect.js';
-import { LOADS_KEY, SITES_KEY, TOPICS_KEY } from './keys.js';
+import { INSPECTION_KEY, LOADS_KEY, SITES_KEY, TOPICS_KEY } from './keys.js';
 import { pairsOf } from './encoding.js';
 
 interface Entry<Settings> {
@@ -57,3 +57,11 @@ export const topicRegister = register<TopicEntry>(TOPICS_KEY);
 /** Numbers each loading of a configuration file, by any daemon, so that the others can tell when to look again. */
 export const countLoad = (redis: RedisClient): Promise<number> => redis.incr(LOADS_KEY);
 export const readLoads = (redis: RedisClient): Promise<string | null> => redis.get(LOADS_KEY);
+
+const MINUTE_MS = 60_000;
+
+/** One daemon a minute goes through all sites. True for the first that asks. */
+export async function claimInspection(redis: RedisClient, now: number): Promise<boolean> {
+  const key = `${INSPECTION_KEY}:${Math.floor(now / MINUTE_MS)}`;
+  return (await redis.set(key, 1, 'PX', 2 * MINUTE_MS, 'NX')) !== null;
+}

@@ -14,7 +14,7 @@ export async function* scanKeys(redis: RedisClient, match: string): AsyncGenerat
 }
 
 /** The keys of a site and of its detail wrapper. Names hold no character that a pattern gives a meaning to. */
-export const scanSiteKeys = (redis: RedisClient, site: SiteId): AsyncGenerator<string[]> =>
+const scanSiteKeys = (redis: RedisClient, site: SiteId): AsyncGenerator<string[]> =>
   scanKeys(redis, siteKey({ ...site, name: `${site.name}[.:]` }, '').slice(0, -1) + '*');
 
 /** Deletes all that is stored under a site's name and its detail wrapper's. Its stream entries stay. */
@@ -23,7 +23,7 @@ export async function purgeSiteKeys(redis: RedisClient, site: SiteId): Promise<v
 }
 
 export interface SiteCopy {
-  /** Every key that it names gets a prefix, so nothing that is done with it reaches the real site or its streams. */
+  /** Every key that it names gets a prefix, so no write reaches the real site or its streams. A SCAN's pattern gets none. */
   redis: RedisClient;
   drop(): Promise<void>;
 }
@@ -40,7 +40,7 @@ for at = 1, #KEYS, 2 do
   redis.call('PEXPIRE', KEYS[at + 1], ARGV[1])
 end`;
 
-/** A private copy of all that is stored of one site. The prefix has no braces, so each key stays in its cluster slot. */
+/** A private copy of all that is stored of one site. The prefix has no braces, so a key with a tag keeps its slot. */
 export async function copySite(redis: RedisClient, site: SiteId): Promise<SiteCopy> {
   const keyPrefix = `${COPIES}${Date.now()}:${randomUUID()}:`;
   const own = new Set<string>();
