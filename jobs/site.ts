@@ -134,14 +134,17 @@ export async function liveSites(redis: RedisClient, topic?: string): Promise<Sit
   });
 }
 
-/** What holds a site's records: the site itself, or its shops. Those of a removed site are found too. */
-export async function partsOf(redis: RedisClient, site: Site): Promise<Site[]> {
-  if (!site.config.urls) return [site];
+/** The shops that a site has, or had when it was removed. They outlast its `urls` until their records are removed. */
+export async function findShops(redis: RedisClient, site: Site): Promise<Site[]> {
   const [entries, topic] = await Promise.all([siteRegister.readAll(redis), topicRegister.read(redis, site.topic)]);
   return [...entries]
     .filter(([, { partOf, removed }]) => partOf === site.name && (site.removed || !removed))
     .map(([name, entry]) => siteOf(name, entry, topic!));
 }
+
+/** What holds a site's records: the site itself, or its shops. */
+export const partsOf = async (redis: RedisClient, site: Site): Promise<Site[]> =>
+  site.config.urls ? findShops(redis, site) : [site];
 
 export const sitesNamed = async (redis: RedisClient, name: string): Promise<Site[]> =>
   partsOf(redis, await requireSite(redis, name));

@@ -1,12 +1,13 @@
 import { pino } from 'pino';
 import type { Config } from '../../src/config/schema.js';
-import { alertStore } from '../../src/store/alerts.js';
+import type { AlertStore } from '../../src/store/alerts.js';
 import { searchHistories } from '../../src/store/changes.js';
 import type { JobKind, Queues } from '../../src/store/queues.js';
+import { readRuns } from '../../src/store/runs.js';
 import { copySite } from '../../src/store/site-keys.js';
 import { readStatus } from '../../src/store/site-status.js';
 import { openSharedNetwork, type Context, type JobContext } from '../context.js';
-import { requireSite, type Site } from '../site.js';
+import { findShops, requireSite, type Site } from '../site.js';
 import { work } from '../workers.js';
 import type { Decision, Operations } from './operations.js';
 import type { Rehearsal } from './views.js';
@@ -18,6 +19,15 @@ const TRIAL_PAGES = 5;
 /** Learning a site and its detail pages takes five. A site that cannot be learned would go on asking. */
 const MAX_JOBS = 8;
 
+/** Under the copy's prefix, the alert stream and the keys that its scripts write would be in different cluster slots. */
+const NO_ALERTS: AlertStore = {
+  raise: async () => false,
+  resolve: async () => [],
+  announce: async () => false,
+  firing: async () => [],
+  history: async () => ({ items: [] }),
+};
+
 async function harvestedSite({ redis }: Context, name: string): Promise<Site> {
   const site = await requireSite(redis, name);
   return site.list ?? site;
@@ -28,9 +38,11 @@ function carryOut(operations: Operations, name: string, decision: Decision): Pro
   if ('release' in decision) return operations.release(name, decision.release);
   if ('rollback' in decision) return operations.rollback(name, decision.rollback);
   if ('fix' in decision) return operations.fix(name, decision.fix, { preview: false });
-  if ('change' in decision) return operations.changeSite(name, decision.change);
-  const { detail } = decision.add;
-  return operations.createSite({ ...decision.add, name, detail: detail && { ...detail, maxPages: TRIAL_PAGES } });
+  // Settings that call for no new rules show their effect only at the next scheduled run.
+  if ('change' in decision) return operations.changeSite(name, decision.change).then(() => operations.run(name));
+  const { detail, urls } = decision.add;
+  const few = { urls: urls?.slice(0, TRIAL_PAGES), detail: detail && { ...detail, maxPages: TRIAL_PAGES } };
+  return operations.createSite({ ...decision.add, name, ...few });
 }
 
 function configOfCopy(config: Config, decision: Decision): Config {
@@ -69,24 +81,31 @@ export async function rehearse(
     ...{ ...context, redis, network, stop },
     config: () => config,
     log: pino({ enabled: false }),
-    alerts: alertStore(redis, { maxEntries: config.retention.alerts, redact: context.redact }),
+    alerts: NO_ALERTS,
     queues: queuesOfCopy(context.queues, id.name, jobs),
   };
   try {
-    const { state } = await readStatus(redis, id);
-    const isNew = (run: string): boolean => Number(run) > state.runs || state.held.some((held) => held.id === run);
+    const [began, { state }] = [new Date().toISOString(), await readStatus(redis, id)];
+    const isNew = (run: string, at: string): boolean => at >= began || state.held.some((held) => held.id === run);
     const operations = operationsOf(copy);
     await carryOut(operations, name, decision);
-    for (let done = 0; done < MAX_JOBS && jobs.length > 0; done++) {
-      const [kind, site] = jobs.shift()!;
-      await work(copy, kind, { site });
+    const site = await requireSite(redis, id.name);
+    const parts = [site, ...(await findShops(redis, site))];
+    for (let done = 0; done < MAX_JOBS * parts.length && jobs.length > 0; done++) {
+      const [kind, part] = jobs.shift()!;
+      await work(copy, kind, { site: part });
       stop.throwIfAborted();
     }
     const { records, lacks, problem } = await operations.site(id.name);
-    const site = await requireSite(redis, id.name);
+    const [changes, runs] = await Promise.all([
+      Promise.all(
+        parts.map((part) => searchHistories(redis, part, (all) => all.filter(({ run, at }) => isNew(run, at)))),
+      ),
+      Promise.all(parts.map((part) => readRuns(redis, part))),
+    ]);
     return {
-      changes: await searchHistories(redis, site, (history) => history.filter(({ run }) => isNew(run))),
-      runs: (await operations.runs(site.name)).filter((run) => isNew(run.id)),
+      changes: changes.flat(),
+      runs: runs.flat().filter(({ id, at }) => isNew(id, at)),
       records,
       lacks,
       problem,
