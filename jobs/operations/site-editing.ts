@@ -16,11 +16,11 @@ import { announceUpdate } from '../../src/store/dashboard.js';
 import type { Context } from '../context.js';
 import { removeAllRecords } from '../publish/removals.js';
 import { attendTo, reconcileShops, scheduleSite, unscheduleSite } from '../reconcile.js';
-import { findSite, partsOf, requireSite, siteNotFound, type Site } from '../site.js';
+import { findShops, findSite, requireSite, siteNotFound, type Site } from '../site.js';
 import { keepingFound } from '../wrappers/found-settings.js';
 import { installVersion } from '../wrappers/install-version.js';
 import { withTurn } from '../turn.js';
-import { changeTopic, checkedTopic, requireTopic } from './topics.js';
+import { changeTopic, checkedTopic, requireTopic, withFields } from './topics.js';
 import { checkName, parsed, refuseProblems } from './validation.js';
 
 function entryOf(context: Context, input: unknown, topic: Topic): SiteEntry {
@@ -71,9 +71,11 @@ async function createSite(
     throw new InputError('topic-exists', `There is a topic "${input.topic}" already.`, 'topic');
   }
   if (input.topic === BUILT_IN_TOPIC && (!storedTopic || storedTopic.removed)) newTopic ??= PRODUCTS;
-  if (newFields && !newTopic) await changeTopic(context, input.topic, { fields: newFields });
-  const topic = newTopic ? checkedTopic(input.topic, newTopic) : (await requireTopic(context, input.topic)).settings;
+  const topic = newTopic
+    ? checkedTopic(input.topic, newTopic)
+    : withFields((await requireTopic(context, input.topic)).settings, newFields);
   const entry = entryOf(context, input, topic);
+  if (newFields && !newTopic) await changeTopic(context, input.topic, { fields: newFields });
   const earlier = former === 'purge' ? undefined : await siteRegister.read(redis, name);
   await freeName(context, name, entry, former);
   if (!(await siteRegister.create(redis, name, keepingFound(entry, earlier)))) {
@@ -101,7 +103,7 @@ async function purgeSite(context: Context, name: string): Promise<{ records: num
     );
   }
   let records = 0;
-  const parts = new Set([...(await partsOf(context.redis, site)), site]);
+  const parts = [...(await findShops(context.redis, site)), site];
   for (const part of parts) records += await withTurn(context, part, 'publishing', removeAllRecords);
   await purgeSiteKeys(context.redis, site);
   for (const part of parts) {
@@ -123,16 +125,22 @@ export function siteEditing(
     async changeSite(name, { newFields, ...changes }) {
       const earlier = await editableEntry(context, name);
       const { given, settings: before } = earlier;
-      if (newFields) await changeTopic(context, before.topic, { fields: newFields });
-      const { settings: topic } = await requireTopic(context, before.topic);
+      const topic = withFields((await requireTopic(context, before.topic)).settings, newFields);
       const stated = Object.fromEntries(Object.entries(changes).filter(([, value]) => value !== undefined));
       const merged = Object.entries({ ...given, ...stated, topic: before.topic }).filter(([, value]) => value !== null);
-      await siteRegister.save(redis, name, keepingFound(entryOf(context, Object.fromEntries(merged), topic), earlier));
+      const entry = entryOf(context, Object.fromEntries(merged), topic);
+      if (newFields) await changeTopic(context, before.topic, { fields: newFields });
+      await siteRegister.save(redis, name, keepingFound(entry, earlier));
       const site = await requireSite(redis, name);
       if (site.config.schedule !== before.schedule || site.config.timezone !== before.timezone) {
         await scheduleSite(context, site);
       }
       await attendTo(context, site, true);
+      // The records pass between the site and its shops, and only a harvest of each removes or adds them.
+      if (Boolean(site.config.urls) !== Boolean(before.urls)) {
+        await reconcileShops(context);
+        await context.queues.add('harvest', name);
+      }
       await announceUpdate(redis, name);
     },
 

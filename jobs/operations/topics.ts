@@ -46,10 +46,14 @@ async function saveTopic(context: Context, name: string, input: TopicInput): Pro
 }
 
 /** A field that the topic has already stays as it is. */
+export const withFields = (topic: Topic, fields: Topic['fields'] = {}): Topic => ({
+  ...topic,
+  fields: { ...topic.fields, ...fields, ...topic.fields },
+});
+
 export async function changeTopic(context: Context, name: string, { fields, watch }: Partial<Topic>): Promise<void> {
   const { settings } = await requireTopic(context, name);
-  const widened = { ...settings.fields, ...fields, ...settings.fields };
-  await saveTopic(context, name, { ...settings, fields: widened, watch: watch ?? settings.watch });
+  await saveTopic(context, name, { ...withFields(settings, fields), watch: watch ?? settings.watch });
 }
 
 export function topicOperations(

@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { until } from '../support/daemon.js';
+import { readStream, replay, until } from '../support/daemon.js';
 import { LIST_FIELDS, startShop, type Shop } from '../support/shop.js';
 import { byTitle, startServed, TOPICS, type Served } from './served.js';
 
@@ -128,6 +128,33 @@ test('a site is added, changed and removed, and the environment is not read for 
   await served.siteWhen('added', ({ records }) => records === 24);
   const asked = shop.requests.flatMap(({ url }) => url.searchParams.get('from') ?? []);
   expect(new Set(asked)).toEqual(new Set(['${KEY}']));
+
+  const preview = (body: object) =>
+    until('the preview', async () => {
+      const answer = await served.call('POST', '/sites/added/preview', body);
+      return answer.status !== 202 && answer.body;
+    });
+  const firstPageOnly = await preview({ change: { pagination: 'none' } });
+  expect(firstPageOnly.runs).toMatchObject([{ pages: 1 }]);
+  const toPages = { urls: [shop.records()[0].url], unset: ['start'] };
+  const ofPages = await preview({ change: toPages });
+  expect(ofPages).toMatchObject({ added: 1, removed: 24, records: 1 });
+  expect((await served.get('/sites/added')).records).toBe(24);
+
+  const newFields = { colour: 'text' };
+  const refused = await served.call('PATCH', '/sites/added', { newFields, key: ['weight'] });
+  expect([refused.status, refused.body.error.field]).toEqual([400, expect.stringMatching(/^key/)]);
+  expect(Object.keys((await served.get('/sites/added')).fields)).toEqual(Object.keys(LIST_FIELDS));
+
+  const published = (count: number) =>
+    until(`${count} records in the stream`, async () => {
+      return replay(await readStream(served.redis.client, 'rewrap:{goods}:records')).size === count;
+    });
+  await served.call('PATCH', '/sites/added', toPages);
+  await published(1);
+  await served.call('PATCH', '/sites/added', { start, unset: ['urls'] });
+  await served.siteWhen('added', ({ records }) => records === 24);
+  await published(24);
 
   expect((await served.call('PATCH', '/sites/added', { repair: 'off' })).body.repair).toBe('off');
   expect((await served.call('DELETE', '/sites/added')).status).toBe(204);
