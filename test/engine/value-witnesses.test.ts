@@ -1,5 +1,5 @@
 import { readFileSync } from 'node:fs';
-import { check, extract, learn, observe, repair } from '../../src/index.js';
+import { check, discover, extract, learn, observe, repair } from '../../src/index.js';
 import { answerDoubt } from '../../src/engine/profile/wrapper.js';
 import { readWrapper } from '../../src/engine/profile/read-wrapper.js';
 import { withoutShapes } from '../../src/engine/profile/profile.js';
@@ -100,6 +100,30 @@ describe.each(Object.keys(SHOPS))('in a shop in %s', (name) => {
     ['a badge beside an unchanged price', ({ price }) => `${tag(price)} <i>${words.badge}</i>`, same],
   ])('%s is published', (_, box, change) => {
     expect(pricesOf(wrapper, withOddCards(shop, box))).toEqual(truth(change));
+  });
+
+  test.each([
+    ['an instalment alone', () => `${tag(10)} <small>per month</small>`],
+    ['a period between two amounts', ({ price }) => `${tag(10)} <small>monthly</small> ${tag(price, 'q2')}`],
+  ])('a price that is read by its meaning does not vanish in silence behind %s', (_, box) => {
+    const found = discover([listOf(shop, items)]).wrapper;
+    const page = withOddCards(shop, box);
+    expect(statusOf(found, page)).toBe('healthy');
+    extract(found, page).forEach(({ data, problems }, index) => {
+      if (data.price) expect(data.price.amount).toBe(items[index].price);
+      else expect(problems).toMatchObject([{ code: 'doubtful-value', field: 'price' }]);
+    });
+  });
+
+  test('a verdict quotes for each field only its own values in doubt', () => {
+    const found = discover([listOf(shop, items)]).wrapper;
+    const box = ({ id, price }) =>
+      id === 4 ? `${tag(10)} <small>per month</small>` : `${tag(price, 'q1')} ${tag(price - 30)}`;
+    const page = withOddCards(shop, box);
+    const doubts = doubtsOf(found, page);
+    expect(doubts.map(({ field }) => field)).toContain('price');
+    for (const { field, samples = [] } of check(found, [page]).reasons)
+      expect(doubts).toEqual(expect.arrayContaining(samples.map((text) => expect.objectContaining({ field, text }))));
   });
 
   test('a new range is published', () => {

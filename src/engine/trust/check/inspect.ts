@@ -37,7 +37,7 @@ export interface PageSummary {
   total?: number;
   /** The names of adverts and showcased products that stand among the records, and were left out. */
   asides?: string[];
-  /** A few of the records that have a value in doubt. */
+  /** The values in doubt of a few records. */
   doubted?: RecordText[];
   /** No verdict depends on these. */
   skipped?: Skipped[];
@@ -99,6 +99,11 @@ function surveyPage({ profile }: Wrapper, tree: Tree, hearing: Hearing, summary:
   summary.skipped = skippedAmong(tree, all);
 }
 
+const doubtedValues = ({ problems }: Extracted): RecordText =>
+  Object.fromEntries(
+    problems.filter((problem) => isDoubt(problem) && problem.text).map(({ field, text }) => [field, text]),
+  );
+
 /** Without `learns`, the summary holds only what a verdict needs, and can teach a wrapper nothing. */
 export function inspectTree(wrapper: Wrapper, tree: Tree, learns: boolean = false): Inspection {
   const { url } = tree.page;
@@ -115,7 +120,7 @@ export function inspectTree(wrapper: Wrapper, tree: Tree, learns: boolean = fals
   const harvest = harvestOf(tree, hearing, learns);
   const summary: PageSummary = { url, state: 'records', suspect: suspicions.length > 0, totals, harvest };
   const doubted = records.filter(({ problems }) => problems.some(isDoubt));
-  if (doubted.length) summary.doubted = spread(doubted, FEW_RECORDS).map(({ text }) => text);
+  if (doubted.length) summary.doubted = spread(doubted, FEW_RECORDS).map(doubtedValues);
   if (asides.length) summary.asides = asides.map(({ values }) => values[layout.records.lead]?.[0].text ?? '');
   if (learns) surveyPage(wrapper, tree, hearing, summary);
   return { records: withoutDoubted(records), summary };

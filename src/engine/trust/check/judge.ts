@@ -13,6 +13,8 @@ const SAMPLES = 3;
 
 function sampled(reasons: Reason[], { harvest, doubted = [], totals }: Tally): Reason[] {
   return reasons.map((reason) => {
+    // It quotes the value that it is about.
+    if (reason.code === 'values-differ') return reason;
     const isDoubted = countOf(columnOf(totals, reason.field ?? '').counts, 'doubted') > 0;
     const values = (isDoubted ? doubted : harvest.records).flatMap((record) =>
       textsOf(record, reason.field ?? '').slice(0, 1),

@@ -45,7 +45,7 @@ export interface Understanding {
 const NAMES_A_PRICE = [words.PRICE, words.REDUCED, words.CURRENT, words.REGULAR, words.FROM, BADGE_TEXT];
 const OTHER_MATTERS = [SOLD_OUT, IN_STOCK, BUY, words.SHIPPING, words.SAVE];
 
-const covers = ({ range }: Amount, node: number): boolean => node >= range.from && node < range.to;
+export const covers = ({ range }: Amount, node: number): boolean => node >= range.from && node < range.to;
 const isLabel = (text: string): boolean => !/\p{L}/u.test(text) || NAMES_A_PRICE.some((meaning) => meaning.is(text));
 const isHarmless = (text: string): boolean =>
   isLabel(text) || text.includes('%') || OTHER_MATTERS.some((meaning) => meaning.in(text));

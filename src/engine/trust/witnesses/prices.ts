@@ -13,7 +13,7 @@ import type { FoundRecord, Hit } from '../../wrapper/apply.js';
 import type { Candidate } from '../../wrapper/doubt.js';
 import { formatOf, type Extracted, type PageReading } from '../../wrapper/extract.js';
 import { offersOf } from '../../wrapper/product-record.js';
-import { hasRival, understand, type Understanding } from './price-meaning.js';
+import { covers, hasRival, understand, type Understanding } from './price-meaning.js';
 import type { Testimony, Witnesses } from './testimony.js';
 
 /* What speaks for a price in a new shape: the meaning of the amounts and words around it, and structured data. */
@@ -111,6 +111,13 @@ export function priceWitnesses(wrapper: Wrapper, { layout, found }: PageReading,
     return hasNewClass(trait, column.shapes ?? {}) || (read.marked && hadCurrency !== Boolean(read.price.currency));
   }
 
+  /** A record has no price, but an amount that the site has not shown beside one: whatever it is called, it took the place. */
+  function supplants({ name: shape, node }: Trait, { amounts }: Prices): boolean {
+    const besidePrice = shape.replace(' shows only ', ' shows ');
+    if (Object.keys(column.shapes ?? {}).some((known) => known.startsWith(besidePrice))) return false;
+    return amounts.some((each) => covers(each, node) && each.role !== 'former' && !each.hidden && !each.inProse);
+  }
+
   function hear(record: FoundRecord, extracted: Extracted, fresh: Trait[]): Testimony {
     const { tree } = record.territory;
     const [hit, value, prices] = [record.values[name]?.[0], amountOf(extracted, name), pricesOf(record)];
@@ -119,7 +126,8 @@ export function priceWitnesses(wrapper: Wrapper, { layout, found }: PageReading,
     const { read, unexplained } = meaning;
     const borrowed = fresh.filter(({ kind, node }) => kind === 'place' && isInTeaser(tree, node, leadOf(record)));
     const restyled = unexplained.length ? [] : fresh.filter((trait) => isRestyled(trait, meaning));
-    const open = [...unexplained, ...borrowed, ...restyled];
+    const supplanting = !hit && part === 'price' ? fresh.filter((trait) => supplants(trait, prices)) : [];
+    const open = [...new Set([...unexplained, ...borrowed, ...restyled, ...supplanting])];
 
     const visible = prices.amounts.filter((each) => !each.hidden || each === read);
     const shown = candidatesOf(tree, visible.slice(0, MAX_CANDIDATES));
