@@ -1,12 +1,12 @@
 import { existsSync } from 'node:fs';
 import type { Context } from '../jobs/context.js';
-import { nameFor, requireAddress, type Look } from '../jobs/operations/look-at.js';
+import { nameFor, requireAddress, watcherOf, type Look } from '../jobs/operations/look-at.js';
 import type { Operations } from '../jobs/operations/operations.js';
 import { checkName } from '../jobs/operations/validation.js';
 import { extract } from '../src/engine/extract.js';
 import { InputError } from '../src/engine/page/input-error.js';
 import { objectionsIn } from '../src/engine/trust/proposal.js';
-import { siteRegister, type SiteEntry } from '../src/store/registry.js';
+import { siteRegister } from '../src/store/registry.js';
 import { withListed } from './addresses.js';
 import { withOperations, type ConfigOption } from './daemon-access.js';
 import { writeFirstConfig } from './init.js';
@@ -24,15 +24,6 @@ const SHOWN_PRODUCTS = 5;
 const SHOPS_AT_A_TIME = 4;
 /** Product pages of any shop gather in one site, unless they are given a name. */
 const PRODUCT_PAGES = 'pages';
-
-function watcherOf(entries: Map<string, SiteEntry>, urls: string[], topic: string): string | undefined {
-  const watches = ({ settings, removed, partOf }: SiteEntry): boolean =>
-    !removed &&
-    !partOf &&
-    settings.topic === topic &&
-    urls.every((url) => (settings.urls ?? settings.start).includes(url));
-  return [...entries].find(([, entry]) => watches(entry))?.[0];
-}
 
 /** Stores what was found at an address, and says what became of it. */
 async function watch(

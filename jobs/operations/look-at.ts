@@ -7,7 +7,7 @@ import { findOnward, firstPage } from '../../src/crawl/frontier.js';
 import { parseOnce } from '../../src/crawl/links.js';
 import { isHomePage } from '../../src/crawl/menu.js';
 import { InputError } from '../../src/engine/page/input-error.js';
-import { siteRegister, topicRegister } from '../../src/store/registry.js';
+import { siteRegister, topicRegister, type SiteEntry } from '../../src/store/registry.js';
 import { openSharedNetwork, type Context } from '../context.js';
 import { liveSites, siteOf } from '../site.js';
 import { firstPages, proposeFirst } from '../wrappers/first-version.js';
@@ -29,6 +29,8 @@ export interface Look extends Pick<Sight, 'pages' | 'proposal' | 'remarks'> {
   name: string;
   /** There are more products than `pages` show. */
   hasMore: boolean;
+  /** A site of the topic that has these pages already. */
+  watchedBy?: string;
 }
 
 const MAX_NAME_STEM = 60;
@@ -52,6 +54,15 @@ export function nameFor(url: string, taken: Set<string>): string {
   }
 }
 
+export function watcherOf(entries: Map<string, SiteEntry>, urls: string[], topic: string): string | undefined {
+  const watches = ({ settings, removed, partOf }: SiteEntry): boolean =>
+    !removed &&
+    !partOf &&
+    settings.topic === topic &&
+    urls.every((url) => (settings.urls ?? settings.start).includes(url));
+  return [...entries].find(([, entry]) => watches(entry))?.[0];
+}
+
 export async function lookAt(context: Context, input: LookInput, stop = new AbortController().signal): Promise<Look> {
   const { redis, engine } = context;
   const { url: typed, ...given } = input;
@@ -65,10 +76,8 @@ export async function lookAt(context: Context, input: LookInput, stop = new Abor
     stored && !stored.removed
       ? stored
       : { source: 'api' as const, settings: context.config().topics[settings.topic] ?? PRODUCTS };
-  const name = nameFor(
-    url,
-    new Set([...(await siteRegister.readAll(redis)).keys(), ...Object.keys(context.config().sites)]),
-  );
+  const entries = await siteRegister.readAll(redis);
+  const name = nameFor(url, new Set([...entries.keys(), ...Object.keys(context.config().sites)]));
   const site = siteOf(name, { source: 'api', settings }, topic);
   const sources = await topicSources(redis, await liveSites(redis, site.topic));
   const workshop = { network: openSharedNetwork(redis), stop, engine };
@@ -88,7 +97,9 @@ export async function lookAt(context: Context, input: LookInput, stop = new Abor
       findOnward({ start: [] }, firstPage(last, 'start'), last, parseOnce(last, settings)).next !== undefined;
     const hasMore =
       kind !== 'product' && (goesOn || Boolean(found.follow ?? found.pagination) || typeof found.render === 'object');
-    return { kind, name, settings: { ...where, ...found }, pages, proposal, remarks, hasMore };
+    const needed: Look['settings'] = { ...where, ...found };
+    const watchedBy = watcherOf(entries, needed.urls ?? needed.start!, settings.topic);
+    return { kind, name, settings: needed, pages, proposal, remarks, hasMore, watchedBy };
   } catch (error) {
     throw error instanceof FetchError ? new InputError(error.code, error.message, 'url') : error;
   } finally {

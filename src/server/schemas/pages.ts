@@ -39,6 +39,7 @@ export const look = z
     page: shownPage.describe('With the records that were found on it.'),
     trusted: z.boolean().describe('It would publish with no one looking.'),
     hasMore: z.boolean().describe('There are more records than its first pages show.'),
+    watchedBy: z.string().optional().describe('A site of the topic that has these pages already.'),
     remarks: z.array(z.string()),
   })
   .meta({ id: 'Look' });

@@ -12,7 +12,7 @@ import { Labelled, Select } from '../../components/inputs.js';
 import { Notice } from '../../components/states.js';
 import { AccessSettings, type SiteSettings } from '../../components/site-form.js';
 import { plural, withScheme } from '../../format.js';
-import type { Pasted } from './many-sites.js';
+import { remarksOn, type Pasted } from './many-sites.js';
 import type { Subject } from './saved-lesson.js';
 
 const NEW_TOPIC = '';
@@ -60,7 +60,8 @@ export function AddressForm({ topics: stored, onOpen, onPaste }: AddressFormProp
     if (further.length + list.skipped.length > 0) return onPaste(pasted);
     const look = await post<Look>(['looks'], { url, settings: pasted.settings });
     if (look.kind === 'product') return onPaste(pasted);
-    const { page, name, remarks } = look;
+    const { page, name } = look;
+    const remarks = remarksOn(look);
     onOpen({ page, topic, name, remarks, settings: { ...settings, ...look.settings } });
   }
 

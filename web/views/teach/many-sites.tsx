@@ -20,11 +20,10 @@ import { NAME_RULE, nameFromAddress, usualSettings } from './naming.js';
 
 export type Pasted = AddressList & { settings: SiteSettings };
 
-/** The addresses of one host. The first stands for them all. */
-interface Shop {
+/** Addresses of one host that are of one kind. The first stands for them all. */
+interface Row {
   host: string;
   urls: string[];
-  name: string;
   look?: Look;
   error?: string;
   wanted?: boolean;
@@ -32,8 +31,27 @@ interface Shop {
 }
 
 const LOOKS_AT_ONCE = 3;
+/** Of a host with more addresses, only one of each form is looked at. */
+const MAX_LOOKED_AT_SINGLY = 10;
 const SHOWN_SKIPPED = 5;
-const isOfProducts = ({ look }: Shop): boolean => look?.kind === 'product';
+const isOfProducts = ({ look }: Row): boolean => look?.kind === 'product';
+const keyOf = ({ urls }: Row): string => urls[0];
+
+export const remarksOn = ({ watchedBy, remarks }: Look): string[] =>
+  watchedBy ? [`The site ${watchedBy} watches this already.`, ...remarks] : remarks;
+
+/** What the addresses of one template share: their first folder, their depth, their ending and their parameters. */
+function formOf(address: string): string {
+  const { pathname, searchParams } = new URL(address);
+  const steps = pathname.split('/').filter(Boolean);
+  return [steps.slice(0, -1)[0], steps.length, /\.[a-z]+$/.exec(pathname), ...searchParams.keys()].join(' ');
+}
+
+const rowsOf = (urls: string[]): Row[] =>
+  [...Map.groupBy(urls, hostOf)].flatMap(([host, own]) => {
+    const kinds = Map.groupBy(own, own.length > MAX_LOOKED_AT_SINGLY ? formOf : (url) => url);
+    return [...kinds.values()].map((alike) => ({ host, urls: alike }));
+  });
 
 /** A login is one shop's, whatever else was pasted with it. */
 function settingsAt({ urls, settings: { login, ...others } }: Pasted, ...hosts: string[]): SiteSettings {
@@ -41,36 +59,31 @@ function settingsAt({ urls, settings: { login, ...others } }: Pasted, ...hosts: 
   return login && (isOnlyShop || hosts.every((host) => host === hostOf(login.url))) ? { ...others, login } : others;
 }
 
-function useShops(pasted: Pasted): [Shop[], (hosts: string[], changes: Partial<Shop>) => void] {
-  const [shops, setShops] = useState(() =>
-    [...Map.groupBy(pasted.urls, hostOf)].map(([host, own]): Shop => ({
-      host,
-      urls: own,
-      name: nameFromAddress(own[0]),
-    })),
-  );
-  const change = (hosts: string[], changes: Partial<Shop>): void =>
-    setShops((before) => before.map((shop) => (hosts.includes(shop.host) ? { ...shop, ...changes } : shop)));
+function useRows(pasted: Pasted): [Row[], (changed: Row[], changes: Partial<Row>) => void] {
+  const [rows, setRows] = useState(() => rowsOf(pasted.urls));
+  const change = (changed: Row[], changes: Partial<Row>): void =>
+    setRows((before) => before.map((row) => (changed.map(keyOf).includes(keyOf(row)) ? { ...row, ...changes } : row)));
 
   useEffect(() => {
-    const waiting = [...shops];
+    const waiting = [...rows];
     async function lookAtEach(): Promise<void> {
-      for (let shop = waiting.shift(); shop; shop = waiting.shift()) {
-        const found = await post<Look>(['looks'], { url: shop.urls[0], settings: settingsAt(pasted, shop.host) }).then(
-          (look) => ({ look, wanted: look.kind !== 'nothing' }),
+      for (let row = waiting.shift(); row; row = waiting.shift()) {
+        const standsAlone = row.urls.length === 1;
+        const found = await post<Look>(['looks'], { url: row.urls[0], settings: settingsAt(pasted, row.host) }).then(
+          (look) => ({ look, wanted: look.kind !== 'nothing' && !(standsAlone && look.watchedBy) }),
           ({ message }: Error) => ({ error: message }),
         );
-        change([shop.host], found);
+        change([row], found);
       }
     }
     for (let lane = 0; lane < LOOKS_AT_ONCE; lane++) void lookAtEach();
     return () => void waiting.splice(0);
   }, []);
-  return [shops, change];
+  return [rows, change];
 }
 
-function Found({ shop }: { shop: Shop }): VNode {
-  const { look, error } = shop;
+function Found({ row }: { row: Row }): VNode {
+  const { look, error } = row;
   if (!look && !error) return <Working on="looking" />;
   const records = look?.page.records ?? [];
   const values = Object.values(records[0]?.data ?? {});
@@ -78,7 +91,7 @@ function Found({ shop }: { shop: Shop }): VNode {
     .map((value) => formatValue(value))
     .filter(Boolean)
     .join(', ');
-  const what = isOfProducts(shop) ? 'A product page' : `${plural(records.length, 'record')} on its first page`;
+  const what = isOfProducts(row) ? 'A product page' : `${plural(records.length, 'record')} on its first page`;
   return (
     <div class="titled">
       {look &&
@@ -90,7 +103,7 @@ function Found({ shop }: { shop: Shop }): VNode {
           'No records were found. Add it by itself to click them.'
         ))}
       <div class="muted">
-        <Reasons reasons={(look?.remarks ?? []).map((message) => ({ message }))} />
+        <Reasons reasons={(look ? remarksOn(look) : []).map((message) => ({ message }))} />
       </div>
       {error && (
         <span class="bad" role="alert">
@@ -101,39 +114,46 @@ function Found({ shop }: { shop: Shop }): VNode {
   );
 }
 
-/** Each shop with a list becomes a site. The product pages of all shops become one. */
-function sitesOf(shops: Shop[], nameOfProducts: string): { hosts: string[]; site: object }[] {
-  const ofProducts = shops.filter(isOfProducts);
-  const lists = shops
-    .filter((shop) => !isOfProducts(shop))
-    .map(({ host, name, urls, look }) => {
-      const start = [...(look!.settings.start ?? urls.slice(0, 1)), ...urls.slice(1)];
-      return { hosts: [host], site: { ...look!.settings, name, start } };
-    });
+/** The lists of each shop become a site. The product pages of all shops become one. */
+function sitesOf(rows: Row[], nameOf: (row: Row) => string, nameOfProducts: string): { rows: Row[]; site: object }[] {
+  const ofProducts = rows.filter(isOfProducts);
+  const byHost = Map.groupBy(
+    rows.filter((row) => !isOfProducts(row)),
+    ({ host }) => host,
+  );
+  const lists = [...byHost.values()].map((own) => {
+    const start = own.flatMap(({ urls, look }) => [...(look!.settings.start ?? urls.slice(0, 1)), ...urls.slice(1)]);
+    const needed: object = Object.assign({}, ...own.map(({ look }) => look!.settings));
+    return { rows: own, site: { ...needed, name: nameOf(own[0]), start: [...new Set(start)] } };
+  });
   if (ofProducts.length === 0) return lists;
   const render = ofProducts.some(({ look }) => look!.settings.render) || undefined;
   const site = { name: nameOfProducts, urls: ofProducts.flatMap(({ urls }) => urls), render };
-  return [...lists, { hosts: ofProducts.map(({ host }) => host), site }];
+  return [...lists, { rows: ofProducts, site }];
 }
 
 export function ManySites({ pasted, onLeave }: { pasted: Pasted; onLeave(): void }): VNode {
-  const [shops, change] = useShops(pasted);
+  const [rows, change] = useRows(pasted);
+  const [names, setNames] = useState<Record<string, string>>({});
   const [nameOfProducts, setNameOfProducts] = useState('product-pages');
   const [schedule, setSchedule] = useState(usualSettings);
   const { busy, submit } = useSubmit();
+  const nameOf = (row: Row): string => names[row.host] ?? nameFromAddress(row.urls[0]);
   const sites = sitesOf(
-    shops.filter(({ wanted, added }) => wanted && !added),
+    rows.filter(({ wanted, added }) => wanted && !added),
+    nameOf,
     nameOfProducts,
   );
 
   async function addAll(): Promise<void> {
     let refused = 0;
-    for (const { hosts, site } of sites) {
-      const error = await post(['sites'], { ...settingsAt(pasted, ...hosts), ...site, ...schedule }).then(
+    for (const { rows: own, site } of sites) {
+      const settings = settingsAt(pasted, ...own.map(({ host }) => host));
+      const error = await post(['sites'], { ...settings, ...site, ...schedule }).then(
         () => undefined,
         ({ message }: Error) => message,
       );
-      change(hosts, { added: !error, error });
+      change(own, { added: !error, error });
       if (error) refused++;
     }
     if (refused > 0) return toast(`${plural(refused, 'site')} could not be added. The list says why.`, 'bad');
@@ -141,47 +161,47 @@ export function ManySites({ pasted, onLeave }: { pasted: Pasted; onLeave(): void
     go();
   }
 
-  const columns: Column<Shop>[] = [
+  const columns: Column<Row>[] = [
     {
       head: 'Add',
-      cell: ({ host, look, wanted = false, added }) =>
-        added ? (
+      cell: (row) =>
+        row.added ? (
           <Badge word="added" />
         ) : (
           <input
             type="checkbox"
-            aria-label={`Add ${host}`}
-            disabled={!look}
-            checked={wanted}
-            onChange={() => change([host], { wanted: !wanted })}
+            aria-label={`Add ${row.urls[0]}`}
+            disabled={!row.look}
+            checked={row.wanted ?? false}
+            onChange={() => change([row], { wanted: !row.wanted })}
           />
         ),
     },
     {
-      head: 'Shop',
-      class: 'started',
-      cell: ({ host, urls }) => (
+      head: 'Address',
+      class: 'name',
+      cell: ({ host, urls: [url, ...alike] }) => (
         <div class="titled">
           <strong>{host}</strong>
-          {urls.length > 1 && <span class="muted">{plural(urls.length, 'page')}</span>}
+          <span class="muted two-lines">{url.slice(new URL(url).origin.length)}</span>
+          {alike.length > 0 && <span class="muted">and {plural(alike.length, 'page')} like it</span>}
         </div>
       ),
     },
-    { head: 'Found', class: 'wide', cell: (shop) => <Found shop={shop} /> },
+    { head: 'Found', class: 'wide', cell: (row) => <Found row={row} /> },
     {
-      head: 'Name',
+      head: 'Site',
       class: 'name',
-      cell: (shop) =>
-        isOfProducts(shop) ? (
-          <span class="muted">{nameOfProducts}</span>
-        ) : (
+      cell: (row) =>
+        !isOfProducts(row) && sites.some((site) => site.rows[0] === row) ? (
           <input
             {...NAME_RULE}
-            aria-label={`Name for ${shop.host}`}
-            disabled={shop.added}
-            value={shop.name}
-            onInput={(event) => change([shop.host], { name: event.currentTarget.value })}
+            aria-label={`Name for ${row.host}`}
+            value={nameOf(row)}
+            onInput={(event) => setNames({ ...names, [row.host]: event.currentTarget.value })}
           />
+        ) : (
+          row.wanted && <span class="muted">{isOfProducts(row) ? nameOfProducts : nameOf(row)}</span>
         ),
     },
   ];
@@ -206,7 +226,7 @@ export function ManySites({ pasted, onLeave }: { pasted: Pasted; onLeave(): void
           icon={Check}
           submit
           busy={busy}
-          disabled={sites.length === 0 || shops.some(({ look, error }) => !look && !error)}
+          disabled={sites.length === 0 || rows.some(({ look, error }) => !look && !error)}
         >
           Add {plural(sites.length, 'site')}
         </Button>
@@ -219,11 +239,11 @@ export function ManySites({ pasted, onLeave }: { pasted: Pasted; onLeave(): void
         </Notice>
       )}
       <Card>
-        <Table label="Shops" columns={columns} rows={shops} keyOf={({ host }) => host} />
+        <Table label="Addresses" columns={columns} rows={rows} keyOf={keyOf} />
       </Card>
       <Card padded>
         <div class="pair">
-          {shops.some(isOfProducts) && (
+          {rows.some(isOfProducts) && (
             <TextInput
               label="Name of the site with the product pages"
               {...NAME_RULE}
