@@ -31,13 +31,13 @@ test('an address alone shows its products, says how many to expect, and becomes 
   expect(await rig.served.records('found')).toMatchObject(byTitle(shop.records()).map(({ brand: _, ...rest }) => rest));
 });
 
-test('many addresses are pasted together: lists become sites, product pages one site, and a bad line is named', async () => {
+test('many addresses are pasted together: lists become sites, product pages one site, and what is left out is named', async () => {
   const list = await rig.shop({ products: makeProducts(12, 100) });
   const products = makeProducts(2, 200);
   const pages = await rig.kept(
     serve(({ path }) => {
       const product = products.find(({ id }) => path === `/p/${id}`);
-      if (!product) return undefined;
+      if (!product) return path === '/contact' ? '<h1>Contact</h1><p>Write to us.</p>' : undefined;
       const offers = { '@type': 'Offer', price: product.price, priceCurrency: 'USD' };
       const stated = JSON.stringify({
         '@context': 'https://schema.org',
@@ -52,6 +52,8 @@ test('many addresses are pasted together: lists become sites, product pages one 
   const lines = [
     `${list.origin}/products`,
     'ask Ann for this one',
+    `${list.origin}/product/${list.products[0].id}`,
+    `${pages.origin}/contact`,
     ...products.map(({ id }) => `${pages.origin}/p/${id}`),
   ];
   await page.getByLabel('One address, or many').fill(lines.join('\n'));
@@ -59,14 +61,22 @@ test('many addresses are pasted together: lists become sites, product pages one 
   await press(page, 'Open');
   await page.getByText('Line 2: ask Ann for this one').waitFor();
   await page.getByText(/^12 records on its first page/).waitFor();
+  await page.getByText(/^No records were found/).waitFor();
   await page.getByText(`A product page: ${products[0].title}, ${priceText(products[0])}`).waitFor();
 
   await page.getByLabel(`Name for ${new URL(list.origin).host}`).fill('pasted');
   await press(page, 'Add 2 sites');
   await page.getByRole('table', { name: 'Sites' }).waitFor();
   await rig.served.siteWhen('pasted', ({ records }) => records === 12);
-  await until('the product pages', async () => (await titlesOf('product-pages')).length === 2);
-  expect(await titlesOf('product-pages')).toEqual(sortedTitles(products));
+  await until('the product pages', async () => (await titlesOf('product-pages')).length === 3);
+  expect((await titlesOf('product-pages')).sort()).toEqual(sortedTitles([...products, list.products[0]]).sort());
+  expect((await rig.served.get('/sites/pasted')).settings.start).toEqual([lines[0]]);
+
+  await page.getByRole('link', { name: 'Add a site' }).click();
+  await page.getByLabel('One address, or many').fill(lines.slice(0, 2).join('\n'));
+  await press(page, 'Open');
+  await page.getByText('The site pasted watches this already.').waitFor();
+  expect(await page.getByLabel(`Add ${lines[0]}`).isChecked()).toBe(false);
 });
 
 test("a lesson with a field of a record's own page outlasts a reload and a restart, and joins a topic", async () => {
@@ -97,6 +107,25 @@ test("a lesson with a field of a record's own page outlasts a reload and a resta
   expect(await rig.served.records('detailed')).toEqual(byTitle(wanted));
   await page.getByRole('link', { name: 'Add a site' }).click();
   await page.getByLabel('One address, or many').waitFor();
+});
+
+test("a row of the table of facts on a record's own page is previewed as one value", async () => {
+  const facts: Handler = ({ path }) => {
+    const id = /^\/product\/(\d+)/.exec(path)?.[1];
+    return id && `<h1>Item ${id}</h1><dl><dt>Code</dt><dd>K-${id}07</dd><dt>Origin</dt><dd>Valley ${id}</dd></dl>`;
+  };
+  const shop = await rig.shop({ products: makeProducts(8), first: facts });
+  const page = await rig.open('teach');
+  const frame = await openToTeach(page, `${shop.origin}/products`, NEW_TOPIC);
+  for (const part of ['.name', '.price', '.name']) await frame.locator(part).first().click();
+  await previewed(page);
+  await page.getByLabel('Name of a new field').fill('origin');
+  await press(page, 'Add the field');
+  await press(page, "A record's own page");
+  await page.getByText(`${shop.origin}/product/1`).waitFor();
+  await (await shownFrame(page, 'The page to teach')).getByText('Valley 1').click();
+  await page.getByRole('button', { name: 'Valley 1', exact: true }).waitFor();
+  expect(await previewed(page)).toEqual([['Valley 1']]);
 });
 
 test('a ban in robots.txt is mentioned before saving', async () => {

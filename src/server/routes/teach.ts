@@ -134,7 +134,12 @@ export function teachRoutes(api: Api, services: Services): void {
         tags,
         summary: 'Preview what examples teach',
         params,
-        body: z.strictObject({ fields: fieldsSchema, examples: z.array(exampleSchema).min(1), site }),
+        body: z.strictObject({
+          fields: fieldsSchema,
+          examples: z.array(exampleSchema).min(1),
+          site,
+          alike: z.string().optional().describe('An open page of the same layout, with other records.'),
+        }),
         response: { 200: preview },
       },
     },
@@ -143,9 +148,10 @@ export function teachRoutes(api: Api, services: Services): void {
       const examples = await pages.placeExamples(id, body.examples);
       const { locale, currency, choices: all = {} } = await settingsOf(services, body);
       const choices = Object.fromEntries(Object.entries(all).filter(([name]) => name in body.fields));
+      const alike = body.alike === undefined ? [] : [(await pages.get(body.alike)).page];
       const wrapper = await worker.run('learn', {
         fields: body.fields,
-        pages: [{ ...page, examples }],
+        pages: [{ ...page, examples }, ...alike],
         locale,
         currency,
         choices,

@@ -20,12 +20,16 @@ async function openOwnPage({ subject, taught, listPreview, row = 0 }: Lesson): P
     ({ path, type, many }) => type === 'url' && !many && !namesAnImage(path),
   )?.path;
   const records = listPreview.data?.records ?? [];
-  const url = link && [...records.slice(row), ...records].map(({ data }) => data[link]).find(Boolean);
+  const urls = link ? [...records.slice(row), ...records].map(({ data }) => data[link]).filter(Boolean) : [];
+  const [url, otherUrl] = new Set(urls);
   if (!link || typeof url !== 'string')
     throw new Error("First click a record's link on the list, for a field such as url.");
   const { site, settings } = subject;
   requireWholeLogin(settings);
-  return { ...EMPTY_SHEET, url, link, page: await post<ShownPage>(['pages'], { url, site, settings }) };
+  const open = (address: unknown): Promise<ShownPage> => post(['pages'], { url: address, site, settings });
+  // The daemon learns from several such pages. One alone does not tell a record's table of facts from a list.
+  const [page, other] = await Promise.all([open(url), otherUrl ? open(otherUrl).catch(() => undefined) : undefined]);
+  return { ...EMPTY_SHEET, url, link, page, alike: other?.id };
 }
 
 /** Goes between the list and the page of one of its records, where the fields that the list lacks are clicked. */

@@ -25,8 +25,8 @@ export interface LessonState {
   list: Sheet;
   /** While the records are those that Rewrap found by itself: the value clicked for each field that it got wrong. */
   corrections?: Record<string, Picked[]>;
-  /** A record's own page, and the field whose link led to it. */
-  detail?: Sheet & { page: ShownPage; url: string; link: string };
+  /** A record's own page, the field whose link led to it, and the id of another record's page. */
+  detail?: Sheet & { page: ShownPage; url: string; link: string; alike?: string };
   shown: 'list' | 'detail';
 }
 

@@ -63,11 +63,11 @@ function usePreviews({
   corrections,
   detail,
 }: LessonState): Record<LessonState['shown'], Previewed<Preview>> {
-  const learning = (page: ShownPage, { examples }: Sheet): Parameters<typeof usePreview>[0] =>
+  const learning = (page: ShownPage, { examples }: Sheet, alike?: string): Parameters<typeof usePreview>[0] =>
     examples.length > 0
       ? {
           path: ['pages', page.id, 'learn'],
-          body: { fields: fieldsWithValues(examples, fields), examples, site: subject.site },
+          body: { fields: fieldsWithValues(examples, fields), examples, site: subject.site, alike },
         }
       : undefined;
   const corrected = slotsOf(fields).filter(({ path }) => corrections?.[path]);
@@ -84,7 +84,7 @@ function usePreviews({
   };
   return {
     list: usePreview<Preview>(proposing ?? learning(subject.page, list)),
-    detail: usePreview<Preview>(detail && learning(detail.page, detail)),
+    detail: usePreview<Preview>(detail && learning(detail.page, detail, detail.alike)),
   };
 }
 
