@@ -13,9 +13,11 @@ function notesOf(site: SiteSummary): string[] {
   const notes = [
     site.alerts.includes('halted') && 'set aside',
     site.alerts.includes('failing') && 'failing',
+    site.reviewPending && 'needs review',
     site.paused && 'paused',
     site.shadow && 'shadow',
     site.activity,
+    site.lastRun?.outcome === 'published' && !site.lastRun.complete && 'incomplete',
     site.probation && 'probation',
     site.heldRuns > 0 && `${site.heldRuns} held`,
     site.doubts > 0 && counted(site.doubts, 'doubt'),

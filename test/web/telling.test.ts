@@ -115,6 +115,7 @@ test("a site's page says its state in one sentence: in a partial outage, while p
   shop.first = ({ path }) => (path.endsWith('page=2') ? 403 : undefined);
   await press(page, 'Run now');
   expect(await situation(page, 'Part of the site is unavailable')).toContain('nothing was removed');
+  await page.getByRole('table', { name: 'Runs' }).getByText('Incomplete', { exact: true }).waitFor();
   await press(page, 'Pause');
   expect(await situation(page, 'paused')).toMatch(/part of the site is unavailable; resume it/);
   await press(page, 'Resume');
@@ -141,6 +142,10 @@ test('a price in doubt waits for one click, and is then published', async () => 
 
   const page = await rig.open('sites/nursery');
   await situation(page, '1 question');
+  nursery.faults.page = (html, number) => (number === 2 ? '<h1>Eerst uw toestemming</h1><button>Ja</button>' : html);
+  await press(page, 'Run now');
+  await situation(page, 'Part of the site is unavailable');
+  nursery.faults.page = undefined;
   await page.getByRole('link', { name: 'Answer' }).click();
   await page.getByRole('blockquote').getByText('vooraf te knippen').waitFor();
   expect((await rig.published('nursery', 'plants')).map(({ data }) => data.price.amount)).not.toContain(30);

@@ -13,6 +13,7 @@ const TONES = {
     'undelivered',
     'stopped',
     'held',
+    'incomplete',
     'probation',
     'changed',
   ],

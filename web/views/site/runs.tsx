@@ -36,11 +36,12 @@ export function Changes({ site, run }: { site: string; run: Run }): VNode {
   );
 }
 
-export const Verdicts = ({ run: { firstReading, verdict } }: { run: Run }): VNode => (
+export const Verdicts = ({ run: { firstReading, verdict, complete, outcome } }: { run: Run }): VNode => (
   <div class="verdicts">
     {firstReading && <Badge word={firstReading.verdict.status} />}
     {firstReading && <ArrowRight class="faint" role="img" aria-label="then" />}
     <Badge word={verdict.status} />
+    {!complete && !OUTCOMES[outcome] && <Badge word="incomplete" />}
   </div>
 );
 
@@ -75,7 +76,7 @@ const columnsFor = (site: Site): Column<Run>[] => [
       <div class="titled">
         <Changes site={site.name} run={run} />
         {!run.complete && !OUTCOMES[run.outcome] && (
-          <span class="muted">Not every page was fetched, so nothing was removed.</span>
+          <span class="muted">Not every page could be read, so nothing was removed.</span>
         )}
         <div class="muted">
           {run.firstReading && (

@@ -25,6 +25,7 @@ const alertOf = ({ firing }: Site, kind: string): Site['firing'][number] | undef
 
 const teachLink = ({ settings, name }: Site): Situation['link'] =>
   settings?.start && ['Teach it anew', href('teach', name)];
+const answerLink = ({ doubts }: Site): Situation['link'] => (doubts > 0 ? ['Answer', href('reviews')] : undefined);
 const mending = ({ settings }: Site): string =>
   `fix a field, or ${settings?.start ? 'teach it anew' : 'give it new examples in the configuration file'}`;
 
@@ -138,19 +139,18 @@ function troubleOf(site: Site): Situation | undefined {
   if (lastRun?.wrapper !== site.version) return undefined;
   const broke = alertOf(site, 'broken');
   if (broke) return broken(site, broke.at);
-  if (site.doubts > 0) {
-    const why = 'no witness speaks for some of its changes, so those wait while the rest is published';
+  if (alertOf(site, 'unavailable')) return { ...unavailable(site), link: answerLink(site) };
+  if (site.doubts > 0 && !alertOf(site, 'overdue') && !alertOf(site, 'empty')) {
     return {
       tone: 'info',
       state: `Rewrap has ${plural(site.doubts, 'question')}`,
-      why,
+      why: 'it is unsure of some changes, so those wait while the rest is published',
       advice: 'one click answers each',
-      link: ['Answer', href('reviews')],
+      link: answerLink(site),
     };
   }
-  if (alertOf(site, 'unavailable')) return unavailable(site);
   const usual = Object.keys(USUAL_TROUBLES).find((kind) => alertOf(site, kind));
-  if (usual) return { tone: 'warn', ...USUAL_TROUBLES[usual], reasons };
+  if (usual) return { tone: 'warn', ...USUAL_TROUBLES[usual], reasons, link: answerLink(site) };
   if (firing.length === 0) return undefined;
   const summaries = firing.map(({ summary }) => ({ message: summary }));
   return {
