@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { BasicCrawler, Configuration, EventManager, Log, LogLevel, type BasicCrawlerOptions } from '@crawlee/basic';
+import type { BasicCrawlerOptions } from '@crawlee/basic';
 import { openClient, type PageRequest } from './client.js';
 import { decodePage } from './decode.js';
 import type { Resource } from './exchange.js';
@@ -8,7 +8,6 @@ import { signedIn } from './login/signed-in.js';
 import { goodManners } from './manners.js';
 import type { Network } from './network.js';
 import { render, type Rendered } from './render.js';
-import { growingList } from './request-list.js';
 import { DEFAULT_CONCURRENCY, DEFAULT_DELAY_MS, type CrawlSettings } from './settings.js';
 
 export interface CrawlContext {
@@ -42,23 +41,6 @@ const ENDS_CRAWL: FetchErrorCode[] = ['retry-later', 'login-refused', 'no-login-
 /** Each request has its own time-out; waiting for a turn at the host has none. */
 const NO_TIMEOUT_SECS = 24 * 3600;
 
-/** The usual event manager measures the machine by spawning `ps`. Concurrency is fixed here, so nothing is measured. */
-class QuietEvents extends EventManager {}
-
-async function runCrawlee(options: BasicCrawlerOptions): Promise<void> {
-  const config = new Configuration({ persistStorage: false, purgeOnStart: false, memoryMbytes: 1024 });
-  config.useEventManager(new QuietEvents(config));
-  const log = new Log({ level: LogLevel.OFF });
-  const statisticsOptions = { persistenceOptions: { enable: false } };
-  // Every running crawler listens for SIGINT.
-  process.setMaxListeners(process.getMaxListeners() + 1);
-  try {
-    await new BasicCrawler({ ...options, log, statisticsOptions, useSessionPool: false }, config).run();
-  } finally {
-    process.setMaxListeners(process.getMaxListeners() - 1);
-  }
-}
-
 function ownUrls({ start, search, sitemaps = [], login }: CrawlSettings): string[] {
   return [...start, ...sitemaps, search ?? '', login?.url ?? ''].filter((url) => URL.canParse(url));
 }
@@ -72,6 +54,8 @@ export async function crawl<Task extends { url: string }>(
   { network, signal }: CrawlContext,
   plan: CrawlPlan<Task>,
 ): Promise<void> {
+  // Crawlee is slow to load, and most commands fetch nothing.
+  const { growingList, runCrawlee } = await import('./crawlee.js');
   const guest = openClient(site, ownUrls(site), signal);
   const manners = goodManners(network, guest, site.delayMs ?? DEFAULT_DELAY_MS);
   const client = site.login ? signedIn(guest, site.login, network.logins, manners.pacing) : guest;

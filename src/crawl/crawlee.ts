@@ -1,4 +1,30 @@
-import { Request, type IRequestList } from '@crawlee/basic';
+import {
+  BasicCrawler,
+  Configuration,
+  EventManager,
+  Log,
+  LogLevel,
+  Request,
+  type BasicCrawlerOptions,
+  type IRequestList,
+} from '@crawlee/basic';
+
+/** The usual event manager measures the machine by spawning `ps`. Concurrency is fixed here, so nothing is measured. */
+class QuietEvents extends EventManager {}
+
+export async function runCrawlee(options: BasicCrawlerOptions): Promise<void> {
+  const config = new Configuration({ persistStorage: false, purgeOnStart: false, memoryMbytes: 1024 });
+  config.useEventManager(new QuietEvents(config));
+  const log = new Log({ level: LogLevel.OFF });
+  const statisticsOptions = { persistenceOptions: { enable: false } };
+  // Every running crawler listens for SIGINT.
+  process.setMaxListeners(process.getMaxListeners() + 1);
+  try {
+    await new BasicCrawler({ ...options, log, statisticsOptions, useSessionPool: false }, config).run();
+  } finally {
+    process.setMaxListeners(process.getMaxListeners() - 1);
+  }
+}
 
 /**
  * A request list for Crawlee that can grow while it is crawled. Crawlee's own list is fixed at its start, and each of
