@@ -176,8 +176,7 @@ test('categories, "load more" and a price watch are set in Settings', async () =
   await rig.add('set', shop, { start: [`${shop.origin}/category/home/kitchen`], examples: shop.examples(kitchen) });
   const page = await rig.open('sites/set/settings');
   async function saveAndRun() {
-    await press(page, 'Save');
-    await page.locator('button[type=submit]:disabled').waitFor();
+    await Promise.all([page.waitForResponse((answer) => answer.request().method() === 'PATCH'), press(page, 'Save')]);
     return rig.served.run('set');
   }
 

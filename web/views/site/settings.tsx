@@ -1,6 +1,6 @@
 import { MousePointerClick, Trash2 } from 'lucide-preact';
 import type { ComponentChildren, VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import type { Site } from '../../../src/server/schemas/sites.js';
 import { apiUrl, request } from '../../api/client.js';
 import { announceChange } from '../../api/live.js';
@@ -37,7 +37,11 @@ const Setting = ({ title, about, children }: { title: string; about: string; chi
 );
 
 /** Only what was edited here is sent, and the rest follows the daemon, so a tab that was left open undoes nothing. */
-function SettingsForm({ site, url }: { site: Site; url: string }): VNode {
+function SettingsForm({ site: loaded, url }: { site: Site; url: string }): VNode {
+  // The view is loaded again only after a rest, and until then has the settings from before a save.
+  const [saved, setSaved] = useState<Site | undefined>(undefined);
+  useEffect(() => setSaved(undefined), [loaded]);
+  const site = saved ?? loaded;
   const [edits, setEdits] = useState<SiteSettings>({});
   const { busy, error, submit } = useSubmit();
   const { schedule, timezone } = site;
@@ -49,7 +53,7 @@ function SettingsForm({ site, url }: { site: Site; url: string }): VNode {
   async function save(): Promise<void> {
     requireWholeLogin(edits);
     const unset = Object.entries(edits).flatMap(([name, value]) => (value === undefined ? name : []));
-    await request('PATCH', url, { ...edits, unset });
+    setSaved(await request<Site>('PATCH', url, { ...edits, unset }));
     setEdits({});
     toast('The settings are saved.');
     announceChange();
