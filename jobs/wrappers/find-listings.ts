@@ -9,7 +9,7 @@ import type { Page } from '../../src/engine/page/page.js';
 import { parsePage } from '../../src/engine/page/parse.js';
 import { counted, type Proposal } from '../../src/engine/trust/proposal.js';
 import { fetchPages } from './crawl-sample.js';
-import { kindOf, recordsIn, type LookContext, type Sight } from './sight.js';
+import { kindOf, mayBeHub, recordsIn, type LookContext, type Sight } from './sight.js';
 
 interface Visited {
   /** As it was linked. */
@@ -26,8 +26,8 @@ const TEACHING_PAGES = 6;
 /** Links that only sort or filter a listing. */
 const VIEWS = { plain: '*?*', byQuery: '*&*' };
 
-const ofKind = (visited: Visited[], kind: string): Visited[] =>
-  visited.filter(({ proposal }) => kindOf(proposal) === kind);
+const ofKind = (visited: Visited[], kind: 'hub' | 'list' | 'product'): Visited[] =>
+  visited.filter(({ proposal }) => (mayBeHub(proposal) ? 'hub' : kindOf(proposal)) === kind);
 
 async function visit(site: CrawlSettings, context: LookContext, urls: string[]): Promise<Visited[]> {
   const visits = urls.map(async (url) => {
@@ -69,7 +69,7 @@ async function visitMenu(
     found.flatMap(({ url }) => (!seen.has(url) && seen.add(url) ? url : []));
   const first = unseen(links);
   const visited = await visit(site, context, first.splice(0, Math.ceil(budget * 0.75)));
-  const second = unseen(ofKind(visited, 'nothing').flatMap((each) => linksOn(each.page)));
+  const second = unseen(ofKind(visited, 'hub').flatMap((each) => linksOn(each.page)));
   visited.push(...(await visit(site, context, second.splice(0, budget - visited.length))));
   return { visited, left: [...first, ...second] };
 }
@@ -114,7 +114,7 @@ function sightOfMenu(site: CrawlSettings, context: LookContext, visited: Visited
   const urls = listings.map(({ url }) => url);
   const linked = (pages: Visited[]): string[] =>
     pages.flatMap(({ page }) => menuLinks(parsePage(page, site.limits)).map(({ url }) => url));
-  const hubs = ofKind(visited, 'nothing').filter((hub) =>
+  const hubs = ofKind(visited, 'hub').filter((hub) =>
     urls.some((url) => linked([hub]).includes(url) && !linked([listings[0]]).includes(url)),
   );
   const reached = new Set([urls[0], ...linked([listings[0], ...hubs])]);

@@ -13,7 +13,7 @@ import { productPartsOf } from '../../src/engine/values/product-topic.js';
 import { fetchPages } from './crawl-sample.js';
 import { findListings } from './find-listings.js';
 import { findRest } from './find-rest.js';
-import { kindOf, sightOf, type LookContext, type Sight } from './sight.js';
+import { kindOf, mayBeHub, sightOf, type LookContext, type Sight } from './sight.js';
 
 /** So many products must have the same price in the feed, and none another. */
 const WITNESSED_PRICES = 3;
@@ -26,7 +26,7 @@ const leavesListingsOpen = (site: CrawlSettings): boolean =>
   site.start.length === 1 && !site.follow && !site.sitemaps && !site.searchFor && site.pagination === undefined;
 
 async function withListings(site: CrawlSettings, context: LookContext, sight: Sight): Promise<Sight> {
-  const isHub = isHomePage(sight.pages[0].url) || !sight.proposal.wrapper;
+  const isHub = isHomePage(sight.pages[0].url) || mayBeHub(sight.proposal);
   const listings =
     isHub && leavesListingsOpen(site) && (await findListings({ ...site, ...sight.found }, context, sight));
   return listings

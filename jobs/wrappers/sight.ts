@@ -36,6 +36,12 @@ export function kindOf({ wrapper, evidence }: Proposal): 'list' | 'product' | 'n
   return evidence.some(({ code }) => code === 'product-page') ? 'product' : 'list';
 }
 
+/** A heading over links to categories may pass for a product whose price was not found. */
+export const mayBeHub = (proposal: Proposal): boolean =>
+  kindOf(proposal) === 'nothing' ||
+  (kindOf(proposal) === 'product' &&
+    proposal.evidence.some(({ code, supports }) => code === 'field-filled' && !supports));
+
 /** The different records on some pages, as texts to compare. */
 export function recordsIn({ wrapper }: Proposal, pages: Page[]): Set<string> {
   const records = wrapper ? pages.flatMap((page) => extract(wrapper, page)) : [];
