@@ -1,5 +1,5 @@
 import { parse } from 'csv-parse/sync';
-import { rmSync } from 'node:fs';
+import { appendFileSync, rmSync } from 'node:fs';
 import { startServed, type Served } from '../server/served.js';
 import { readStream, until } from '../support/daemon.js';
 import { serve } from '../support/shop-server.js';
@@ -238,6 +238,15 @@ test('a price list that cannot be read changes nothing, and says why', async () 
   expect([(await served.get('/sites/ours')).condition, await listed()]).toEqual(['unavailable', before]);
   ourList(...OURS);
   expect((await served.run('ours')).condition).toBe('healthy');
+});
+
+test('a price list that is half saved is read when it is whole', async () => {
+  const file = ourList(...OURS.slice(0, 2));
+  appendFileSync(file, '\nLinen apron, grey;;3');
+  const running = served.run('ours');
+  await until('the harvest to begin', async () => (await served.get('/sites/ours')).activity);
+  appendFileSync(file, `1,00;1\n${OURS[3]}`);
+  expect((await running).lastRun).toMatchObject({ records: 4, complete: true, changed: 0, removed: 0 });
 });
 
 test('the shops of a list of addresses are compared with each other', async () => {

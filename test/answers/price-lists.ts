@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
@@ -15,6 +15,8 @@ export function useFiles() {
   afterAll(() => rmSync(folder, { recursive: true }));
   return (name: string, ...lines: string[]) => {
     writeFileSync(join(folder, name), lines.join('\n'));
+    // A harvest waits for a file that has only just changed.
+    utimesSync(join(folder, name), 0, 0);
     return join(folder, name);
   };
 }

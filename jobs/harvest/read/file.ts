@@ -1,4 +1,6 @@
+import { stat } from 'node:fs/promises';
 import { basename } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { rolesOf } from '../../../src/answers/roles.js';
 import { without } from '../../../src/changes/change.js';
@@ -16,6 +18,9 @@ import type { Turn } from '../../turn.js';
 import { numberRun, recordRun } from '../run.js';
 
 const SHOWN_PROBLEMS = 3;
+/** A file that has not changed for so long is taken to be saved. */
+const QUIET_MS = 2000;
+const MAX_READINGS = 5;
 
 /** A price list seldom has the addresses that shops' records are known by. Then what most of its rows have serves. */
 function keyFor(site: Site, records: Extracted[]): KeyPart[] {
@@ -72,6 +77,20 @@ async function readRows({ context, site }: Turn, file: string): Promise<Extracte
   }
 }
 
+/** Half a file reads as fewer rows, and its last price may lack digits. */
+async function readSavedRows(turn: Turn, file: string): Promise<Extracted[] | InputError> {
+  const look = (): Promise<{ size: number; mtimeMs: number }> => stat(file).catch(() => ({ size: -1, mtimeMs: 0 }));
+  for (let reading = 0; reading < MAX_READINGS; reading++) {
+    const before = await look();
+    const rows = await readRows(turn, file);
+    const age = Math.max(0, Date.now() - before.mtimeMs);
+    if (age < QUIET_MS) await sleep(QUIET_MS - age);
+    const after = await look();
+    if (after.size === before.size && after.mtimeMs === before.mtimeMs) return rows;
+  }
+  return new InputError('bad-file', `${basename(file)} is still being written.`);
+}
+
 /** The harvest of a site that is a CSV file. It has no wrapper, and a file that cannot be read changes nothing. */
 export async function harvestFile(turn: Turn, file: string): Promise<void> {
   const { site, state } = turn;
@@ -83,7 +102,7 @@ export async function harvestFile(turn: Turn, file: string): Promise<void> {
     ...{ complete: false, pages: 1, records: 0, fill: {}, warnings: [], ...noChanges() },
   };
   await turn.commit([clearProblem(site)]);
-  const rows = await readRows(turn, file);
+  const rows = await readSavedRows(turn, file);
   if (rows instanceof InputError)
     run.verdict = { status: 'unavailable', reasons: [{ code: rows.code, message: rows.message }] };
   else await publishRows(turn, run, rows);
