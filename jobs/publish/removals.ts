@@ -60,14 +60,16 @@ async function* missingRecords(
   }
 }
 
+const isMost = ({ before, lost }: Loss): boolean => lost * 2 > before;
+
 /** The loss of most records needs a second complete run. Says whether this one has to wait for that. */
-function awaitsSecondRun({ state }: Turn, run: Run, { before, lost }: Loss, isRekeyed: boolean): boolean {
-  const isMassLoss = lost * 2 > before && !isRekeyed;
+function awaitsSecondRun({ state }: Turn, run: Run, loss: Loss, isRekeyed: boolean): boolean {
+  const isMassLoss = isMost(loss) && !isRekeyed;
   const waits = isMassLoss && !state.massLoss;
   // An incomplete run neither shows a loss nor, unless it finds the records again, disproves one.
   if (run.complete || !isMassLoss) state.massLoss = run.complete && isMassLoss;
   if (run.complete && waits) {
-    const message = `${lost} of ${before} records are gone. They are removed if the next complete run lacks them too.`;
+    const message = `${loss.lost} of ${loss.before} records are gone. They are removed if the next complete run lacks them too.`;
     run.warnings.push({ code: 'mass-loss', message });
   }
   return waits;
@@ -85,7 +87,8 @@ export async function removeMissing(
 ): Promise<Set<string> | undefined> {
   const { context, site, state } = turn;
   // New rules for the key gave the same records other names. Those under the old names are no loss of the site's.
-  const isRekeyed = causeOfPresence(terms.amendments) !== 'site' && run.added * 2 >= loss.lost;
+  // A few that come while a few go prove no such thing, and need the usual witnesses.
+  const isRekeyed = causeOfPresence(terms.amendments) !== 'site' && isMost(loss) && run.added * 2 >= loss.lost;
   if (!isGone && awaitsSecondRun(turn, run, loss, isRekeyed)) return undefined;
   const kept = new Set<string>();
   if (loss.lost === 0) return kept;

@@ -59,6 +59,15 @@ test('a linked page that stays missing keeps its alert, until a person says that
   expect([told(await site.news()), await site.firing()]).toEqual([['removed 25', 'removed 26'], []]);
 });
 
+test('a new plant in the run after a change of settings is no sign that the missing ones have new keys', async () => {
+  const site = await addNursery();
+  site.shop.plants.push(plant(60));
+  site.shop.faults = { rows: (rows, number) => (number === 2 ? rows.slice(0, 6) : rows) };
+  await site.configure({}, { currency: 'EUR' });
+  expect(told(await site.harvest())).toEqual([`added 60 ${plant(60).price}`]);
+  expect(await site.warnings()).toContain('records-kept');
+});
+
 test('a total that lags keeps an unlisted plant for a while, but not for ever', async () => {
   const site = await addNursery();
   site.shop.faults.page = (html) => html.replace('van 25', 'van 26');
