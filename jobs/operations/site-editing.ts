@@ -10,6 +10,7 @@ import { InputError } from '../../src/engine/page/input-error.js';
 import { writeUnfenced } from '../../src/store/lease.js';
 import { purgeSiteKeys } from '../../src/store/site-keys.js';
 import { siteRegister, topicRegister, type SiteEntry } from '../../src/store/registry.js';
+import { dropLinks } from '../../src/store/offers.js';
 import { savePages } from '../../src/store/pages.js';
 import { setPaused } from '../../src/store/site-status.js';
 import { announceUpdate } from '../../src/store/dashboard.js';
@@ -44,20 +45,24 @@ async function editableEntry({ redis }: Context, name: string): Promise<SiteEntr
 const hostsOf = ({ settings: { start, urls = [] } }: SiteEntry): string[] =>
   [...start, ...urls].flatMap((url) => URL.parse(url)?.host.replace(/^www\./, '') ?? []);
 
-/** A removed site that comes back has its records again, but not its pause. Another shop gets them only if asked. */
-async function freeName(context: Context, name: string, entry: SiteEntry, former: NewSite['former']): Promise<void> {
-  const { redis } = context;
-  const removed = await siteRegister.read(redis, name);
-  if (!removed?.removed) return;
+const siteExists = (name: string): InputError =>
+  new InputError('site-exists', `There is a site "${name}" already.`, 'name');
+
+/** Another shop gets the records of a removed site only if asked. */
+function refuseTakenName(name: string, earlier: SiteEntry, entry: SiteEntry, former: NewSite['former']): void {
+  if (!earlier.removed) throw siteExists(name);
+  const hosts = new Set(hostsOf(earlier));
+  if (former || earlier.settings.topic !== entry.settings.topic || hostsOf(entry).some((host) => hosts.has(host)))
+    return;
+  const message = `"${name}" was the name of another shop, ${[...hosts][0]}, whose records are still stored. Choose another name, or say whether to keep or to purge them.`;
+  throw new InputError('site-removed', message, 'former');
+}
+
+/** A removed site that comes back has its records again, but not its pause. */
+async function freeName(context: Context, name: string, removed: SiteEntry, former: NewSite['former']): Promise<void> {
   if (former === 'purge') return void (await purgeSite(context, name));
-  const { topic } = removed.settings;
-  const hosts = new Set(hostsOf(removed));
-  if (!former && topic === entry.settings.topic && !hostsOf(entry).some((host) => hosts.has(host))) {
-    const message = `"${name}" was the name of another shop, ${[...hosts][0]}, whose records are still stored. Choose another name, or say whether to keep or to purge them.`;
-    throw new InputError('site-removed', message, 'former');
-  }
-  await setPaused(redis, { topic, name }, false);
-  await siteRegister.delete(redis, name);
+  await setPaused(context.redis, { topic: removed.settings.topic, name }, false);
+  await siteRegister.delete(context.redis, name);
 }
 
 async function createSite(
@@ -75,12 +80,12 @@ async function createSite(
     ? checkedTopic(input.topic, newTopic)
     : withFields((await requireTopic(context, input.topic)).settings, newFields);
   const entry = entryOf(context, input, topic);
+  const earlier = await siteRegister.read(redis, name);
+  if (earlier) refuseTakenName(name, earlier, entry, former);
   if (newFields && !newTopic) await changeTopic(context, input.topic, { fields: newFields });
-  const earlier = former === 'purge' ? undefined : await siteRegister.read(redis, name);
-  await freeName(context, name, entry, former);
-  if (!(await siteRegister.create(redis, name, keepingFound(entry, earlier)))) {
-    throw new InputError('site-exists', `There is a site "${name}" already.`, 'name');
-  }
+  if (earlier) await freeName(context, name, earlier, former);
+  const kept = former === 'purge' ? entry : keepingFound(entry, earlier);
+  if (!(await siteRegister.create(redis, name, kept))) throw siteExists(name);
   if (newTopic) await topicRegister.save(redis, input.topic, { source: 'api', settings: topic });
 
   const site = await requireSite(redis, name);
@@ -106,6 +111,11 @@ async function purgeSite(context: Context, name: string): Promise<{ records: num
   const parts = [...(await findShops(context.redis, site)), site];
   for (const part of parts) records += await withTurn(context, part, 'publishing', removeAllRecords);
   await purgeSiteKeys(context.redis, site);
+  await dropLinks(
+    context.redis,
+    site.topic,
+    parts.map(({ name }) => name),
+  );
   for (const part of parts) {
     await siteRegister.delete(context.redis, part.name);
     await unscheduleSite(context, part.name);

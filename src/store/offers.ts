@@ -2,6 +2,7 @@ import type { OfferIndex } from '../answers/offer-index.js';
 import type { Link } from '../answers/products.js';
 import type { RedisClient } from './connect.js';
 import { siteKey, type SiteId } from './keys.js';
+import { dropFields } from './site-keys.js';
 
 const linksKey = (topic: string): string => `rewrap:{${topic}}:links`;
 
@@ -13,6 +14,13 @@ export async function saveLink(redis: RedisClient, topic: string, link: Link): P
 
 export async function readLinks(redis: RedisClient, topic: string): Promise<Link[]> {
   return (await redis.hvals(linksKey(topic))).map((json) => JSON.parse(json) as Link);
+}
+
+/** Forgets what was said of any offer of these sites. */
+export function dropLinks(redis: RedisClient, topic: string, sites: string[]): Promise<void> {
+  return dropFields(redis, linksKey(topic), (_, json) =>
+    (JSON.parse(json) as Link).offers.some(({ site }) => sites.includes(site)),
+  );
 }
 
 /* A site's index is derived from its records, and kept so that a comparison need not read them all. Losing it costs only time. */

@@ -1,4 +1,5 @@
 import { expect, test } from '@jest/globals';
+import { readLinks } from '../../src/store/offers.js';
 import { RARELY, until } from '../support/daemon.js';
 import { LIST_FIELDS, makeProducts, startShop } from '../support/shop.js';
 import { byTitle, prices, reprice, useDaemon } from './rig.js';
@@ -73,9 +74,14 @@ test('a removed site keeps its data, goes on from it when added back, and is pur
   await rig.reload();
   expect(await site.harvest()).toEqual([]);
 
+  const other = await rig.addSite({}, { topic: site.topic });
+  const offer = ({ name, first }: typeof site, at: number) => ({ site: name, key: first[at].key });
+  await rig.operations.link(site.topic, [offer(site, 0), offer(other, 1)], true);
+  await rig.operations.link(site.topic, [offer(other, 2), offer(other, 3)], true);
   delete rig.config.sites[site.name];
   await rig.reload();
   await rig.operations.purgeSite(site.name);
+  expect(await readLinks(rig.redis.client, site.topic)).toMatchObject([{ offers: [offer(other, 2), offer(other, 3)] }]);
   expect([await site.published(), await rig.redis.client.keys(`*:site:${site.name}:*`)]).toEqual([[], []]);
 });
 
@@ -87,9 +93,9 @@ test("a site from the API outlives a reload, and the file's sites are read-only 
   const site = { name: 'clicked', ...settings, newTopic: { fields: LIST_FIELDS } };
   await expect(rig.operations.createSite({ ...site, key: ['isbn'] })).rejects.toMatchObject({ field: 'key.0' });
   await rig.operations.createSite(site);
-  await expect(rig.operations.createSite({ ...site, newTopic: undefined })).rejects.toMatchObject({
-    code: 'site-exists',
-  });
+  const again = { ...site, newTopic: undefined, newFields: { colour: { type: 'text' as const } } };
+  await expect(rig.operations.createSite(again)).rejects.toMatchObject({ code: 'site-exists' });
+  expect((await rig.operations.topics()).find(({ name }) => name === 'taught')!.fields).not.toHaveProperty('colour');
   await until('its records', async () => (await rig.operations.site('clicked')).records === 24);
 
   await rig.reload();
