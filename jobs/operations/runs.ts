@@ -29,7 +29,7 @@ export function runOperations(
     for (const site of await partsOf(redis, found.list ?? found)) {
       await awaitNextSlot(context, site);
       await setPaused(redis, site, paused);
-      await takeBack(context, site);
+      if (!paused) await takeBack(context, site);
       await announceUpdate(redis, site.name);
     }
   }

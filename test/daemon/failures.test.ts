@@ -125,6 +125,8 @@ test('a site whose harvests kill the daemon is set aside, and one that only died
   expect((await daemon.cli('run', 'other')).code).toBe(0);
   expect([await firing(), shop.requests]).toEqual([['shop halted'], []]);
   await statusFails('rewrap resume shop');
+  await fetch(`${daemon.url}/api/v1/sites/shop/pause`, { method: 'POST' });
+  expect(await firing()).toEqual(['shop halted']);
   await fetch(`${daemon.url}/api/v1/sites/shop/resume`, { method: 'POST' });
   await run('shop');
   await until('a harvest', () => shop.requests.length > 0);
