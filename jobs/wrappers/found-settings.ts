@@ -10,9 +10,11 @@ const whereOf = ({ start, follow, sitemaps, searchFor }: SiteConfig): string =>
 /** A site's settings, with what Rewrap has found out where they leave it open. A home page gives way to its listings. */
 export function settingsOf({ settings, found }: SiteEntry): SiteConfig {
   if (!found) return settings;
-  const { start = settings.start, follow, sitemaps, ...anywhere } = found.settings;
-  if (found.where !== whereOf(settings)) return { ...anywhere, ...settings };
-  return { ...found.settings, ...settings, start };
+  const { start, follow, sitemaps, pagination, ...anywhere } = found.settings;
+  if (found.where === whereOf(settings)) return { ...found.settings, ...settings, start: start ?? settings.start };
+  // How a list goes on holds for further lists beside it, but says nothing of one in its place.
+  const isStillListed = !start && settings.start.includes(found.page);
+  return { ...anywhere, ...(pagination && isStillListed && { pagination }), ...settings };
 }
 
 /** What was found out lasts as long as the wrapper that rests on it: until the site is purged, or changes its topic. */
@@ -24,5 +26,6 @@ export async function saveFound(redis: RedisClient, name: string, settings: Foun
   if (!entry) return;
   const where = whereOf(entry.settings);
   const earlier = entry.found?.where === where ? entry.found.settings : {};
-  await siteRegister.save(redis, name, { ...entry, found: { where, settings: { ...earlier, ...settings } } });
+  const [page] = entry.settings.start;
+  await siteRegister.save(redis, name, { ...entry, found: { where, page, settings: { ...earlier, ...settings } } });
 }

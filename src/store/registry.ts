@@ -16,8 +16,8 @@ export type TopicEntry = Entry<Topic>;
 export interface SiteEntry extends Entry<Site> {
   /** What the API was told, before the file's defaults. They are applied anew whenever the file is read. */
   given?: ApiSite;
-  /** What Rewrap found out by looking, and a digest of the settings that said where to look. */
-  found?: { where: string; settings: Partial<ApiSite> };
+  /** What Rewrap found out by looking, a digest of the settings that said where to look, and the first page. */
+  found?: { where: string; page: string; settings: Partial<ApiSite> };
   /** The site with `urls` that this shop was made from. */
   partOf?: string;
 }

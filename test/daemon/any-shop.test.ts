@@ -1,7 +1,7 @@
 import { RARELY, readStream } from '../support/daemon.js';
 import { ACCOUNT, loginAt, members } from '../support/members.js';
 import { makeProducts, startShop, type Shop } from '../support/shop.js';
-import { serve } from '../support/shop-server.js';
+import { serve, type Handler } from '../support/shop-server.js';
 import { frame, THEMES } from '../support/shop-themes.js';
 import { closedAfterEach } from '../crawl/support.js';
 import { productsOf, SHOPS } from '../engine/shops.js';
@@ -50,6 +50,27 @@ test('the listings that a home page led to outlast an edit of its site, and its 
   await rig.settled('edited');
   expect((await rig.operations.site('edited')).lastRun).toMatchObject({ id: '2', records: 24, complete: true });
   expect(await published('edited')).toEqual(offers(shop.records()));
+});
+
+test('the way to further pages that was found holds beside its list, and not for a list in its place', async () => {
+  const products = makeProducts(8, 100);
+  const intercept: Handler = ({ url }) => {
+    const number = Number(url.searchParams.get('p') ?? 1);
+    const list = THEMES.grid(products.slice(number * 4 - 4, number * 4));
+    if (url.pathname === '/new') return number > 2 ? 404 : frame('New', `${list}<button>Load more</button>`, 'none');
+  };
+  const shop = await open(startShop({ intercept }));
+  const [scripted, linked] = ['/new', '/products'].map((path) => shop.origin + path);
+  await rig.operations.createSite({ name: 'moved', topic: 'products', start: [scripted] });
+  await rig.settled('moved');
+  async function recordsAt(...start: string[]) {
+    await rig.operations.changeSite('moved', { start });
+    await rig.operations.run('moved');
+    await rig.settled('moved');
+    return (await rig.operations.site('moved')).lastRun!.records;
+  }
+  expect(await recordsAt(scripted, `${scripted}?sorted`)).toBe(2 * 8);
+  expect(await recordsAt(linked)).toBe(24);
 });
 
 test('shops of four languages and themes are read with no examples, stock included', async () => {
