@@ -5,7 +5,7 @@ import type { RecordText } from '../../src/engine/values/fields.js';
 import { formatOfLocale } from '../../src/engine/values/format.js';
 import { compareRecords, toItems, type Item } from '../accuracy.js';
 import { counted, table } from '../terminal.js';
-import type { Trial } from './trial.js';
+import { withDetails, type Trial } from './trial.js';
 
 const SHOWN_DIFFERENCES = 10;
 
@@ -38,11 +38,7 @@ export function compareWithOwn(own: RecordText[], lists: Trial, details?: Trial)
   const key = keyFields(site);
   const fields = pickFields(site.recordFields, (name) => own.some((row) => row[name] !== undefined));
   const format = formatOfLocale(site.settings.locale, site.settings.currency);
-  const detailsByLink = new Map(details?.records.map(({ url, text }) => [url, text]));
-  const merged = lists.records.map(({ text, data, url }) => ({
-    record: { ...text, ...detailsByLink.get(data[site.config.detail?.link ?? ''] as string) },
-    url,
-  }));
+  const merged = withDetails(lists, details).map(({ text, url }) => ({ record: text, url }));
   const found = groupByKey(toItems(fields, merged, format, site.settings), key);
   const wanted = groupByKey(
     toItems(

@@ -98,3 +98,12 @@ export async function tryDetails(lists: Trial, context: TrialContext): Promise<T
   const verdict: Verdict = pages.length > 0 ? check(taught.wrapper, pages) : { status: 'unavailable', reasons: [] };
   return { ...taught, site, verdict, pages: pages.length, isWhole: stride === 1, records, failures };
 }
+
+/** The listed records, with the values of those detail pages that were read. */
+export function withDetails({ site, records }: Trial, details?: Trial): Trial['records'] {
+  const byLink = new Map<unknown, Extracted>(details?.records.map((record) => [record.url, record]));
+  return records.map((record) => {
+    const own = byLink.get(record.data[site.config.detail?.link ?? '']);
+    return { ...record, data: { ...record.data, ...own?.data }, text: { ...record.text, ...own?.text } };
+  });
+}

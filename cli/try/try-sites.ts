@@ -15,7 +15,7 @@ import { withListed } from '../addresses.js';
 import { createProblemCount, fillTable, productsTable, recordsTable } from '../preview.js';
 import { counted, emit, print, tell } from '../terminal.js';
 import { compareWithOwn, ownRecords } from './against.js';
-import { tryDetails, tryLists, type Outcome, type Trial, type TrialContext } from './trial.js';
+import { tryDetails, tryLists, withDetails, type Outcome, type Trial, type TrialContext } from './trial.js';
 import { tryFile } from './try-file.js';
 import { isSiteProblem, teacherOf } from './wrappers.js';
 
@@ -108,7 +108,7 @@ async function trySite(site: Site, context: TrialContext, own?: RecordText[]): P
     return {
       isFine: passes(lists) && (!details || passes(details)) && (comparison?.agrees ?? true),
       text: parts.join('\n\n'),
-      records: lists.records,
+      records: withDetails(lists, details),
     };
   } catch (error) {
     if (!isSiteProblem(error)) throw error;

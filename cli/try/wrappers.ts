@@ -81,6 +81,7 @@ export function teacherOf(sites: Site[], workshop: Workshop): Teacher {
     const objections = objectionsIn(evidence);
     if (!wrapper) throw new InputError('not-adapted', [...objections, ...remarks, 'Give it examples.'].join(' '));
     const doubts = trusted ? [] : ['The daemon would hold this wrapper for review.', ...objections];
-    return { wrapper, origin: sources.length > 0 ? 'adapt' : 'discover', found, remarks, doubts };
+    const isDiscovered = evidence.some(({ code }) => code === 'product-list' || code === 'product-page');
+    return { wrapper, origin: isDiscovered ? 'discover' : 'adapt', found, remarks, doubts };
   };
 }

@@ -2,6 +2,7 @@ import { mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { shell } from '../cli/run.js';
+import { productsOf, SHOPS } from '../engine/shops.js';
 import { DETAIL_FIELDS, KEYWORDS, LIST_FIELDS, makeProducts, startShop } from '../support/shop.js';
 import { serve } from '../support/shop-server.js';
 import { frame, THEMES } from '../support/shop-themes.js';
@@ -60,6 +61,26 @@ test("--against shows where the site differs from the user's own rows, detail fi
   expect(stdout).toMatch(new RegExp(`${third.title} +price: 1,11 +price: \\$${third.price}`));
   expect(stdout).toMatch(/Sold long ago +listed +\(not found\)/);
   expect(code).toBe(1);
+});
+
+test('--json has the fields of the detail pages that were read', async () => {
+  const shop = await open(startShop({ products: makeProducts(5) }));
+  const detail = { link: 'url', fields: Object.keys(DETAIL_FIELDS), examples: shop.detailExamples() };
+  const { stdout } = await tryWith({ shop: shop.site({ detail }) }, '--json', { ...LIST_FIELDS, ...DETAIL_FIELDS });
+  const lines = stdout.trim().split('\n');
+  expect(lines.map((line) => JSON.parse(line).data)).toEqual(shop.records({ withDetails: true }));
+});
+
+test('a site that is discovered is not called adapted, though its topic has another', async () => {
+  const taught = await open(startShop());
+  const other = await open(serve({ '/c/kitchen': SHOPS[1].listOf(productsOf(12)).html }));
+  const examples = taught.examples().map(({ brand: _, ...example }) => example);
+  const sites = {
+    taught: taught.site({ examples }),
+    other: taught.site({ start: [`${other.origin}/c/kitchen`], examples: undefined }),
+  };
+  const { stdout } = await tryWith(sites, 'other', { title: 'text', price: 'price', url: 'url' });
+  expect(stdout).toContain('other: healthy. 12 records on 1 page, found with no examples.');
 });
 
 test('an unknown site is one message, before any request', async () => {
