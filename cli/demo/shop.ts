@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import type { Book } from './books.js';
-import { shopPage, type Look } from './looks.js';
+import { coverOf, shopPage, type Look } from './looks.js';
 
 /** A book shop on loopback. Its next page shows whatever `books` and `look` then are. */
 export interface DemoShop {
@@ -42,6 +42,8 @@ function contentOf(
 export async function openShop(name: string, books: Book[], look: Look): Promise<DemoShop> {
   const server = createServer((request, response) => {
     const url = URL.parse(request.url ?? '/', shop.url);
+    const pictured = shop.books.find(({ slug }) => url?.pathname === `/covers/${slug}.svg`);
+    if (pictured) return void response.writeHead(200, { 'content-type': 'image/svg+xml' }).end(coverOf(pictured));
     const content = url && contentOf(shop, url);
     response.writeHead(content ? 200 : 404, { 'content-type': 'text/html; charset=utf-8' });
     response.end(shopPage(name, shop.look, ...(content ?? ['Page not found', ''])));
