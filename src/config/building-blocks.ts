@@ -49,7 +49,10 @@ export const regularExpression = z
   .string()
   .refine((source) => succeeds(() => new RegExp(source)), 'must be a regular expression');
 
-/** A list, of which a lone item may be written without the brackets. */
+/**
+ * A list, of which a lone item may be written without the brackets. Describe it before making it optional, or the
+ * OpenAPI document loses the lone item.
+ */
 export function list<Item extends z.ZodType>(item: Item): z.ZodType<z.output<Item>[], z.input<Item> | z.input<Item>[]> {
   const items = z.array(item).min(1, 'must not be empty');
   return z.union([items, item.transform((only) => [only])]);

@@ -34,10 +34,10 @@ export const fieldsSchema: z.ZodType<Fields> = z
 
 export const topicSchema = section({
   fields: fieldsSchema.describe('The fields of a record, each with its type.'),
-  key: list(fieldName).optional().describe('The fields that identify a record. Default: the first field.'),
-  keywords: list(text).optional().describe("Words for a site's search when a wrapper is repaired or adapted."),
+  key: list(fieldName).describe('The fields that identify a record. Default: the first field.').optional(),
+  keywords: list(text).describe("Words for a site's search when a wrapper is repaired or adapted.").optional(),
   classes: z.record(text, z.array(text)).optional().describe("The topic's own word classes, such as brands or units."),
-  ignore: list(fieldName).optional().describe('Fields whose change alone is not published.'),
+  ignore: list(fieldName).describe('Fields whose change alone is not published.').optional(),
   watch: z.array(watchRuleSchema).optional().describe('Changes to send a digest of, through the alert channels.'),
   compare: compareSchema.optional().describe('Which field is which in a comparison, where their names do not tell.'),
 }).transform((topic) => ({ ...topic, key: topic.key ?? Object.keys(topic.fields).slice(0, 1) }));

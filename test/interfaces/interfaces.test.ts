@@ -50,7 +50,8 @@ describe('of a daemon that has published each kind of entry', () => {
     const branded = shop.products;
     // Without brands, a change is published with that field stale, and an alert fires.
     async function breakBrands() {
-      shop.products = branded.map((product) => ({ ...product, brand: '', price: product.price + 1 }));
+      shop.products = branded.map((product) => ({ ...product, brand: '' }));
+      shop.products[0].title += ' XL';
       await served.run('shop');
       await served.siteWhen('shop', (site) => site.condition === 'broken');
     }
