@@ -7,6 +7,7 @@ import { BUILT_IN_TOPIC } from '../../src/config/built-in-topic.js';
 import { parseConfig } from '../../src/config/load.js';
 import type { Config } from '../../src/config/schema.js';
 import { redisProgram } from '../../src/store/embedded.js';
+import { readStatus } from '../../src/store/site-status.js';
 import { print } from '../terminal.js';
 import { stockOf } from './books.js';
 import { CLASSIC, LEDGER, REDESIGNED } from './looks.js';
@@ -47,6 +48,8 @@ async function tell({ corner, harbour, daemon, watch, addSecondSite, stop }: Sta
   corner.books[1].cents -= 300;
   await watch(hasChanges(1));
 
+  // A version that breaks while on probation is withdrawn, not repaired.
+  await watch(async () => !(await readStatus(daemon.redis, { topic: BUILT_IN_TOPIC, name: FIRST })).state.probation);
   await step('3. The shop is redesigned, and raises a price at the same time. No one tells Rewrap.');
   corner.look = REDESIGNED;
   corner.books[4].cents += 150;
