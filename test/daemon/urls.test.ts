@@ -8,14 +8,20 @@ import { reprice, useDaemon } from './rig.js';
 const rig = useDaemon({ defaults: { delayMs: 0, schedule: RARELY } });
 const open = closedAfterEach();
 
-const pagesOf = (shop: Shop, count: number) => shop.records().slice(0, count).map(({ url }) => url);
+const pagesOf = (shop: Shop, count: number) =>
+  shop
+    .records()
+    .slice(0, count)
+    .map(({ url }) => url);
 const redirect = (location: string) => ({ status: 301, headers: { location } });
 
 /** Configures a site, and gives what each of its harvests publishes. */
 async function watch(name: string, settings: object) {
   let seen = 0;
   const entries = async () =>
-    (await readStream(rig.redis.client, `rewrap:{${rig.config.sites[name].topic ?? 'products'}}:records`)).filter(({ site }) => site === name);
+    (await readStream(rig.redis.client, `rewrap:{${rig.config.sites[name].topic ?? 'products'}}:records`)).filter(
+      ({ site }) => site === name,
+    );
   async function news() {
     await rig.settled(...(await rig.operations.sites()).map((site) => site.name));
     const fresh = (await entries()).slice(seen);
@@ -43,7 +49,9 @@ test('each shop has its own wrapper under one name, and one that fails holds bac
   const site = await watch('wishes', { ...settings, urls: [...urls, 'see mail from Ann', ...pagesOf(closed, 2)] });
   expect(site.first).toEqual(each('added', urls));
   expect(replay(await site.entries()).size).toBe(7);
-  expect(rig.daemon.logs.map(({ msg }) => msg)).toContainEqual(expect.stringContaining('"see mail from Ann" is not the address'));
+  expect(rig.daemon.logs.map(({ msg }) => msg)).toContainEqual(
+    expect.stringContaining('"see mail from Ann" is not the address'),
+  );
   expect((await rig.operations.alerts()).map(({ site, kind }) => [site, kind])).toEqual([
     [`wishes.127.0.0.1_${new URL(closed.origin).port}`, 'unavailable'],
   ]);
@@ -51,12 +59,18 @@ test('each shop has its own wrapper under one name, and one that fails holds bac
   reprice(plain, 1.11);
   const { code, stdout } = await rig.daemon.cli('run', 'wishes');
   expect([code, stdout.match(/^wishes\./gm)?.length]).toEqual([1, 2]);
-  const rows = (await rig.daemon.cli('export', 'gifts', '--site', 'wishes')).stdout.trim().split('\n').map((row) => JSON.parse(row));
+  const rows = (await rig.daemon.cli('export', 'gifts', '--site', 'wishes')).stdout
+    .trim()
+    .split('\n')
+    .map((row) => JSON.parse(row));
   expect(rows.map((row) => row.site)).toEqual(urls.map(() => 'wishes'));
   expect(rows.find(({ url }) => url === urls[0]).data.price.amount).toBe(1.11);
   expect((await rig.operations.site('wishes')).records).toBe(7);
 
-  expect(await site.change({ ...settings, urls: urls.slice(4) })).toEqual([`changed ${urls[0]}`, ...each('removed', urls.slice(0, 4))]);
+  expect(await site.change({ ...settings, urls: urls.slice(4) })).toEqual([
+    `changed ${urls[0]}`,
+    ...each('removed', urls.slice(0, 4)),
+  ]);
   expect((await rig.operations.sites()).map(({ partOf }) => partOf)).toEqual(['wishes']);
 });
 
@@ -99,7 +113,13 @@ test('a variant in the address selects that variant', async () => {
     { id: '71', sku: 'CAN-5', price: '19.00' },
     { id: '72', sku: 'CAN-10', price: '27.50' },
   ];
-  const offers = sizes.map(({ id, sku, price }) => ({ '@type': 'Offer', sku, price, priceCurrency: 'USD', url: `/can?variant=${id}` }));
+  const offers = sizes.map(({ id, sku, price }) => ({
+    '@type': 'Offer',
+    sku,
+    price,
+    priceCurrency: 'USD',
+    url: `/can?variant=${id}`,
+  }));
   const data = `<script type="application/ld+json">${JSON.stringify({ '@type': 'Product', name: 'Zinc Watering Can', offers })}</script>`;
   const { origin } = await open(
     serve(({ url }) => {
@@ -109,5 +129,8 @@ test('a variant in the address selects that variant', async () => {
     }),
   );
   const site = await watch('cans', { urls: sizes.map(({ id }) => `${origin}/can?variant=${id}`) });
-  expect((await site.entries()).map(({ data }) => `${data.sku} ${data.price.amount}`).sort()).toEqual(['CAN-10 27.5', 'CAN-5 19']);
+  expect((await site.entries()).map(({ data }) => `${data.sku} ${data.price.amount}`).sort()).toEqual([
+    'CAN-10 27.5',
+    'CAN-5 19',
+  ]);
 });

@@ -211,7 +211,8 @@ function withNeighbours(
   for (const step of shown.length ? ([-1, 1] as const) : []) {
     const edge = step < 0 ? first : last;
     let node = nearestText(tree, edge + step, step);
-    while (node >= from && node < to && hit.text.includes(nodeText(tree, node))) node = nearestText(tree, node + step, step);
+    while (node >= from && node < to && hit.text.includes(nodeText(tree, node)))
+      node = nearestText(tree, node + step, step);
     if (node < from || node >= to || isTaken(node) || traits.some((trait) => trait.node === node)) continue;
     const text = nodeText(tree, node);
     const introducesNext = step > 0 && /[:：]$/.test(text);
