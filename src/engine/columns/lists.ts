@@ -72,7 +72,7 @@ function fillTheirRows(anchors: Place[], known: Place[], up: number): boolean {
     const inRow = anchors.filter((other) => other.tree === tree && tree.holds(row, other.node));
     return tree.tag[Math.max(0, row)].name === 'tr' && inRow.length === 1;
   };
-  return known.length > 1 && known.every(isAlone);
+  return known.length > 1 && known.every(isAlone) && sharing(anchors, up + 1).some(({ length }) => length > 1);
 }
 
 /**
