@@ -73,12 +73,14 @@ function settle({ record, extracted }: Case, name: string, candidate?: Candidate
 }
 
 /** The first pages are taken for right, but for a few values that the pages themselves contradict. */
-function firstWitnessed(cases: Case[], { hear }: Witnesses): Case[] {
+function firstWitnessed(name: string, cases: Case[], { hear }: Witnesses): Case[] {
   const alike = [...groupBy(cases, ({ traits }) => namesOf(traits).join()).values()];
   const isSound = ([{ record, extracted, traits }]: Case[]): boolean =>
     !traits.length || !hear(record, extracted, traits).contradicted;
   const sound = alike.length > 1 ? alike.filter(isSound).flat() : cases;
-  return 2 * sound.length > cases.length ? sound : cases;
+  // Of a field that few records have, such as an old price, the empty ones say nothing.
+  const valued = (some: Case[]): number => some.filter(({ record }) => record.values[name]).length;
+  return 2 * valued(sound) > valued(cases) ? sound : cases;
 }
 
 /** Raises the doubts of one field's setting, and gives the values that stand as the rules read them. */
@@ -231,7 +233,7 @@ export function hearPage(wrapper: Wrapper, tree: Tree, learns: boolean): Hearing
       const isInvalid = record.values[name] && !(name in extracted.data);
       return { record, extracted, traits: isInvalid ? [] : witnesses.traits(record, extracted) };
     });
-    const standing = shapes ? witnessed(wrapper, hearing, name, cases, witnesses) : firstWitnessed(cases, witnesses);
+    const standing = shapes ? witnessed(wrapper, hearing, name, cases, witnesses) : firstWitnessed(name, cases, witnesses);
     if (shapes && type === 'price') doubtForeign(wrapper, tree, hearing, name, cases);
     if (learns) hearing.lessons[name] = lessonOf(name, standing, witnesses);
   }
