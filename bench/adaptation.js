@@ -13,8 +13,8 @@ import { firstHalf, learnSites, readCorpus, sourceGroups } from './corpus/read-c
 
 const [corpus, ...wanted] = process.argv.slice(2);
 if (!corpus) throw new Error('Name the folder of a labelled corpus.');
-const sites = readCorpus(corpus);
-const wrappers = learnSites(sites);
+const wrappers = learnSites(readCorpus(corpus));
+const sites = [...wrappers.keys()];
 
 const tuningFor = ({ topic }) => ({
   weights: JSON.parse(readFileSync(new URL(`../.cache/weights/${topic}.json`, import.meta.url))),

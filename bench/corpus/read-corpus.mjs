@@ -3,7 +3,7 @@
 import { decodeBuffer } from 'encoding-sniffer';
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, dirname, join, sep } from 'node:path';
-import { learn } from '../../dist/src/index.js';
+import { InputError, learn } from '../../dist/src/index.js';
 
 const EXAMPLES = 3;
 const MOST_SOURCES = 12;
@@ -47,8 +47,19 @@ function withExamples({ fields, pages }) {
   }));
 }
 
-export const learnSites = (sites) =>
-  new Map(sites.map((site) => [site, learn({ fields: site.fields, pages: withExamples(site) })]));
+/** Each site's wrapper. A site whose labels are refused as examples is named and left out. */
+export function learnSites(sites) {
+  const wrappers = new Map();
+  for (const site of sites) {
+    try {
+      wrappers.set(site, learn({ fields: site.fields, pages: withExamples(site) }));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      console.warn(`Left out ${site.topic}/${site.name}: ${error.message}`);
+    }
+  }
+  return wrappers;
+}
 
 /** The pages that adaptation gets to see. It is judged on all. */
 export const firstHalf = (pages) => pages.slice(0, Math.max(2, Math.ceil(pages.length / 2)));

@@ -75,8 +75,9 @@ function contestOf(ranked) {
   };
 }
 
-export function collectContests(sites, wrappers = learnSites(sites), targets = sites) {
-  return targets.flatMap((site) => {
+function collectContests(wrappers) {
+  const sites = [...wrappers.keys()];
+  return sites.flatMap((site) => {
     const regions = regionsOf(usablePages(firstHalf(site.pages)));
     const contests = [];
     const { many, editions } = sourceGroups(site, sites);
@@ -97,7 +98,10 @@ export function contestsOf([corpus, flag]) {
   if (!corpus) throw new Error('Name the folder of a labelled corpus.');
   if (flag !== '--cached' || !existsSync(CACHE)) {
     mkdirSync(new URL('.', CACHE), { recursive: true });
-    writeFileSync(CACHE, serialize({ names: Object.keys(SIGNALS), contests: collectContests(readCorpus(corpus)) }));
+    writeFileSync(
+      CACHE,
+      serialize({ names: Object.keys(SIGNALS), contests: collectContests(learnSites(readCorpus(corpus))) }),
+    );
   }
   const measured = deserialize(readFileSync(CACHE));
   return { names: measured.names, contests: weighed(measured.contests) };
