@@ -19,7 +19,7 @@ const TOLERANCE = 0.05;
 
 /**
  * Derives the wrapper afresh and compares its output with that of the present rules. On a changed template the present
- * rules need the confirmation; on an unchanged one, only a trusted derivation overrules them.
+ * rules need the confirmation. On an unchanged one they are overruled only in a field that the gate has no doubt of.
  */
 function secondOpinion(wrapper: Wrapper, sample: Page[], suspicions: Reason[]): Reason[] {
   const redesigned = suspicions.some(({ code }) => code === 'template-changed');
@@ -29,7 +29,6 @@ function secondOpinion(wrapper: Wrapper, sample: Page[], suspicions: Reason[]): 
   const trees = read.map(({ tree }) => tree);
   const fresh = trees.length ? deriveAfresh(wrapper, trees, DEFAULT_TUNING) : undefined;
   if (!fresh?.wrapper) return redesigned ? [reasonFor('unconfirmed', undefined, 1, 0)] : [];
-  if (!redesigned && !fresh.trusted) return [];
   const {
     counts: [present, derived],
     common,
@@ -44,9 +43,19 @@ function secondOpinion(wrapper: Wrapper, sample: Page[], suspicions: Reason[]): 
     const unread = isChoice ? present - countOf(counts, 'filled') + countOf(counts, 'invalid') : 0;
     return present - countOf(counts, 'same') - (redesigned ? 0 : countOf(counts, 'doubted') + unread);
   };
-  const reasons = [...fields]
-    .filter(([name, pairs]) => Math.min(pairs.length, unvouched(name)) > TOLERANCE * common)
-    .map(([name, [[found, expected]]]) => reasonFor('values-differ', name, expected, found));
+  const reasons = [...fields].flatMap(([name, pairs]): Reason[] => {
+    if (unvouched(name) <= TOLERANCE * common) return [];
+    const objections = fresh.evidence.filter(({ field, supports }) => field === name && !supports);
+    if (pairs.length > TOLERANCE * common) {
+      const [[found, expected]] = pairs;
+      const isOverruled = fresh.trusted || (!objections.length && suspicions.some(({ field }) => field === name));
+      return redesigned || isOverruled ? [reasonFor('values-differ', name, expected, found)] : [];
+    }
+    // Agreement settles which column it is. Any other fault of the fresh output is one of the present output too.
+    const shared = redesigned && objections.find(({ code }) => code !== 'column-clear');
+    return shared ? [{ code: 'unconfirmed', field: name, message: shared.message }] : [];
+  });
+  if (!redesigned && !fresh.trusted) return reasons;
   // More records count only where the pages seem to hold more than they did. Others are a carousel that was always there.
   const mayHoldMore = redesigned || suspicions.some(({ code }) => code === 'records-left-over');
   return common < (1 - TOLERANCE) * Math.max(present, mayHoldMore ? derived : 0)

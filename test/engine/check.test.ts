@@ -123,3 +123,34 @@ test('observe moves the profile and keeps the rules; both it and check take any 
   expect(textsOf(observed, pages)).toEqual(textsOf(wrapper, pages));
   expect(check(observed, pages.values()).status).toBe('healthy');
 });
+
+describe("a record's own page", () => {
+  const fields = { title: { type: 'text' }, parts: { type: 'text', many: true } };
+  const partsOf = (p) => [`${p.id} oak dowels`, `${p.id + 2} brass screws`, 'one tin of wax'];
+  const pageWith = (render) => (p) => pageOf(render(p), `/kit/${p.id}`);
+  const listed = (p) => partsOf(p).map((part) => `<li>${part}</li>`);
+  const before = pageWith(
+    (p) => `<div class="kit"><h1>${p.title}</h1><ul class="parts">${listed(p).join('')}</ul></div>`,
+  );
+  const [taught, other] = makeProducts(2);
+  const kits = learn({
+    fields,
+    pages: [{ ...before(taught), examples: [{ title: taught.title, parts: partsOf(taught) }] }],
+  });
+
+  test('is broken by a redesign after which neither the old rules nor fresh ones find a field', () => {
+    const after = pageWith((p) => `<section class="v2"><header class="top"><h1>${p.title}</h1></header></section>`);
+    const { status, reasons } = check(kits, [after(taught)]);
+    expect(status).toBe('broken');
+    expect(reasons).toContainEqual(expect.objectContaining({ field: 'parts' }));
+  });
+
+  test('is broken when one field alone has moved, though the run has a single page', () => {
+    const items = (p) => partsOf(p).map((part) => `<p>${part}</p>`);
+    const after = pageWith(
+      (p) => `<div class="kit"><h1>${p.title}</h1><div class="box-parts">${items(p).join('')}</div></div>`,
+    );
+    expect(check(kits, [before(other)]).status).toBe('healthy');
+    expect(check(kits, [after(other)])).toMatchObject({ status: 'broken', stale: ['parts'] });
+  });
+});

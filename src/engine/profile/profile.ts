@@ -62,9 +62,18 @@ export function restartedFrom(profile: Profile, run: Totals): Profile {
   return { ...profile, ...fresh };
 }
 
+const fillsSeen = (profile: Profile, name: string): number[] => [
+  fillOf(profile, name),
+  ...profile.runs.flatMap(({ fill }) => fill[name] ?? []),
+];
+
+/** Whether so many records could all lack a field by chance. */
+export const mayAllLack = (profile: Profile, name: string, records: number): boolean =>
+  (1 - Math.min(...fillsSeen(profile, name))) ** records > RISK;
+
 /** The fill rates that a healthy run of so many records may have: those seen so far, widened by chance. */
 export function fillBand(profile: Profile, name: string, records: number): Band {
-  const seen = [fillOf(profile, name), ...profile.runs.flatMap(({ fill }) => fill[name] ?? [])];
+  const seen = fillsSeen(profile, name);
   const slack = Math.max(
     MIN_FILL_SLACK,
     hoeffdingBound(Math.max(1, Math.min(records, countOf(profile.counts, 'records'))), RISK),

@@ -1,5 +1,5 @@
 import { sum } from '../../page/statistics.js';
-import { fillBand, type Profile } from '../../profile/profile.js';
+import { fillBand, mayAllLack, type Profile } from '../../profile/profile.js';
 import {
   columnOf,
   countOf,
@@ -97,7 +97,8 @@ function suspicionsOfField({ fields, profile }: Wrapper, run: Totals, name: stri
     shares('changed', 'known'),
   ];
   const lost = countOf(now.counts, 'missing') + countOf(now.counts, 'traded') > 0.05 * countOf(now.counts, 'known');
-  const thinned = fillOf(run, name) < fillBand(profile, name, countOf(run.counts, 'records')).low;
+  const [fill, records] = [fillOf(run, name), countOf(run.counts, 'records')];
+  const thinned = fill ? fill < fillBand(profile, name, records).low : !mayAllLack(profile, name, records);
   // A sale changes every price at once. Nothing so ordinary changes every date, count or link.
   const isPrice = (fields[name] as ValueField | undefined)?.type === 'price';
   return [
@@ -110,7 +111,7 @@ function suspicionsOfField({ fields, profile }: Wrapper, run: Totals, name: stri
       changed[1] > changed[0] + 0.6 &&
       countOf(now.counts, 'changed') >= 3 &&
       reasonFor('known-values-changed', name, ...changed),
-    (lost || thinned) && reasonFor('field-missing', name, fillOf(profile, name), fillOf(run, name)),
+    (lost || thinned) && reasonFor('field-missing', name, fillOf(profile, name), fill),
   ].filter((reason) => reason !== false);
 }
 
