@@ -115,7 +115,9 @@ function fromProducts(task: Task, grounds: Grounds): Proposal[] {
   const parts = Object.values(productPartsOf(task.fields));
   if (!discovery?.wrapper || Object.keys(task.fields).some((name) => !parts.includes(name))) return [];
   const { wrapper, evidence } = judged(task, grounds, { layout: discovery.wrapper.layouts[0] }, []);
-  const own = discovery.evidence.filter(({ code }) => !evidence.some((finding) => finding.code === code));
+  const own = discovery.evidence.filter(
+    ({ code, supports }) => !evidence.some((finding) => finding.code === code && (supports || !finding.supports)),
+  );
   return [propose(wrapper as Wrapper, [...own, ...evidence])];
 }
 

@@ -30,7 +30,9 @@ const readsAlike = (one: Wrapper, layouts: Layout[], trees: Tree[]): boolean => 
 function mended(old: Wrapper, fresh: Wrapper, trees: Tree[]): { layout: Layout; fields: string[] } | undefined {
   const [layout] = old.layouts;
   const leadless = { ...layout, records: { ...layout.records, lead: '' } };
-  const difference = compareOutputs(fresh, { ...old, layouts: [leadless] }, trees);
+  // Not by meaning: a date that has run into the next text still means the same day.
+  const areSpelledAlike = (_: unknown, one: string[], other: string[]): boolean => one.join() === other.join();
+  const difference = compareOutputs(fresh, { ...old, layouts: [leadless] }, trees, areSpelledAlike);
   // Rules that read nothing today, as those of an old price do between sales, have not shown that they still hold.
   const untested = Object.keys(fresh.layouts[0].records.fields).filter((name) => !fillOf(fresh.profile, name));
   const fields = [...new Set([...differingFields(difference), ...untested])];

@@ -310,3 +310,56 @@ describe('a field that shares its markup', () => {
     expect(codesOf(proposal)).not.toContain('value-edges');
   });
 });
+
+test('a month above the headings of its days is not taken for their date', () => {
+  const fields = { title: TEXT, day: { type: 'date' } };
+  const dayOf = (p) => `March ${1 + (Math.floor((p.id - 2) / 3) % 4) * 7}, 2024`;
+  const source = learnList(
+    fields,
+    listOf((p) => `<h3>${p.title}</h3><time>2023-05-${10 + (p.id % 18)}</time>`),
+    (p) => ({ title: p.title, day: `2023-05-${10 + (p.id % 18)}` }),
+  );
+  const section = (some) => `<h3>${dayOf(some[0])}</h3>${listOf((p) => `<b>${p.title}</b>`)(some)}`;
+  const render = (all) => `<h2>March 2024</h2>${[0, 3, 6, 9].map((at) => section(all.slice(at, at + 3))).join('')}`;
+  const pages = listPages(render, NEW_STOCK);
+  expect(textsOf(repair(source, pages).wrapper, pages)).toEqual(
+    makeProducts(36, NEW_STOCK).map((p) => ({ title: p.title, day: dayOf(p) })),
+  );
+});
+
+test('an old price that only its place tells is taken as it was taught', () => {
+  const oldPriceOf = (p) => (p.id % 4 === 1 ? dollars(p.price + 5) : undefined);
+  const row = (p) =>
+    `<h3>${p.title}</h3><div class="a">${dollars(p.price)}</div><a href="/${p.id}">Open</a>` +
+    (oldPriceOf(p) ? `<div class="b">${oldPriceOf(p)}</div>` : '');
+  const record = (p) => ({
+    title: p.title,
+    price: dollars(p.price),
+    ...(oldPriceOf(p) && { oldPrice: oldPriceOf(p) }),
+  });
+  const wrapper = learnList({ title: TEXT, price: PRICE, oldPrice: PRICE }, listOf(row), record, [0, 4, 9]);
+  expect(dataOf(wrapper, listPages(listOf(row))).map(({ oldPrice }) => oldPrice && dollars(oldPrice.amount))).toEqual(
+    makeProducts(36).map(oldPriceOf),
+  );
+});
+
+test('what known records teach to leave out must not cut the names of new ones', () => {
+  const isKnown = (p) => p.id <= 24;
+  const wrapper = learn({
+    fields: { title: TEXT, price: PRICE },
+    pages: listPages(THEMES.grid)
+      .slice(0, 2)
+      .map((page, at) => ({
+        ...page,
+        examples: at ? [] : makeProducts(3).map((p) => ({ title: p.title, price: dollars(p.price) })),
+      })),
+  });
+  const name = (p) =>
+    isKnown(p) ? `${p.title}${p.id % 12 === 1 ? ' <em>(boxed)</em>' : ''}` : `<em>Casa</em> ${p.title}`;
+  const pages = listPages(listOf((p) => `<h4>${name(p)}</h4><b>${dollars(p.price)}</b>`));
+  const proposal = repair(wrapper, pages);
+  const cut = textsOf(proposal.wrapper, pages)
+    .slice(24)
+    .filter(({ title }) => !title.startsWith('Casa'));
+  expect(proposal.trusted ? cut : []).toEqual([]);
+});

@@ -49,7 +49,7 @@ export function pairByPlace<T>(
   });
 }
 
-export function compareOutputs(one: Rules, other: Rules, trees: Tree[]): Difference {
+export function compareOutputs(one: Rules, other: Rules, trees: Tree[], areSame = sameValues): Difference {
   const difference: Difference = {
     counts: [0, 0],
     common: 0,
@@ -67,7 +67,7 @@ export function compareOutputs(one: Rules, other: Rules, trees: Tree[]): Differe
       difference.common++;
       for (const [name, field] of Object.entries(one.fields)) {
         const [here, there] = [ones[index], partner].map(({ text }) => comparable(one, name, text));
-        if (!sameValues(isGroup(field) ? { type: 'text' } : field, here, there))
+        if (!areSame(isGroup(field) ? { type: 'text' } : field, here, there))
           difference.fields.get(name)?.push([here.join(', '), there.join(', ')]);
       }
     });

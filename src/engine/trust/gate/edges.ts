@@ -30,7 +30,7 @@ function cutAway(record: FoundRecord, hits: Hit[], field: ValueField, { ways }: 
   const others = Object.values(record.values).flatMap((each) => (each === hits ? [] : each));
   return [...groupBy(hits, ({ node }) => node)]
     .map(([node, own]) => {
-      const texts = ways.map(({ reading }) => compileSource(reading, field)(tree, node));
+      const texts = ways.map(({ reading }) => compileSource({ ...reading, drop: undefined }, field)(tree, node));
       const rest = without(texts.find((text) => text.includes(own[0].text)) ?? '', own);
       const unexplained = without(rest, others);
       return /\n *\n/.test(unexplained) ? rest : unexplained;

@@ -2,7 +2,7 @@ import type { Assignment } from '../../match/ranker/assign.js';
 import type { KnownRecord } from '../../match/known-records.js';
 import type { FieldKnowledge, Knowledge } from '../../match/knowledge.js';
 import { isStatedAs } from '../../match/statements.js';
-import { share } from '../../page/statistics.js';
+import { quantile, share } from '../../page/statistics.js';
 import type { Tree } from '../../page/tree.js';
 import { columnOf, countOf, fillOf, ratio } from '../../profile/totals.js';
 import type { Wrapper } from '../../profile/wrapper.js';
@@ -16,7 +16,7 @@ import { valueEdges, wholeLists } from './edges.js';
 import { knownEvidence, type KnownEvidence } from './known-records.js';
 import { oneLink } from './links.js';
 import { tallyTrees } from '../new-wrapper.js';
-import { priceInForce, statedPrice } from './prices.js';
+import { notFormerPrice, priceInForce, statedPrice } from './prices.js';
 import { counted, finding, percent, type Evidence, type Proposal } from '../proposal.js';
 import type { Tally } from '../check/tally.js';
 
@@ -39,7 +39,9 @@ export interface Trial {
 }
 
 /** These findings leave no doubt about which column of a record's own element a field is. */
-const DECISIVE = ['price-in-force', 'price-stated', 'one-link'];
+const DECISIVE = ['price-understood', 'price-stated', 'one-link'];
+/** Not the lowest fill of the known sites: one of them may be read badly. */
+const LOW_FILL = 0.25;
 const MIN_STATED = 0.9;
 /** Two sets of rules seldom agree on every odd record. */
 const MIN_ALIKE = { values: 0.95, records: 0.9 };
@@ -86,7 +88,7 @@ function filling({ wrapper, fields, knowledge }: Trial, { totals }: Tally): Evid
       );
     }
     const comesAndGoes = knowledge.meanings.get(name) === 'oldPrice';
-    const [fill, usual] = [fillOf(totals, name), comesAndGoes ? 0 : Math.min(1, ...(known?.fills ?? [0]))];
+    const [fill, usual] = [fillOf(totals, name), comesAndGoes ? 0 : quantile(known?.fills ?? [0], LOW_FILL)];
     const invalid = ratio(columnOf(totals, name), 'invalid', 'filled');
     const supports = fill >= (required ? 0.95 : 0.85 * usual - 0.05) && invalid <= 0.05;
     return finding(
@@ -98,21 +100,30 @@ function filling({ wrapper, fields, knowledge }: Trial, { totals }: Tally): Evid
   });
 }
 
-/** What the pages themselves say of each field's values. */
-function pageEvidence({ wrapper, knowledge }: Trial, records: FoundRecord[], known: KnownEvidence): Evidence[] {
+/** What the pages themselves say of a field's values in some records. */
+function testsOf({ wrapper, knowledge }: Trial, name: string, type: string, records: FoundRecord[]): Evidence[] {
   const rules = wrapper.layouts[0].records;
-  return valueFields(wrapper.fields).flatMap(([name, { type }]) => {
-    const vouched = known.vouched.includes(name);
-    if (!rules.fields[name] || wrapper.settings.overrides?.[name]) return [];
-    if (knowledge.meanings.get(name) === 'price') {
-      if (rules.anchor) return [priceInForce(records, name, rules, vouched)];
-      return vouched ? [] : statedPrice(records, name, rules.lead);
-    }
-    const values = knowledge.fields.find((field) => field.name === name)?.values ?? [];
-    if (type === 'url') return vouched || !rules.anchor ? [] : oneLink(records, name, rules.lead, values);
+  if (knowledge.meanings.get(name) === 'price')
+    return rules.anchor ? priceInForce(records, name, rules) : statedPrice(records, name, rules.lead);
+  const values = knowledge.fields.find((field) => field.name === name)?.values ?? [];
+  if (type === 'url') return rules.anchor ? [oneLink(records, name, rules.lead, values)] : [];
+  return [...valueEdges(wrapper, records, name), ...wholeLists(wrapper, records, name, values)];
+}
+
+/** A test that the known values fail too does not suit the site. One that they pass holds for the new records as well. */
+function pageEvidence(trial: Trial, records: FoundRecord[], known: KnownEvidence): Evidence[] {
+  const { fields, layouts, settings } = trial.wrapper;
+  const rules = layouts[0].records;
+  return valueFields(fields).flatMap(([name, { type }]) => {
+    if (!rules.fields[name] || settings.overrides?.[name]) return [];
+    const findings = testsOf(trial, name, type, records);
     // A few namesakes are found in a longer text by chance. Most of a site's records are not.
-    if (vouched && known.isMost) return [];
-    return [...valueEdges(wrapper, records, name), ...wholeLists(wrapper, records, name, values)];
+    if (!known.vouched.includes(name) || (type === 'text' && !known.isMost)) return findings;
+    const unsuited = testsOf(trial, name, type, known.records).flatMap(({ code, supports }) => (supports ? [] : code));
+    return [
+      ...findings.filter(({ code }) => !unsuited.includes(code)),
+      ...(unsuited.includes('price-in-force') ? [notFormerPrice(records, name, rules)] : []),
+    ];
   });
 }
 

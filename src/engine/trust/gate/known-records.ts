@@ -8,6 +8,7 @@ import { sameValues } from '../../profile/known-records.js';
 import { identityOf, recordsByValue } from '../../profile/lexicon.js';
 import type { Wrapper } from '../../profile/wrapper.js';
 import { textsOf, valueFields, type RecordText, type ValueField } from '../../values/fields.js';
+import type { FoundRecord } from '../../wrapper/apply.js';
 import { pricesOfRecord } from '../../wrapper/record-prices.js';
 import { rangesOf } from '../../wrapper/scopes.js';
 import { comparable, type Output } from '../../profile/compare.js';
@@ -33,6 +34,8 @@ type Outcome = 'same' | 'changed' | 'misread' | 'none';
 
 export interface KnownEvidence {
   findings: Evidence[];
+  /** The known records, as the rules find them. */
+  records: FoundRecord[];
   /** The fields whose known values come back. */
   vouched: string[];
   /** Most of the records are known ones, and all of those come back. */
@@ -87,7 +90,7 @@ function counterparts({ wrapper, known }: Case, outputs: Output[]): (Output | un
 /** Do the known records come back, with every value that the pages still show of them? */
 export function knownEvidence(trial: Case, outputs: Output[]): KnownEvidence {
   const { wrapper, knowledge, old, known } = trial;
-  if (!old || !known.length) return { findings: [], vouched: [], isMost: false };
+  if (!old || !known.length) return { findings: [], records: [], vouched: [], isMost: false };
   const { lead } = wrapper.layouts[0].records;
   const titleOf = (record: RecordText): string => quoted(textsOf(record, lead)[0] ?? '');
   const found = counterparts(trial, outputs);
@@ -129,5 +132,6 @@ export function knownEvidence(trial: Case, outputs: Output[]): KnownEvidence {
   ).length;
   const isMost =
     allBack && pairs.length >= ENOUGH && 2 * recognised >= Math.min(outputs.length, old.lexicon.records.length);
-  return { findings: [finding('known-records', allBack, `${message.join(', ')}.`), ...findings], vouched, isMost };
+  findings.unshift(finding('known-records', allBack, `${message.join(', ')}.`));
+  return { findings, records: pairs.map(({ now }) => now.found), vouched, isMost };
 }

@@ -5,7 +5,7 @@ import type { FoundRecord } from '../../wrapper/apply.js';
 import { compileSource } from '../../wrapper/reading.js';
 import { finding, quoted, type Evidence } from '../proposal.js';
 
-const MAX_UNCLEAR = 0.2;
+const MAX_UNCLEAR = 0.1;
 const FILE_KIND = /^(?:pdf|docx?|xlsx?|mp3|mp4|zip)$/;
 
 const wordsOfAddress = (address: string): Set<string> =>

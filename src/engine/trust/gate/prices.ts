@@ -1,5 +1,6 @@
 import { amountOf } from '../../match/field-meanings.js';
 import { share } from '../../page/statistics.js';
+import type { Prices } from '../../values/price-in-force.js';
 import { statedOfPage } from '../../values/stated-products.js';
 import type { FoundRecord } from '../../wrapper/apply.js';
 import { pricesOfRecord } from '../../wrapper/record-prices.js';
@@ -9,7 +10,7 @@ import { finding, percent, type Evidence } from '../proposal.js';
 /* Rules find a price by its place. These findings ask what the amounts of its record mean, and what the page states. */
 
 const MAX_OTHER = 0.05;
-const MIN_UNDERSTOOD = 0.75;
+const MAX_UNCLEAR = 0.25;
 const MIN_STATED = 0.8;
 
 const amountIn = ({ values }: FoundRecord, name: string): number => amountOf(values[name]?.[0].text);
@@ -26,24 +27,35 @@ export function statedPrice(records: FoundRecord[], name: string, lead: string):
   return agreements.length ? [finding('price-stated', agreed >= MIN_STATED, message, name)] : [];
 }
 
-/** Is the price in each record of a list the one in force? Where known records vouch for it, it need only be no former one. */
-export function priceInForce(records: FoundRecord[], name: string, rules: RecordRules, vouched: boolean): Evidence {
-  const read = records.map((record) => ({
+const pricesRead = (records: FoundRecord[], name: string, rules: RecordRules): ({ amount: number } & Prices)[] =>
+  records.map((record) => ({
     amount: amountIn(record, name),
     ...pricesOfRecord(record.territory, rules.fields[name].scope),
   }));
-  const other = share(read, ({ amount, price, oldPrice, understood }) =>
-    vouched ? understood && amount === oldPrice?.price.amount : amount !== (price?.price.amount ?? 0),
-  );
-  const understood = share(
-    read.filter(({ amount }) => amount),
-    (prices) => vouched || prices.understood,
-  );
+
+function inForce(name: string, other: number): Evidence {
   const message =
     other > MAX_OTHER
       ? `In ${percent(other)} of the records, ${name} is not the price in force.`
-      : understood < MIN_UNDERSTOOD
-        ? `${percent(1 - understood)} of the records show a further amount that could be ${name}.`
-        : `Nothing else in a record could be its ${name}.`;
-  return finding('price-in-force', other <= MAX_OTHER && understood >= MIN_UNDERSTOOD, message, name);
+      : `The values of ${name} are the prices in force.`;
+  return finding('price-in-force', other <= MAX_OTHER, message, name);
+}
+
+/** Is the price in each record of a list the one in force, and could no other amount be? */
+export function priceInForce(records: FoundRecord[], name: string, rules: RecordRules): Evidence[] {
+  const read = pricesRead(records, name, rules);
+  const other = share(read, ({ amount, price }) => amount !== (price?.price.amount ?? 0));
+  const unclear = share(
+    read.filter(({ amount }) => amount),
+    ({ understood }) => !understood,
+  );
+  const message = `${percent(unclear)} of the records show a further amount that could be ${name}.`;
+  return [inForce(name, other), finding('price-understood', unclear <= MAX_UNCLEAR, message, name)];
+}
+
+/** Where the known prices are not those that the engine would take, a price need only be no former one. */
+export function notFormerPrice(records: FoundRecord[], name: string, rules: RecordRules): Evidence {
+  const read = pricesRead(records, name, rules);
+  const former = share(read, ({ amount, oldPrice, understood }) => understood && amount === oldPrice?.price.amount);
+  return inForce(name, former);
 }
