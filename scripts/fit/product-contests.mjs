@@ -15,7 +15,7 @@ const signed = (favouring, against) =>
     ...favouring.split(/\s+/).map((name) => [name, 1]),
     ...against.split(/\s+/).map((name) => [name, -1]),
   ]);
-const treeOf = (page) => (page.tree ??= parsePage(page));
+export const treeOf = (page) => (page.tree ??= parsePage(page));
 const marked = (candidates, isRight) =>
   candidates.map((candidate) => ({ signals: candidate.signals, right: isRight(candidate) }));
 const ofProductPages = (contestOf) => (shop) =>
@@ -46,7 +46,7 @@ function answerIn(shop, { tree, element }) {
 }
 
 /** A shop's candidate lists, each with the F-measure of its records. */
-function listsOf(shop) {
+export function listsOf(shop) {
   const wanted = listPages(shop).flatMap((page) => page.records);
   return (shop.lists ??= listCandidates(listPages(shop).map(treeOf)).map((candidate) => {
     const found = candidate.list.records.flatMap((record) => answerIn(shop, record) ?? []);
@@ -76,7 +76,7 @@ export const CONTESTS = {
   list: {
     signs: signed(
       'count beforePager stated ofLongest pricesCovered priced linked pictured ownLinks onEveryPage oneTag ofProducts ofResults',
-      'few alternating sameOnAllPages mixed partlyAside uneven repeats inCarousel aside hidden holdsRecords incomplete',
+      'leavesOut few alternating sameOnAllPages mixed partlyAside uneven repeats inCarousel aside hidden holdsRecords incomplete',
     ),
     contestsOf: (shop) => {
       const lists = shop.isList ? listsOf(shop) : [];
@@ -114,7 +114,7 @@ export const CONTESTS = {
   pagePrice: {
     signs: signed(
       'declared inState undercutsDeclared inForce hasOldPrice reduced named ofProduct first repeated',
-      `farFromDeclared former otherRole beforeTax unmarked hidden inSentence inLink teaser aside advertised beforeTitle
+      `againstDeclared farFromDeclared former otherRole beforeTax unmarked hidden inSentence inLink teaser aside advertised beforeTitle
       farFromTitle outsideClosest farFromButton`,
     ),
     contestsOf: ofProductPages((tree, right) =>
@@ -127,7 +127,7 @@ export const CONTESTS = {
   productPage: {
     signs: signed(
       'stated statedAsShown graph h1 buttonNear code priceSure pictured addressLikeListed',
-      `manyStated titleOfCard priceOfCard priceAside priceRepeats priceFar priceInSentence listLength listShare listPaged`,
+      `manyStated titleOfCard priceOfCard priceAside priceRepeats priceFar priceInSentence listLength listShare listPaged priceInList`,
     ),
     contestsOf: (shop) => {
       const [list] = rank('list', shop.isList ? listsOf(shop) : listCandidates([treeOf(shop.pages[0])]));

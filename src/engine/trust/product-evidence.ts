@@ -49,7 +49,7 @@ function recordEvidence({ match: { list, chances, isSelection }, output }: Disco
       onAll,
     ];
   const message = isSelection
-    ? 'The products stand in a carousel or a side box, and may be a selection only.'
+    ? 'The products may be a selection only: they stand in a carousel or a side box, or beside more of their kind.'
     : `The main list of products is ${chance >= 1 ? 'plain to see' : 'not certain'}.`;
   return [finding('product-list', chance >= 1 && !isSelection, message), onAll];
 }

@@ -3,7 +3,7 @@ import { maskNumbers } from '../../page/marks.js';
 import { mean, share, sum } from '../../page/statistics.js';
 import { openGraph } from '../../page/structured-data.js';
 import { pathOf } from '../../page/teasers.js';
-import type { Tree } from '../../page/tree.js';
+import type { Range, Tree } from '../../page/tree.js';
 import { declaredProducts, statedOfPage } from '../../values/stated-products.js';
 import { rank, type Candidate, type Ranked, type Signals } from './contest.js';
 import { landmarksOf, likenessTo } from './cues.js';
@@ -24,10 +24,15 @@ function listSignals(tree: Tree, best: Ranked<ListCandidate> | undefined): Signa
   const records = best?.list.records.filter((record) => record.tree === tree) ?? [];
   const of = (signal: string): number => (records.length ? Number(best?.signals[signal]) : 0);
   const apart = Math.max(of('aside'), of('inCarousel'), of('hidden'));
+  const { price, title } = ownProductOf(tree).winners;
+  const holds = ({ from }: Range, node: number = 0): boolean => tree.holds(from, node);
   const form = formOf(tree.page.url);
   return {
     listLength: Math.min(2, Math.log1p(records.length) / 1.5) * (1 - apart / 2),
     listShare: Math.min(1, (2 * sum(records.map(({ element }) => element.to - element.from))) / tree.markupSize),
+    priceInList:
+      records.some(({ element }) => holds(element, price?.amount.node) && !holds(element, title?.node)) &&
+      of('linked') * of('pictured'),
     listPaged: of('beforePager'),
     addressLikeListed:
       /[a-z0]/.test(form) && share(records, (record) => addressesIn(record).map(formOf).includes(form)),

@@ -62,6 +62,7 @@ export function priceCandidates(tree: Tree, title: { node: number; text: string 
       declared: states(declared, price.amount),
       inState: states(inState, price.amount) || states(inState, price.amount * 100),
       undercutsDeclared: isInForce && states(declared, inBox.oldPrice?.price.amount ?? 0),
+      againstDeclared: declared.some((offer) => offer.price) && !states(declared, price.amount),
       farFromDeclared:
         declared.some((offer) => offer.price) &&
         declared.every((offer) => Math.abs(Math.log(price.amount / (offer.price ?? 1))) > 0.7),

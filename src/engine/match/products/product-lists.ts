@@ -19,7 +19,7 @@ export interface ListCandidate extends Candidate {
 
 const MIN_PRICED = 0.3;
 const MAX_CANDIDATES = 40;
-const MIN_LIKENESS = { priced: 0.15, unpriced: 0.4 };
+const MIN_LIKENESS = { priced: 0.15, unpriced: 0.4, leftOut: 0.6 };
 const MAX_SELECTION = { length: 20, repeated: 0.2 };
 const MODELS = 6;
 const SAMPLE = 24;
@@ -147,8 +147,9 @@ const alternatingShare = (records: Territory[]): number =>
 
 const repeatedShare = (records: Territory[]): number => 1 - new Set(records.map(textOf)).size / records.length;
 
-/** A short list in a carousel or a side box, which nothing shows to be the page's matter. */
+/** A list beside which many cards like its own stand, or a short one in a carousel or a side box. */
 export function isSelection({ list: { records, regions }, signals }: ListCandidate): boolean {
+  if (signals.leavesOut === 1) return true;
   const differsByPage = regions.length > 1 && repeatedShare(records) < MAX_SELECTION.repeated;
   if (signals.beforePager || differsByPage || records.length > MAX_SELECTION.length * regions.length) return false;
   return (
@@ -188,6 +189,18 @@ export function listCandidates(trees: Tree[]): ListCandidate[] {
       others.some(
         (other) => !isOwn(other) && containers.has(containerOf(other)) && likeness(other) >= MIN_LIKENESS.unpriced,
       );
+    const links = new Set(records.flatMap(addressesIn));
+    const isLeftOut = (other: Territory): boolean =>
+      !isOwn(other) &&
+      has(other, 'prices') &&
+      likeness(other) >= MIN_LIKENESS.leftOut &&
+      !isApart(other) &&
+      !addressesIn(other).every((link) => links.has(link));
+    const leftOut = lists.map(({ records: others }) =>
+      others.length > records.length && others.filter(isOwn).length === records.length
+        ? others.filter(isLeftOut).length
+        : 0,
+    );
     const pricesInside = mean(sample.map((record) => within(record, 'prices').length)) * records.length;
     const signals = {
       count: Math.min(2, Math.log(records.length / byPage.length) / 1.5),
@@ -221,6 +234,7 @@ export function listCandidates(trees: Tree[]): ListCandidate[] {
           isHidden(tree, node) || isUnder(tree, node, (_, at) => /^(?:select|label)$/.test(tree.tag[at].name)),
       ),
       holdsRecords: share(spread(sample, 4), (record) => lists.some((other) => holdsSeveral(record, other))),
+      leavesOut: Math.min(1, (4 * Math.max(...leftOut)) / records.length),
       incomplete: lists.some(isExtendedBy),
     };
     return { list, signals };
