@@ -36,6 +36,11 @@ test.each([
   ['<a href="/u">2 used from <b>$12</b></a>', ['12 other-offer']],
   ['<p>会員価格：900円</p><p>1,000円</p>', ['900 other-offer', '1000 plain']],
   ['<p class="price has-old-price">$20</p>', ['20 plain']],
+  ['<p class="price"><s>3.199</s><b>2.500 Ft</b></p>', ['3199 former', '2500 plain']],
+  ['<p><b><i>Was</i>:</b> <span>$30</span></p>', ['30 former']],
+  ['<p data-testid="old-price">$30</p><compare-at-price>$40</compare-at-price>', ['30 former', '40 former']],
+  ['<p>$4</p><p>Any 3 for $10</p>', ['4 plain', '10 other-offer']],
+  ['<table><tr><td>10+</td><td>$4</td></tr></table>', ['4 plain']],
 ])('the amounts of %s', (html, expected) => expect(amounts(html)).toEqual(expected));
 
 test.each([
@@ -54,6 +59,9 @@ test.each([
   ['<b>$30</b><i>Save $10</i><b class="last-price">$40</b>', 30, 40, true],
   ['<p class="price">120.50 zorb</p>', 120.5, undefined, true],
   ['<b>$40</b><b>$30</b>', 30, 40, false],
+  ['<p>$24.00<span>Ex Tax: $20.00</span></p>', 24, undefined, true],
+  ['<p>1,000円<span>(税込1,100円)</span></p>', 1100, undefined, true],
+  ['<p class="regular-price">$30</p><p>As low as: <b class="price">$24</b></p>', 30, undefined, true],
   ['<p>£10.00 ex VAT</p><p>£12.00</p>', 12, undefined, true],
   ['<p>$20</p><p hidden><s>$0.00</s> $99</p>', 20, undefined, true],
   ['<s>$30</s><p>See the price in your basket</p>', undefined, undefined, false],

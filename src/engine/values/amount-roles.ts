@@ -1,7 +1,7 @@
 import { hides } from '../page/cues.js';
 import { nodeText } from '../page/text.js';
 import { NONE, type Tree } from '../page/tree.js';
-import { FOR_SCREEN_READERS, OLD_PRICE, STRUCK } from '../vocabulary/markup.js';
+import { FOR_SCREEN_READERS, NAMING_ATTRIBUTES, OLD_PRICE, STRUCK } from '../vocabulary/markup.js';
 import { remembering, type Meaning } from '../vocabulary/meaning.js';
 import * as words from '../vocabulary/prices.js';
 import { closeness, type Piece, type WrittenAmount } from './written-amounts.js';
@@ -10,7 +10,7 @@ import { closeness, type Piece, type WrittenAmount } from './written-amounts.js'
 export type Role = 'plain' | 'former' | 'instalment' | 'unit' | 'saving' | 'threshold' | 'other-offer';
 
 /** What is said of a plain amount that matters only beside another. */
-export type Label = 'reduced' | 'current' | 'regular' | 'before-tax';
+export type Label = 'reduced' | 'current' | 'regular' | 'before-tax' | 'with-tax' | 'lowest';
 
 export interface Sense {
   role: Role;
@@ -35,6 +35,7 @@ const firstOf = <T>(table: [T, Meaning][], holds: (meaning: Meaning) => boolean)
 
 const LABELS: [Label, Meaning][] = [
   ['before-tax', words.BEFORE_TAX],
+  ['lowest', words.LOWEST],
   ['reduced', words.REDUCED],
   ['regular', words.REGULAR],
   ['current', words.CURRENT],
@@ -59,6 +60,13 @@ const saidByName = remembering((list): Said => {
   return { role: firstOf(ROLES_IN_NAMES, holds), label, named };
 });
 
+/** Where classes are generated, an element's own tag or the hook for its tests still says what it is. */
+function namesOf(tree: Tree, element: number): string {
+  const { name } = tree.tag[element];
+  const hooks = NAMING_ATTRIBUTES.map((attribute) => tree.attribute(element, attribute) ?? '');
+  return [name.includes('-') ? name : '', ...hooks].join(' ').trim();
+}
+
 /** A label of its own element may be a title or a badge, so it must end in the telling words. */
 function roleBefore(text: string, inSentence: boolean): Role | undefined {
   const stem = text.replace(/[\p{L}\p{M}]+\P{L}*$/u, (last) =>
@@ -67,10 +75,11 @@ function roleBefore(text: string, inSentence: boolean): Role | undefined {
   const ends = (meaning: Meaning): boolean => meaning.ends(text) || meaning.ends(stem);
   const holds = (meaning: Meaning): boolean => (inSentence ? meaning.in(text) : ends(meaning));
   if (/^[-–]$/.test(text) && inSentence) return 'saving';
+  if (words.MULTIBUY.ends(text)) return 'other-offer';
   if (ends(words.FORMER)) return 'former';
   if (ends(words.SAVE)) return 'saving';
   if (words.OVER.ends(text) || (words.SHIPPING.in(text) && words.FROM.ends(text))) return 'threshold';
-  if (text.endsWith('+') || (ends(words.SHIPPING) && !words.FREE.in(text))) return 'threshold';
+  if (/(?<!\d)\+$/.test(text) || (ends(words.SHIPPING) && !words.FREE.in(text))) return 'threshold';
   if (
     holds(words.INSTALMENT) ||
     (words.PERIOD.is(text) && text[0] !== '/') ||
@@ -97,7 +106,7 @@ function saidAfter(text: string, inSentence: boolean): Said {
   if (words.MEASURE.starts(per)) return { role: 'unit' };
   if (holds(words.OFF)) return { role: 'saving' };
   if (inSentence && holds(words.SHIPPING) && !words.FREE.in(text)) return { role: 'threshold' };
-  if (holds(words.OTHER_OFFER) || words.OTHER_OFFER.starts(per)) return { role: 'other-offer' };
+  if (holds(words.OTHER_OFFER) || words.OTHER_OFFER.in(per)) return { role: 'other-offer' };
   if (words.FORMER.is(text)) return { role: 'former' };
   return words.BEFORE_TAX.starts(text) || (text.startsWith('+') && words.TAX.starts(text))
     ? { label: 'before-tax' }
@@ -151,17 +160,24 @@ function saidInWords(tree: Tree, amounts: WrittenAmount[], index: number): Said[
     const text = after.text.slice(0, MAX_LABEL_LENGTH);
     const sense = (tree.holds(tree.parent[after.node], last) ? afterInSentence : afterApart)(text);
     // Words between two amounts introduce the second, unless only a first can have them: "$20 Was $30", "$5 off $50".
-    const introduces =
-      next?.before?.node === after.node &&
-      closeness(tree, after.node, next.first) >= closeness(tree, after.node, last) &&
-      !['instalment', 'unit', 'saving', undefined].includes(sense.role);
+    const lean =
+      next?.before?.node === after.node
+        ? closeness(tree, after.node, next.first) - closeness(tree, after.node, last)
+        : -1;
+    const introduces = sense.role
+      ? lean >= 0 && !['instalment', 'unit', 'saving'].includes(sense.role)
+      : lean > 0 || (lean === 0 && text.endsWith(':'));
     if (!introduces) said.push(sense);
   }
   // Of two amounts, the outer label tells whose the one between them is: "£10 ex VAT £12 inc VAT".
   const hasTax =
-    (before && previous?.after?.node !== before.node && words.WITH_TAX.ends(before.text.slice(-MAX_LABEL_LENGTH))) ||
+    (before &&
+      (before.node === first || previous?.after?.node !== before.node) &&
+      words.WITH_TAX.ends(before.text.slice(-MAX_LABEL_LENGTH))) ||
     (after && next?.before?.node !== after.node && words.WITH_TAX.starts(after.text.slice(0, MAX_LABEL_LENGTH)));
-  return hasTax ? said.filter(({ label }) => label !== 'before-tax') : said;
+  if (!hasTax) return said;
+  const isOwn = (before?.node === first && words.WITH_TAX.ends(before.text)) || after?.node === last;
+  return [...said.filter(({ label }) => label !== 'before-tax'), isOwn ? { label: 'with-tax' } : {}];
 }
 
 /** What the page says of one of some amounts: by its markup first, and then by the words beside it. */
@@ -172,7 +188,7 @@ export function senseOf(tree: Tree, amounts: WrittenAmount[], index: number, nod
     .filter((other) => other.marked && other.price.amount !== price.amount)
     .map((other) => other.first);
   const own = ownElements(tree, node, rivals);
-  const inNames = own.map((element) => saidByName(tree.attribute(element, 'class') ?? ''));
+  const inNames = own.map((element) => saidByName(namesOf(tree, element)));
   const inWords = saidInWords(tree, amounts, index);
   // A class such as `sale` is also put on adverts, so it counts only on an element that holds no words.
   const isBare = (element: number): boolean => !/\p{L}{4}/u.test(nodeText(tree, element).replace(text, ''));
@@ -181,7 +197,8 @@ export function senseOf(tree: Tree, amounts: WrittenAmount[], index: number, nod
     (tree.tag[node].name === 'ins'
       ? 'reduced'
       : inNames.find((said, level) => said.label && isBare(own[level]))?.label);
-  const named = [...inNames, ...inWords].some((said) => said.named);
+  // An element that holds a second amount still says that its own text is a price.
+  const named = [inNames[0] ?? saidByName(namesOf(tree, node)), ...inNames, ...inWords].some((said) => said.named);
   if (isStruck(tree, tree.parent[first])) return { role: 'former', cue: 'markup', named };
   const [byName, byWords] = [inNames, inWords].map((all) => all.find((said) => said.role)?.role);
   if (byWords) return { role: byWords, cue: 'words', named };

@@ -35,13 +35,18 @@ const contenders = ({ amounts }: Prices): Amount[] =>
     sizeOf,
   );
 
+/** A clearance may take most of a price off. A saving or an instalment would not be written before the price. */
+const isDeepCut = (low: Amount, high: Amount): boolean => low.node < high.node && sizeOf(low) >= sizeOf(high) / 10;
+
 /** Two amounts with no word around them are a sale, though only a style sheet strikes the higher one. */
 function pricesOfBox(tree: Tree, node: number): Prices {
   const prices = pricesIn(tree, tree.rangeOf(node));
   const [low, high, third] = contenders(prices).sort((one, other) => sizeOf(one) - sizeOf(other));
   if (prices.understood || !high || third || low.price.currency !== high.price.currency) return prices;
   const isBare = !hasWords(tree, tree.rangeOf(node), prices.amounts);
-  return isBare && undercuts(low, high) ? { ...prices, price: low, oldPrice: high, understood: true } : prices;
+  return isBare && (undercuts(low, high) || isDeepCut(low, high))
+    ? { ...prices, price: low, oldPrice: high, understood: true }
+    : prices;
 }
 
 function boxAround(tree: Tree, amount: Amount, card: Range): PriceBox {
@@ -57,6 +62,14 @@ function boxAround(tree: Tree, amount: Amount, card: Range): PriceBox {
 /** The words of an amount stand in the nearest block, or in the widest element that holds no other amount. */
 function isLabelled(tree: Tree, { node, amounts }: PriceBox, all: Amount[]): boolean {
   const others = all.filter((amount) => !tree.holds(node, amount.node));
+  // What an inner element says of its own amount is not said of this one.
+  const inner = all.find(
+    (amount) =>
+      amount.node > node &&
+      tree.holds(node, amount.node) &&
+      !amounts.some(({ range }) => range.from === amount.range.from),
+  );
+  if (inner) return hasWords(tree, { from: node, to: tree.childToward(node, inner.node) }, amounts);
   while (!tree.tag[node].block && !others.some((other) => tree.holds(tree.parent[node], other.node)) && node > 0)
     node = tree.parent[node];
   return hasWords(tree, tree.rangeOf(node), amounts);
@@ -100,7 +113,11 @@ export function pricesOfCard(tree: Tree, card: Range): Prices {
       isApart(box) ||
       (sizeOf(box.price) < sizeOf(main.price) && !undercuts(box.price, main.price)));
   const understood = others.every(isAccountedFor);
-  if (!understood && !main.oldPrice && !others.every(isApart)) return whole;
+  const isScale = others.length > 1 && others.every((box) => markupOf(box) === markupOf(main));
+  const standsOut =
+    isScale ||
+    others.every((box) => isApart(box) || (worthOf(box) < worthOf(main) && box.price.node > main.price.node));
+  if (!understood && !main.oldPrice && !standsOut) return whole;
   const former = whole.amounts.find((amount) => amount.role === 'former' && sizeOf(amount) > sizeOf(main.price));
   return { price: main.price, oldPrice: main.oldPrice ?? former, understood, amounts: whole.amounts };
 }

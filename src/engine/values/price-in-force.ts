@@ -19,12 +19,16 @@ type Choice = Omit<Prices, 'amounts'>;
 const MIN_SALE_SHARE = 0.3;
 /** A record has few amounts. Those after so many belong to a table or a list. */
 const MAX_COMPARED = 40;
+const MAX_WITH_TAX = 1.28;
 
 const sizeOf = ({ price }: Pick<Amount, 'price'>): number => price.amount;
 const isSame = (one: number, other: number): boolean => Math.abs(one - other) < 0.005;
 
 export const undercuts = (sale: Pick<Amount, 'price'>, regular: Pick<Amount, 'price'>): boolean =>
   sizeOf(sale) < sizeOf(regular) && sizeOf(sale) >= MIN_SALE_SHARE * sizeOf(regular);
+
+export const isNetOf = (net: Amount, gross: Amount): boolean =>
+  sizeOf(net) < sizeOf(gross) && sizeOf(gross) <= MAX_WITH_TAX * sizeOf(net);
 
 /** Those that pass, unless none does. */
 function preferring(amounts: Amount[], test: (amount: Amount) => boolean): Amount[] {
@@ -38,9 +42,13 @@ function contenders(plain: Amount[], former: Amount[]): Amount[] {
       (other) =>
         sizeOf(other) > sizeOf(amount) && former.some((old) => isSame(sizeOf(old) - sizeOf(other), sizeOf(amount))),
     );
+  const lacksTax = (amount: Amount): boolean =>
+    amount.label === 'before-tax' ||
+    (!amount.label && plain.some((other) => other.label === 'with-tax' && isNetOf(amount, other)));
   let left = preferring(plain, ({ marked }) => marked);
   left = preferring(left, (amount) => sizeOf(amount) > 0);
-  left = preferring(left, ({ label }) => label !== 'before-tax');
+  left = preferring(left, (amount) => !lacksTax(amount));
+  left = preferring(left, (amount) => amount.label !== 'lowest' || amount === plain[0]);
   left = preferring(left, ({ inProse, named }) => named || !inProse);
   left = preferring(left, (amount) => amount.label !== undefined || !isSaving(amount));
   const { currency } = preferring(left, ({ named }) => named)[0].price;
@@ -69,7 +77,8 @@ function statedDifferences(tree: Tree, range: Range, savings: Amount[]): (low: A
 
 function chooseAmong(rivals: Amount[], isStated: (low: Amount, high: Amount) => boolean): Choice {
   const isReduction = (low: Amount, high: Amount): boolean =>
-    isStated(low, high) || (low.label === 'reduced' && !high.label && undercuts(low, high));
+    isStated(low, high) ||
+    (undercuts(low, high) && (low.label ? low.label === 'reduced' && !high.label : high.label === 'regular'));
   const isPair = rivals.length === 2 && (isReduction(rivals[0], rivals[1]) || isReduction(rivals[1], rivals[0]));
   const [one, other] = isPair ? rivals : preferring(rivals, ({ named, label }) => named || label !== undefined);
   if (!other) return { price: one, understood: false };
@@ -108,6 +117,6 @@ export function pricesIn(tree: Tree, range: Range, format: ValueFormat = {}): Pr
   const oldPrice =
     preferring(higher, ({ inProse }) => !inProse)[0] ?? choice.oldPrice ?? plain.find((old) => isStated(price, old));
   const isOdd = !oldPrice && former.some((old) => sizeOf(old) > 0 && sizeOf(old) < sizeOf(price));
-  const isMoney = price.marked || HAS_CENTS.test(price.text);
+  const isMoney = price.marked || price.named || HAS_CENTS.test(price.text);
   return { price, oldPrice, understood: choice.understood && isMoney && !isOdd, amounts };
 }

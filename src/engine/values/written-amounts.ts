@@ -39,6 +39,8 @@ const MAX_TEXT_LENGTH = 300;
 const MAX_MARK_LENGTH = 6;
 const MAX_WORDS_AROUND = 14;
 const OPEN_NUMERAL = /(?<![\d.,])\d+(?:[.,' ]\d{3})*(?= ?[.,]?$| ?€$)/;
+/** A group of thousands whose mark stands at the seam of two texts. */
+const NEXT_GROUP = /^(?:\d[.,]\||.?\d\|[.,])\d{3}(?!\d)/;
 const CENTS = /^[.,]? ?(\d\d)(?![\d.,%)]| ?%)(.*)$/;
 /** A number or a range, and at most a short word that may be an unknown currency. */
 const BARE_NUMERAL = /^[-–]? ?\d[\d.,' ]*(?::?[-–]| ?[-–] ?\d[\d.,' ]*|(?<=[.,]\d\d |\d{3} )\p{L}{1,5}\.?)?\*?$/u;
@@ -47,7 +49,11 @@ const AFTER_UNKNOWN_CURRENCY = /^\p{Lu}\p{L}{0,2}(?:\.? \d{3,}|\.? ?\d+(?:[., ]\
 function piecesOf(tree: Tree, { from, to }: Range): Piece[] {
   const pieces: Piece[] = [];
   for (let node = from; node < to; node++) {
-    const text = tree.isText(node) && collapse(tree.rawText(node));
+    let text = tree.isText(node) && collapse(tree.rawText(node));
+    const label = pieces.at(-1);
+    // As in `<b>Was</b>: $30`.
+    if (text && text[0] === ':' && label && /\p{L}$/u.test(label.text))
+      [label.text, text] = [`${label.text}:`, text.slice(1).trim()];
     if (text) pieces.push({ node, text: text.length > MAX_TEXT_LENGTH ? '…' : withPlainDigits(text) });
   }
   return pieces;
@@ -102,7 +108,7 @@ function withFraction(tree: Tree, pieces: Piece[], index: number): [string, numb
       [lone, next] = ['€', { ...next, text: next.text.slice(1) }];
     if (!next || closeness(tree, pieces[index].node, next.node) === NONE) break;
     const joined = text + lone;
-    if (/\d[.,]\d{3}(?!\d)/.test(joined.slice(-2) + next.text.slice(0, 5)) && !tree.spaceBefore(next.node)) {
+    if (NEXT_GROUP.test(`${joined.slice(-2)}|${next.text}`) && !tree.spaceBefore(next.node)) {
       [text, index] = [joined + next.text, at];
       continue;
     }

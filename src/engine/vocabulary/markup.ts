@@ -2,6 +2,8 @@ import { meaning } from './meaning.js';
 
 /* The words by which class names tell how an element looks. */
 
+export const NAMING_ATTRIBUTES = ['class', 'id', 'itemprop', 'data-testid', 'data-test', 'data-qa', 'data-hook'];
+
 /** Stored rules refuse a price under these, so a word added here can empty a field. Add it to `OLD_PRICE` instead. */
 export const STRUCK = meaning({
   markup:
@@ -12,7 +14,8 @@ export const STRUCK = meaning({
 
 export const OLD_PRICE = meaning({
   markup:
-    'cut price, before price, prev price, preis alt, alter preis, alt preis, streichpreis, prix barre, ancien prix, ' +
+    'cut price, before price, price compare, striked out, price previous, price former, before discount, ' +
+    'price undiscounted, price rrp, prev price, preis alt, alter preis, alt preis, streichpreis, prix barre, ancien prix, ' +
     'precio anterior, precio antes, prezzo vecchio, preco antigo, oude prijs, stara cena',
 });
 

@@ -79,6 +79,7 @@ export const REGULAR = meaning({
   fi: 'normaalihinta',
   pl: 'cena regularna',
   cs: 'běžná cena',
+  ro: 'preț obișnuit, preț normal',
   tr: 'normal fiyat',
   ru: 'обычная цена',
   uk: 'звичайна ціна',
@@ -104,7 +105,7 @@ export const REDUCED = meaning({
   pl: 'teraz, cena promocyjna',
   cs: 'nyní, akční cena',
   hu: 'akciós ár',
-  ro: 'acum, preț nou',
+  ro: 'acum, preț nou, preț redus',
   tr: 'indirimli fiyat*',
   ru: 'новая цена, со скидкой',
   uk: 'нова ціна',
@@ -123,11 +124,11 @@ export const PROMOTED = meaning({ markup: 'promo, promotion, new' });
 export const CURRENT = meaning({
   en: 'our price, your price, current price',
   de: 'verkaufspreis, aktueller preis, unser preis',
-  fr: 'prix actuel',
-  es: 'precio actual',
-  it: 'prezzo attuale',
-  pt: 'preço atual',
-  nl: 'huidige prijs',
+  fr: 'prix actuel, prix de vente',
+  es: 'precio actual, precio de venta',
+  it: 'prezzo attuale, prezzo di vendita',
+  pt: 'preço atual, preço de venda',
+  nl: 'huidige prijs, verkoopprijs',
   zh: '现价',
   ko: '판매가',
   markup: 'final, current, actual, selling',
@@ -135,7 +136,7 @@ export const CURRENT = meaning({
 
 /** Stands before a saving. */
 export const SAVE = meaning({
-  en: 'save, saves, saving, savings, save up to, save an extra, you save',
+  en: 'save, saves, saving, savings, save up to, save an extra, you save, earn',
   de: 'sparen, sparen sie, spare, sparst, ersparnis',
   fr: 'économisez, économie, économie de, remise de, réduction de',
   es: 'ahorra, ahorras, ahorre, ahorro',
@@ -156,8 +157,9 @@ export const SAVE = meaning({
   ar: 'وفر, خصم',
   id: 'hemat',
   vi: 'tiết kiệm, giảm',
-  th: 'ประหยัด',
+  th: 'ประหยัด, ลด',
   zh: '立减, 节省',
+  ko: '적립금',
   markup: 'discount amount, cashback, bonus',
 });
 
@@ -191,6 +193,28 @@ export const FROM = meaning({
   pl: 'od',
   ru: 'от',
   uk: 'від',
+});
+
+/** After a price, it stands before that of another variant or of a larger order. */
+export const LOWEST = meaning({
+  en: 'as low as, starting at, starting from, new from',
+  de: 'schon ab, bereits ab',
+  fr: 'à partir de',
+  es: 'tan bajo como',
+  it: 'a partire da',
+  pt: 'a partir de',
+  nl: 'al vanaf',
+  pl: 'już od',
+});
+
+/** Stands before what several cost, together or each. */
+export const MULTIBUY = meaning({
+  en: '# for, # or more',
+  de: '# für',
+  fr: '# pour',
+  es: '# por',
+  nl: '# voor',
+  sv: '# för',
 });
 
 /** Stands before the sum that an order must reach. */
@@ -315,9 +339,9 @@ export const UNIT_PRICE = meaning({
 /** A price that is not an ordinary buyer's for a new item. */
 export const OTHER_OFFER = meaning({
   en:
-    'used, pre owned, refurbished, open box, more buying choices, other sellers, member, members, membership, club, ' +
+    'used, pre owned, refurbished, open box, more buying choices, other sellers, options from, member, members, membership, club, ' +
     'clubcard, loyalty, vip, subscribe, subscription, auto ship, with code, with card, with coupon, trade in, wholesale',
-  de: 'gebraucht*, mitglied*, abo, sparabo, mit code',
+  de: 'gebraucht*, mitglied*, abo, sparabo, mit code, varianten ab',
   fr: 'occasion, reconditionné*, adhérent*, membre*, abonnement, avec le code',
   es: 'usado*, reacondicionado*, socio, socios, con tarjeta, suscripción',
   it: 'usato, usati, ricondizionat*, soci',
@@ -340,14 +364,24 @@ export const BEFORE_TAX = meaning({
   en: 'ex vat, exc vat, excl vat, excluding vat, ex tax, excl tax, excluding tax, ex gst, excl gst, without tax',
   de: 'netto, exkl mwst, zzgl mwst, ohne mwst',
   fr: 'ht, hors taxe*',
-  es: 'sin iva',
-  it: 'iva esclusa',
-  nl: 'excl btw',
-  sv: 'exkl moms',
-  da: 'ekskl moms',
+  es: 'sin iva, sin impuestos, sin impuestos nacionales',
+  it: 'iva esclusa, iva escl, senza iva, imponibile',
+  pt: 'sem iva, s iva',
+  nl: 'excl btw, ex btw',
+  sv: 'exkl moms, ex moms',
+  da: 'ekskl moms, uden moms',
+  no: 'eks mva, ekskl mva',
+  fi: 'veroton',
+  pl: 'bez vat, bez podatku',
   cs: 'bez dph',
-  ru: 'без ндс',
-  ja: '税抜, 税別',
+  hu: 'nettó ár',
+  ro: 'fără tva',
+  el: 'χωρίς φπα',
+  tr: 'kdv hariç, vergiler hariç',
+  ru: 'без ндс, без налога',
+  uk: 'без пдв',
+  ar: 'بدون ضريبة',
+  ja: '税抜, 税別, 本体価格',
 });
 
 export const WITH_TAX = meaning({
