@@ -24,7 +24,7 @@ const labelled = [
 ];
 
 const shops = labelled.flatMap((shop, index) =>
-  [shop, ...variantsOf(shop, index)].map((each) => ({ ...each, fold: index % FOLDS })),
+  [{ ...shop, isWhole: true }, ...variantsOf(shop, index)].map((each) => ({ ...each, fold: index % FOLDS })),
 );
 
 for (const [name, { contestsOf, signs }] of Object.entries(CONTESTS)) {

@@ -72,11 +72,19 @@ const ofColumns = (candidatesOf, isRight) => (shop) => {
   return candidates ? [marked(candidates, (candidate) => accuracyOf(candidate) >= top - 0.03)] : [];
 };
 
+/** A contest among titles as it would be where links are numbers, and pictures have no text. */
+const unechoed = (contest) =>
+  contest.map(({ signals, right }) => ({ right, signals: { ...signals, likeSlug: 0, likeAlt: 0, stated: 0 } }));
+
+/** Without such contests, the best of a poor lot would be sure. */
+const withoutWinners = (contest) =>
+  contest.filter(({ right, signals }) => !right && signals.likeSlug < 0.5 && signals.likeAlt < 0.5);
+
 export const CONTESTS = {
   list: {
     signs: signed(
       'count beforePager stated ofLongest pricesCovered priced linked pictured ownLinks onEveryPage oneTag ofProducts ofResults',
-      'leavesOut few alternating sameOnAllPages mixed partlyAside uneven repeats inCarousel aside hidden holdsRecords incomplete',
+      'beforeHeading ownHeading leavesOut few alternating sameOnAllPages mixed partlyAside uneven repeats inCarousel aside hidden holdsRecords incomplete',
     ),
     contestsOf: (shop) => {
       const lists = shop.isList ? listsOf(shop) : [];
@@ -87,9 +95,14 @@ export const CONTESTS = {
   listTitle: {
     signs: signed(
       'filled distinct shown heading link named likeSlug likeAlt stated',
-      'namedOtherwise holdsPrice severalBlocks sharedOpening hidden short long afterName',
+      'ofSharedLink cutShort namedOtherwise holdsPrice severalBlocks sharedOpening hidden short long afterName',
     ),
-    contestsOf: ofColumns(titleColumns, ({ title }, text) => isSameTitle(title, text)),
+    contestsOf: (shop) =>
+      ofColumns(titleColumns, ({ title }, text) => isSameTitle(title, text))(shop).flatMap((contest) => [
+        contest,
+        unechoed(contest),
+        ...(shop.isWhole && shop.fold === 0 ? [withoutWinners(contest)] : []),
+      ]),
   },
   listLink: {
     signs: signed('filled distinct ofTitle ofPicture likeTitle repeated', 'fragment samePage namedOtherwise'),
@@ -114,7 +127,7 @@ export const CONTESTS = {
   pagePrice: {
     signs: signed(
       'declared inState undercutsDeclared inForce hasOldPrice reduced named ofProduct first repeated',
-      `againstDeclared farFromDeclared former otherRole beforeTax unmarked hidden inSentence inLink teaser aside advertised beforeTitle
+      `againstDeclared farFromDeclared former otherRole beforeTax unmarked hidden inSentence mentioned inLink teaser aside advertised beforeTitle
       farFromTitle outsideClosest farFromButton`,
     ),
     contestsOf: ofProductPages((tree, right) =>

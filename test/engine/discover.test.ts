@@ -140,6 +140,65 @@ describe('a list whose cards', () => {
   });
 });
 
+describe('one page of a list', () => {
+  const [products, others] = [plain(productsOf(12)), plain(productsOf(5, 40))];
+  const card = (product, inner = `<p class="price">${product.price} €</p>`) =>
+    `<li class="product"><a href="${pathOf(product)}"><img src="/${product.id}.jpg"><h3>${product.title}</h3></a>${inner}</li>`;
+  const grid = (some, more = '') => `<ul class="products">${more}${some.map((each) => card(each)).join('')}</ul>`;
+  const pageOf = (main) => german.page('/c/kitchen', 'Kitchen', main);
+  const listOf = (draw) => pageOf(`<h1>Kitchen</h1><ul>${products.map(draw).join('')}</ul>`);
+  const named = (records) => records.map(({ title, price }) => [title, price?.amount ?? price]);
+  const readFrom = (page) => named(read(discover([page]).wrapper, page));
+  const category = (name) =>
+    `<li class="product category"><a href="/c/${name}"><img src="/${name}.jpg"><h3>${name}</h3></a></li>`;
+
+  test.each([
+    ['best sellers', `<h1>Kitchen</h1><div><h2>Best sellers</h2>${grid(others)}</div><div>${grid(products)}</div>`],
+    [
+      'a menu before the heading',
+      `<div class="drop">${grid(others)}</div><h1>Kitchen</h1><div>${grid(products)}</div>`,
+    ],
+    [
+      'a row under an unknown heading',
+      `<h1>Kitchen</h1><div>${grid(products)}</div><div><h2>Vaadatud</h2>${grid(others)}</div>`,
+    ],
+    ['its second copy', `<h1>Kitchen</h1><div id="grid">${grid(products)}</div><div id="rows">${grid(products)}</div>`],
+    ['tiles of categories', `<h1>Kitchen</h1>${grid(products, ['Bowls', 'Racks', 'Mills'].map(category).join(''))}`],
+  ])('is read without %s', (_, main) => expect(readFrom(pageOf(main))).toEqual(named(products)));
+
+  test('has no whole card for a title, where nothing names the title', () => {
+    const draw = ({ id, title, price }) =>
+      `<li><a href="/${id}"><img src="/${id}.jpg"><div><p>${title}</p><p>${price} €</p></div></a></li>`;
+    expect(readFrom(listOf(draw))).toEqual(named(products));
+  });
+
+  test("has no brand for a title, though the brand's link bears its name", () => {
+    const draw = ({ id, title, price }, at) =>
+      `<li><a href="/${id}"><img src="/${id}.jpg"></a><h4><a href="/by/maker-${'abc'[at % 3]}">Maker ${'ABC'[at % 3]}</a></h4>` +
+      `<div>${title}</div><p>${price} €</p></li>`;
+    expect(readFrom(listOf(draw))).toEqual(named(products));
+  });
+
+  test('proposes the bare price, and not a lower one under an unknown label', () => {
+    const draw = (product) =>
+      card(product, `<p class="price">${product.price} €<span>Be PVM: ${product.price - 3} €</span></p>`);
+    expect(readFrom(listOf(draw))).toEqual(named(products));
+  });
+
+  test('is held if the rules pass over cards of another build', () => {
+    const deal = (product) =>
+      `<div class="deal"><a href="${pathOf(product)}"><img src="/${product.id}.jpg"></a><b>${product.title}</b><i>${product.price} €</i></div>`;
+    expect(objectionsOf(discover([listOf((product, at) => (at % 4 ? card(product) : deal(product)))]))).toContain(
+      'cards-left',
+    );
+  });
+
+  test('is no product for the amount in its filter, where its own prices cannot be read', () => {
+    const cards = products.map((product) => card(product, `<p>${product.id}</p>`)).join('');
+    expect(discover([pageOf(`<h1>Kitchen</h1><p>25 € - 50 €</p><ul>${cards}</ul>`)]).trusted).toBe(false);
+  });
+});
+
 test.each([
   ['/catalog/stools/35508/', '35508'],
   ['/product.php?id=77', '77'],
@@ -148,6 +207,26 @@ test.each([
   const [product] = productsOf(1);
   const page = polish.page(path, product.title, polish.own(product).replace(/Kod produktu[^<]*/, ''));
   expect(read(trusted(discover([page])), page)[0].sku).toBe(sku);
+});
+
+test.each([
+  ['a surcharge in a sentence', '<p class="price">48 €</p><h1>Oak stool</h1><p>Have it wrapped as a gift for 5 €</p>'],
+  [
+    'a price for members',
+    '<h1>Oak stool</h1><div><p class="price">48 €</p><p class="price"><b>43 €</b> for Gold members</p></div>',
+  ],
+  [
+    'a sample, where goods go by area',
+    '<h1>Oak stool</h1><p class="price">48 € / m²</p><p>Order a small sample 2 €</p>',
+  ],
+  [
+    'a declared price before tax',
+    '<h1>Oak stool</h1><p class="price">48 € inc VAT</p><p class="price">40 € ex VAT</p>' +
+      jsonLd({ '@type': 'Product', name: 'Oak stool', offers: { '@type': 'Offer', price: 40 } }),
+  ],
+])("a product's price is not %s", (_, main) => {
+  const page = german.page('/p/oak-stool', 'Oak stool', `${main}<button>Add to cart</button>`);
+  expect(read(discover([page]).wrapper, page)[0].price.amount).toBe(48);
 });
 
 describe('a variant in the address', () => {
@@ -243,6 +322,15 @@ describe('what is not trusted', () => {
       `<p><span>Tavaline ${product.price} €</span> <span>Püsikliendile ${product.price - 4} €</span></p></li>`;
     const page = german.page('/c/kitchen', 'Kitchen', `<ul>${productsOf(12).map(card).join('')}</ul>`);
     expect(objectionsOf(discover([page]))).toEqual(['price-understood']);
+  });
+
+  test("an option's price, while the declared one is on show too", () => {
+    const main =
+      '<h1>Oak stool</h1><div><label>Monthly box <s>48 €</s> <b class="price">41 €</b></label></div>' +
+      '<p>Made by hand.</p>'.repeat(20) +
+      '<div><label>Once <b class="price">48 €</b></label></div><button>Add to cart</button>';
+    const data = jsonLd({ '@type': 'Product', name: 'Oak stool', offers: { '@type': 'Offer', price: 48 } });
+    expect(objectionsOf(discover([german.page('/p/oak-stool', 'Oak stool', main + data)]))).toContain('product-part');
   });
 
   test('a home page with nothing but a carousel', () => {

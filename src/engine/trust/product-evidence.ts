@@ -1,8 +1,9 @@
 import { localPath, LOCAL_LEVELS } from '../columns/lists.js';
 import { ENOUGH_NOT_ALL_SOLD_OUT } from '../induce/stock-rule.js';
+import { cardsLeftAmong } from '../match/products/cards.js';
 import { isSameAmount } from '../match/products/page-price.js';
 import type { ProductMatch } from '../match/products/product-match.js';
-import { groupBy, share, tallyOf } from '../page/statistics.js';
+import { groupBy, share, sum, tallyOf } from '../page/statistics.js';
 import type { Amount } from '../values/amounts.js';
 import type { Prices } from '../values/price-in-force.js';
 import type { Price } from '../values/fields.js';
@@ -21,6 +22,7 @@ const MIN_CHANCE = { kind: 0.7, records: 0.6, title: 0.7, url: 0.7, price: 0.75 
 const MIN_SHARE = { reproduced: 0.95, priced: 0.7, understood: 0.9, distinct: 0.8 };
 /** So many whole prices in JSON, all of three digits or more and in a currency that has cents, may be counted in cents. */
 const MIN_WHOLE_PRICE = 100;
+const MAX_LEFT_OVER = 0.1;
 
 type Output = Extracted & { found: FoundRecord };
 
@@ -49,9 +51,17 @@ function recordEvidence({ match: { list, chances, isSelection }, output }: Disco
       onAll,
     ];
   const message = isSelection
-    ? 'The products may be a selection only: they stand in a carousel or a side box, or beside more of their kind.'
+    ? 'These may not be the main list alone: some stand in a carousel or a box of their own, or beside more of their kind.'
     : `The main list of products is ${chance >= 1 ? 'plain to see' : 'not certain'}.`;
   return [finding('product-list', chance >= 1 && !isSelection, message), onAll];
+}
+
+/** Priced cards that stand among the products, and that the rules do not find. */
+function leftOverEvidence({ match, output }: Discovery): Evidence[] {
+  const pages = match.list.reach ? [...groupBy(output, ({ found }) => found.territory.tree).values()] : [];
+  const left = sum(pages.map((own) => cardsLeftAmong(own.map(({ found }) => found.territory))));
+  const message = `The rules pass over ${counted(left, 'card')} with a price that stand among the products.`;
+  return left > 1 && left > MAX_LEFT_OVER * output.length ? [finding('cards-left', false, message)] : [];
 }
 
 /** Is each part sure, and do the rules give it back? */
@@ -212,5 +222,7 @@ export function productEvidence(match: ProductMatch, rules: Rules): Evidence[] {
     return records.map((record, index) => ({ ...record, found: found[index] }));
   });
   const discovery = { match, rules, names: productPartsOf(rules.fields), output };
-  return [recordEvidence, columnEvidence, priceEvidence, stockEvidence, keyEvidence].flatMap((find) => find(discovery));
+  return [recordEvidence, leftOverEvidence, columnEvidence, priceEvidence, stockEvidence, keyEvidence].flatMap((find) =>
+    find(discovery),
+  );
 }

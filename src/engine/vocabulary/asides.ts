@@ -35,16 +35,17 @@ export const ADVERT = meaning({
 
 /** Heads a choice of products beside the list. */
 export const SHOWCASE = meaning({
-  en: 'recommended, recommendations, you may also, you might also, also bought, also viewed, recently viewed, related, trending',
-  de: 'empfehlung*, empfohlen*, zuletzt angesehen, könnte* auch, kauften auch',
-  fr: 'recommand*, vous aimerez, récemment consultés, vus récemment',
-  es: 'recomendad*, también te puede, vistos recientemente, relacionados',
+  en: 'recommended, recommendations, you may also, you might also, also bought, also viewed, recently viewed, related, trending, similar products, similar items, best sellers, bestsellers, top sellers, top rated, popular products, featured products',
+  de: 'empfehlung*, empfohlen*, zuletzt angesehen, könnte* auch, kauften auch, ähnliche produkte, ähnliche artikel, topseller',
+  fr: 'recommand*, vous aimerez, récemment consultés, vus récemment, produits similaires, meilleures ventes',
+  es: 'recomendad*, también te puede, vistos recientemente, relacionados, más vendidos',
+  pt: 'mais vendidos, também pode gostar',
   it: 'consigliati, potrebbe piacerti, potrebbero piacerti, visti di recente, correlati',
   nl: 'aanbevolen, laatst bekeken, recent bekeken',
   sv: 'rekommender*, senast visade',
   pl: 'polecane, ostatnio oglądane',
   tr: 'önerilen*, son gezilen*',
-  ru: 'рекомендуем*, вы смотрели, похожие товары',
+  ru: 'рекомендуем*, вы смотрели, похожие товары, хиты продаж, популярные товары',
   ja: 'おすすめ, 最近チェック',
   zh: '推荐, 猜你喜欢',
   ko: '추천, 최근 본',

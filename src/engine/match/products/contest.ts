@@ -4,6 +4,9 @@ import { PRODUCT_WEIGHTS } from './weights.js';
 export type ContestName = keyof typeof PRODUCT_WEIGHTS;
 export type Signals = Record<string, number | boolean>;
 
+/** A chance that makes a winner, and is too little for trust. */
+export const NO_MORE_THAN_LIKELY = 0.6;
+
 export interface Candidate {
   signals: Signals;
 }

@@ -6,6 +6,7 @@ import { amountsIn, type Amount } from '../../values/amounts.js';
 import { formatOfPage } from '../../values/page-format.js';
 import { stockSignsIn } from '../../values/stock-signs.js';
 import { SHOWCASE } from '../../vocabulary/asides.js';
+import { NAMING_ATTRIBUTES } from '../../vocabulary/markup.js';
 import { remembering, type Meaning } from '../../vocabulary/meaning.js';
 import { ASIDE } from '../../vocabulary/products.js';
 
@@ -33,8 +34,6 @@ export function slugOf(url: string): string {
   return decoded.split('/').reduce((longest, part) => (part.length >= longest.length ? part : longest), '');
 }
 
-const NAMING_ATTRIBUTES = ['class', 'id', 'itemprop', 'data-testid', 'data-test', 'data-qa'];
-
 /** A product's categories, as in `product_cat-accessories`, and its animation, as in `slide-in`, do not say what it is. */
 const ownNames = remembering((names) =>
   names
@@ -55,14 +54,12 @@ export const isNamed = (tree: Tree, node: number, meaning: Meaning, reach: numbe
 const MAX_ASIDE_SHARE = 0.5;
 const MAX_HEADING_NODES = 10;
 
-/** The heading may be wrapped, and may stand with a link such as "See all". */
-function followsShowcaseHeading(tree: Tree, node: number): boolean {
-  const before = tree.previousSibling(node);
-  if (before === NONE || tree.end[before] - before > MAX_HEADING_NODES || tree.end[node] - node <= MAX_HEADING_NODES)
-    return false;
-  for (let at = before; at < tree.end[before]; at++)
-    if (/^h[2-5]$/.test(tree.tag[at].name)) return SHOWCASE.in(nodeText(tree, at));
-  return false;
+/** The lesser heading just before a node. It may be wrapped, and may stand with a link such as "See all". */
+export function headingBefore(tree: Tree, node: number): string {
+  const before = node > 0 ? tree.previousSibling(node) : NONE;
+  if (before === NONE || tree.end[before] - before > MAX_HEADING_NODES) return '';
+  for (let at = before; at < tree.end[before]; at++) if (/^h[2-5]$/.test(tree.tag[at].name)) return nodeText(tree, at);
+  return '';
 }
 
 /** Whether a node lies in a menu, a basket, a dialog or a row of suggestions. What is most of the page is none of those. */
@@ -72,7 +69,7 @@ export function isAside(tree: Tree, node: number, unlessHolding: number = -1): b
     if (
       /^(?:nav|footer|aside|dialog)$/.test(tree.tag[node].name) ||
       isNamed(tree, node, ASIDE) ||
-      followsShowcaseHeading(tree, node)
+      (tree.end[node] - node > MAX_HEADING_NODES && SHOWCASE.in(headingBefore(tree, node)))
     )
       return true;
   }

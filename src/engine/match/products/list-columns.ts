@@ -1,6 +1,6 @@
 import { Table } from '../../columns/table.js';
 import { isHidden, isUnder } from '../../page/cues.js';
-import { mean, share, uniqueBy } from '../../page/statistics.js';
+import { mean, share, tallyOf, uniqueBy } from '../../page/statistics.js';
 import { pathOf } from '../../page/teasers.js';
 import { fold, nodeText } from '../../page/text.js';
 import { holdsAny, type Tree } from '../../page/tree.js';
@@ -10,7 +10,7 @@ import type { Reading } from '../../wrapper/reading.js';
 import type { Territory } from '../../wrapper/scopes.js';
 import type { Candidate } from './contest.js';
 import { isNamed, likenessTo, slugOf, landmarksOf } from './cues.js';
-import { addressesIn } from './product-lists.js';
+import { addressesIn } from './cards.js';
 import { shownAt, type Shown, type ShownColumn } from './product-match.js';
 
 export interface ColumnCandidate extends Candidate {
@@ -76,18 +76,45 @@ export class CardColumns {
 }
 
 const priceNodes = (tree: Tree): number[] =>
-  landmarksOf(tree).amounts.flatMap(({ marked, named, range }) => (marked && named ? range.from : []));
+  landmarksOf(tree).amounts.flatMap(({ marked, named, inProse, range }) =>
+    (marked || named) && !inProse ? range.from : [],
+  );
 
-function namesOf(record: Territory): Record<'slugs' | 'alts', ReturnType<typeof likenessTo>[]> {
+/** A title may name an amount, but those of a whole list do not each have one in an element of its own. */
+const holdsPrices = (cells: Shown[]): boolean =>
+  share(cells, ({ tree, node }) => holdsAny(tree.memo(priceNodes), node, tree.end[node])) > MIN_FILLED;
+
+/** How many blocks an element's text is spread over, through any wrappers. */
+function blocksIn(tree: Tree, node: number): number {
+  const parts = tree.children(node).filter((child) => nodeText(tree, child));
+  return parts.length === 1 ? blocksIn(tree, parts[0]) : parts.filter((child) => tree.tag[child].block).length;
+}
+
+function namesOf(record: Territory, links: string[]): Record<'slugs' | 'alts', ReturnType<typeof likenessTo>[]> {
   const { tree } = record;
   const alts = nodesIn(record, 'img').flatMap((image) => tree.attribute(image, 'alt') || []);
   const likenesses = (texts: string[]): ReturnType<typeof likenessTo>[] =>
     [...new Set(texts)].slice(0, 3).map(likenessTo);
-  return { slugs: likenesses(addressesIn(record).map(slugOf)), alts: likenesses(alts) };
+  return { slugs: likenesses(links.map(slugOf)), alts: likenesses(alts) };
+}
+
+/** A text whose link several cards have names their brand, their seller or their category. */
+function sharedLinkShare(cells: Shown[]): number {
+  const links = cells.flatMap(({ tree, node }) => {
+    const link = [node, node + 1, tree.parent[node]].find((at) => at < tree.end[node] && tagIs(tree, at, 'a'));
+    return (link && tree.attribute(link, 'href')) || [];
+  });
+  return Math.min(1, (2 * (links.length - new Set(links).size)) / cells.length);
 }
 
 export function titleColumns(columns: CardColumns): ColumnCandidate[] {
-  const names = columns.records.map(namesOf);
+  const links = columns.records.map((record) => [...new Set(addressesIn(record))]);
+  const cardsWith = tallyOf(links.flat());
+  // A link that other cards have too is that of a brand, a seller or a category.
+  const isShared = (link: string): boolean => (cardsWith.get(link) ?? 0) > 1;
+  const names = columns.records.map((record, at) =>
+    namesOf(record, links[at].every(isShared) ? links[at] : links[at].filter((link) => !isShared(link))),
+  );
   const isSmall = (tree: Tree, node: number): boolean => tree.end[node] - node <= MAX_TITLE_NODES;
   const holdsElements = (tree: Tree, node: number): boolean => isSmall(tree, node) && tree.end[node] - node > 2;
   const candidates = TITLE_READINGS.flatMap((reading) =>
@@ -104,6 +131,7 @@ export function titleColumns(columns: CardColumns): ColumnCandidate[] {
           share(filled(column), ({ text }) => /\p{L}/u.test(text) && text.length <= MAX_TITLE_LENGTH) > MIN_FILLED,
       )
       .filter((column) => distinct(filled(column).map(({ text }) => text)) > 0.2)
+      .filter((column) => reading.source !== 'text' || !holdsPrices(filled(column)))
       .map((column) => {
         const cells = filled(column);
         const isShown = reading.source[0] !== '@';
@@ -122,6 +150,7 @@ export function titleColumns(columns: CardColumns): ColumnCandidate[] {
           filled: cells.length / column.length,
           distinct: distinct(cells.map(({ text }) => text)),
           shown: isShown,
+          ofSharedLink: isShown ? sharedLinkShare(cells) : 0,
           heading: part((tree, node) => near(tree, node, (at) => tree.tag[at].group === 'HTML_HEADING')),
           link: part((tree, node) => near(tree, node, (at) => tagIs(tree, at, 'a'), LINK_REACH)),
           named: part((tree, node) => isNamed(tree, node, TITLE, 2)),
@@ -129,15 +158,9 @@ export function titleColumns(columns: CardColumns): ColumnCandidate[] {
           likeSlug: likeness('slugs'),
           likeAlt: reading.source === '@alt' ? 0 : likeness('alts'),
           stated: share(cells, ({ tree, text }) => statedOf(tree, { title: text }).length),
-          holdsPrice:
-            reading.source === 'text' ? part((tree, node) => holdsAny(tree.memo(priceNodes), node, tree.end[node])) : 0,
-          severalBlocks:
-            reading.source === 'text'
-              ? part(
-                  (tree, node) =>
-                    tree.children(node).filter((child) => tree.tag[child].block && nodeText(tree, child)).length > 1,
-                )
-              : 0,
+          holdsPrice: share(cells, ({ text }) => /\p{Sc} ?\d|\d ?\p{Sc}/u.test(text)),
+          severalBlocks: reading.source === 'text' ? part((tree, node) => blocksIn(tree, node) > 1) : 0,
+          cutShort: share(cells, ({ text }) => /(?:\.\.\.|…)$/.test(text)),
           sharedOpening:
             cells.length > 2 && distinct(cells.map(({ text }) => fold(text).slice(0, 4))) * cells.length <= 1,
           hidden: part(isHidden),
@@ -153,7 +176,7 @@ export function titleColumns(columns: CardColumns): ColumnCandidate[] {
       signals.shown &&
       signals.distinct > MIN_DISTINCT &&
       !signals.hidden &&
-      !signals.holdsPrice &&
+      signals.holdsPrice < MIN_FILLED &&
       !signals.severalBlocks &&
       !signals.namedOtherwise &&
       !signals.short,

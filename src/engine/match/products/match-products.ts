@@ -5,15 +5,17 @@ import { openGraph } from '../../page/structured-data.js';
 import { pathOf } from '../../page/teasers.js';
 import type { Range, Tree } from '../../page/tree.js';
 import { declaredProducts, statedOfPage } from '../../values/stated-products.js';
-import { rank, type Candidate, type Ranked, type Signals } from './contest.js';
+import { NO_MORE_THAN_LIKELY, rank, type Candidate, type Ranked, type Signals } from './contest.js';
 import { landmarksOf, likenessTo } from './cues.js';
 import { matchProductList } from './product-list.js';
-import { addressesIn, listCandidates, type ListCandidate } from './product-lists.js';
+import { addressesIn } from './cards.js';
+import { listCandidates, type ListCandidate } from './product-lists.js';
 import type { ProductMatch } from './product-match.js';
 import { matchProductPages, ownProductOf, picturesOf } from './product-page.js';
 import { matchStatedList } from './stated-list.js';
 
 const MIN_LIKENESS = 0.5;
+const OF_PRODUCT_PAGES = ['stated', 'graph', 'pictured', 'buttonNear', 'code'];
 
 /** What the addresses of one kind of page have in common: all of the path but the last word. */
 const formOf = (url: string): string =>
@@ -70,6 +72,12 @@ export function productPageCandidate(tree: Tree, list: Ranked<ListCandidate> | u
   return { signals };
 }
 
+/** Any page has a heading and some amount. With nothing that only a product's page has, it is no more than likely. */
+function chanceOfProductPage(tree: Tree, list: Ranked<ListCandidate> | undefined): number {
+  const [{ chance, signals }] = rank('productPage', [productPageCandidate(tree, list)]);
+  return OF_PRODUCT_PAGES.some((signal) => signals[signal]) ? chance : Math.min(chance, NO_MORE_THAN_LIKELY);
+}
+
 const withChance = (match: ProductMatch, kind: number): ProductMatch => ({
   ...match,
   chances: { ...match.chances, kind },
@@ -80,7 +88,7 @@ export function matchProducts(trees: Tree[]): ProductMatch | undefined {
   if (trees.every(({ isJson }) => isJson))
     return matchStatedList(trees) ?? matchProductList(rank('list', listCandidates(trees)));
   const lists = rank('list', listCandidates(trees));
-  const chance = mean(trees.map((tree) => rank('productPage', [productPageCandidate(tree, lists[0])])[0].chance));
+  const chance = mean(trees.map((tree) => chanceOfProductPage(tree, lists[0])));
   const shown = chance < 0.5 ? matchProductList(lists) : undefined;
   if (shown) return withChance(shown, 1 - chance);
   const pages = matchProductPages(trees);

@@ -3,7 +3,8 @@ import { advertises, isInTeaser } from '../../page/teasers.js';
 import { nodeText } from '../../page/text.js';
 import type { Tree } from '../../page/tree.js';
 import type { Amount } from '../../values/amounts.js';
-import { pricesIn } from '../../values/price-in-force.js';
+import { pricesOfCard } from '../../values/card-prices.js';
+import { isNetOf } from '../../values/price-in-force.js';
 import type { Offer } from '../../values/offer.js';
 import { statedOfPage } from '../../values/stated-products.js';
 import { PRODUCT } from '../../vocabulary/products.js';
@@ -35,10 +36,22 @@ export function boxesAround(tree: Tree, node: number, title: number): number[] {
 export function priceCandidates(tree: Tree, title: { node: number; text: string }): PriceCandidate[] {
   const { amounts, buttons } = landmarksOf(tree);
   const stated = statedOfPage(tree, title.text);
-  const declared = stated.filter(({ source }) => source !== 'state').flatMap(({ offers }) => offers);
+  // Structured data often has the price before tax, which the page shows too.
+  const net = amounts.filter(
+    (amount, at) =>
+      amount.label === 'before-tax' &&
+      [amounts[at - 1], amounts[at + 1]].some(
+        (gross) => gross?.role === 'plain' && !gross.hidden && gross.label !== 'before-tax' && isNetOf(amount, gross),
+      ),
+  );
+  const declared = stated
+    .filter(({ source }) => source !== 'state')
+    .flatMap(({ offers }) => offers)
+    .filter((offer) => !net.some(({ price }) => isSameAmount(price.amount, offer.price)));
   const inState = stated.filter(({ source }) => source === 'state').flatMap(({ offers }) => offers);
   const states = (offers: Offer[], amount: number): boolean => offers.some(({ price }) => isSameAmount(amount, price));
   const near = amounts
+    .filter((amount) => !net.includes(amount))
     .toSorted((one, other) => Math.abs(one.node - title.node) - Math.abs(other.node - title.node))
     .slice(0, MAX_CANDIDATES)
     .sort((one, other) => one.node - other.node)
@@ -48,7 +61,15 @@ export function priceCandidates(tree: Tree, title: { node: number; text: string 
       aside: isAside(tree, amount.node, title.node),
     }));
   const own = near.filter(({ teaser, aside }) => !teaser && !aside).map(({ amount }) => amount);
-  const likely = own.filter(({ role, hidden, marked, named }) => role === 'plain' && !hidden && (marked || named));
+  const likely = own.filter(
+    (amount) =>
+      (amount.role === 'plain' ||
+        (amount.named &&
+          (amount.role === 'unit' || amount.cue === 'class') &&
+          own.every((other) => other === amount || !other.named))) &&
+      !amount.hidden &&
+      (amount.named || (amount.marked && !amount.inProse)),
+  );
   const first = likely.find(({ node }) => node > title.node);
   const levelsApart = (node: number): number =>
     tree.depth(title.node) - tree.depth(tree.commonAncestor(title.node, node));
@@ -56,16 +77,20 @@ export function priceCandidates(tree: Tree, title: { node: number; text: string 
   return near.map(({ amount, teaser, aside }) => {
     const { node, price, role, cue, label, text } = amount;
     const boxes = boxesAround(tree, node, title.node);
-    const inBox = pricesIn(tree, tree.rangeOf(boxes[Math.min(3, boxes.length - 1)]));
+    const inBox = pricesOfCard(tree, tree.rangeOf(boxes[Math.min(3, boxes.length - 1)]));
     const isInForce = isSameAmount(price.amount, inBox.price?.price.amount);
+    // A shop that converts its prices for a visitor still declares them in its own currency.
+    const comparable = declared.filter(
+      (offer) => offer.price && (offer.currency ?? price.currency) === (price.currency ?? offer.currency),
+    );
     const signals = {
       declared: states(declared, price.amount),
       inState: states(inState, price.amount) || states(inState, price.amount * 100),
       undercutsDeclared: isInForce && states(declared, inBox.oldPrice?.price.amount ?? 0),
-      againstDeclared: declared.some((offer) => offer.price) && !states(declared, price.amount),
+      againstDeclared: comparable.length > 0 && !states(declared, price.amount),
       farFromDeclared:
-        declared.some((offer) => offer.price) &&
-        declared.every((offer) => Math.abs(Math.log(price.amount / (offer.price ?? 1))) > 0.7),
+        comparable.length > 0 &&
+        comparable.every((offer) => Math.abs(Math.log(price.amount / (offer.price ?? 1))) > 0.7),
       inForce: isInForce,
       hasOldPrice: isInForce && Boolean(inBox.oldPrice),
       former: (role === 'former' && cue !== 'class') || isSameAmount(price.amount, inBox.oldPrice?.price.amount),
@@ -77,6 +102,7 @@ export function priceCandidates(tree: Tree, title: { node: number; text: string 
       unmarked: !amount.marked,
       hidden: amount.hidden,
       inSentence: Math.min(1, Math.max(0, nodeText(tree, node).length - text.length - 4) / 30),
+      mentioned: amount.inProse && !amount.named,
       inLink: isUnder(tree, node, (_, at) => /^(?:a|label|option)$/.test(tree.tag[at].name), 5),
       teaser,
       aside,

@@ -6,7 +6,8 @@ import { formatOfPage } from '../../values/page-format.js';
 import { chanceOf, rank, type Ranked } from './contest.js';
 import { identifiersIn, labelledIn, LABELLED_PARTS, ofOneSource, type LabelledPart } from './labelled.js';
 import { CardColumns, linkColumns, titleColumns, type ColumnCandidate } from './list-columns.js';
-import { addressesIn, isSelection, type ListCandidate } from './product-lists.js';
+import { addressesIn } from './cards.js';
+import { isSelection, type ListCandidate } from './product-lists.js';
 import { statedRules, type ProductMatch, type ShownColumn } from './product-match.js';
 import { pathOf } from '../../page/teasers.js';
 

@@ -4,14 +4,25 @@ import { recordsAround, type List } from '../../columns/records.js';
 import { isHidden, isUnder } from '../../page/cues.js';
 import { nodesMarked, signatureOf } from '../../page/marks.js';
 import { groupBy, mean, quantile, share, spread, sum, tallyOf, uniqueBy } from '../../page/statistics.js';
-import { nodeText, resolveUrl } from '../../page/text.js';
+import { pathOf } from '../../page/teasers.js';
 import { holdsAny, type Place, type Tree } from '../../page/tree.js';
 import { statedOf } from '../../values/stated-products.js';
-import { PAGER } from '../../vocabulary/menus.js';
 import { CAROUSEL, PRODUCT, RESULTS } from '../../vocabulary/products.js';
 import type { Territory } from '../../wrapper/scopes.js';
 import type { Candidate } from './contest.js';
-import { distance, isAside, isNamed, landmarksOf } from './cues.js';
+import {
+  addressesIn,
+  CONTAINER_REACH,
+  has,
+  hasOwnHeading,
+  pagersOf,
+  priceNodesOf,
+  standsAside,
+  straysOf,
+  textOf,
+  within,
+} from './cards.js';
+import { distance, isNamed } from './cues.js';
 
 export interface ListCandidate extends Candidate {
   list: List;
@@ -23,40 +34,6 @@ const MIN_LIKENESS = { priced: 0.15, unpriced: 0.4, leftOut: 0.6 };
 const MAX_SELECTION = { length: 20, repeated: 0.2 };
 const MODELS = 6;
 const SAMPLE = 24;
-const CONTAINER_REACH = 5;
-
-interface Contents {
-  prices: number[];
-  links: number[];
-  images: number[];
-  pagers: number[];
-}
-
-/** Many pictures are backgrounds, or are left for a script to load. */
-const showsPicture = (tree: Tree, node: number): boolean =>
-  /^(?:img|picture)$/.test(tree.tag[node].name) ||
-  ['style', 'data-src', 'data-bg', 'data-bgset'].some((name) =>
-    /\.(?:jpe?g|png|webp)|url\(/i.test(tree.attribute(node, name) ?? ''),
-  );
-
-function findContents(tree: Tree): Contents {
-  const nodes = [...tree.tag.keys()].slice(0, tree.markupSize);
-  const prices = landmarksOf(tree).amounts.filter(({ marked, named }) => marked || named);
-  return {
-    prices: prices.map(({ range }) => range.from),
-    links: nodes.filter(
-      (node) => tree.tag[node].name === 'a' && /^(?!#|javascript:)./i.test(tree.attribute(node, 'href')?.trim() ?? ''),
-    ),
-    images: nodes.filter((node) => showsPicture(tree, node)),
-    pagers: nodes.filter((node) => isNamed(tree, node, PAGER) && !isNamed(tree, node, CAROUSEL, 2)),
-  };
-}
-
-const has = ({ tree, element }: Territory, what: keyof Contents): boolean =>
-  holdsAny(tree.memo(findContents)[what], element.from, element.to);
-const within = ({ tree, element }: Territory, what: keyof Contents): number[] =>
-  tree.memo(findContents)[what].filter((node) => node >= element.from && node < element.to);
-const textOf = ({ tree, element }: Territory): string => nodeText(tree, element.from);
 
 /** Rules find a record most surely by its own element, or failing that by the node nearest to it. */
 const anchorDepth = ({ reach, records }: List): number =>
@@ -74,13 +51,29 @@ const likenessAmong = (records: Territory[]): ((record: Territory) => number) =>
     );
 };
 
-/** A tile with no price is a product only if it is built like one. Otherwise it is an advert, or fills the grid. */
+/** A tile with no price is a product only if it is built like one, and leads where they do. Else it is an advert or a category. */
 function withoutFillers(list: List): List {
-  const likeness = likenessAmong(list.records.filter((record) => has(record, 'prices')));
-  const records = list.records.filter(
-    (record) => likeness(record) >= (has(record, 'prices') ? MIN_LIKENESS.priced : MIN_LIKENESS.unpriced),
+  const priced = list.records.filter((record) => has(record, 'prices'));
+  const likeness = likenessAmong(priced);
+  const foldersOf = (record: Territory): string[] =>
+    addressesIn(record).map((url) => pathOf(url).replace(/(?<=.\/).*|[^/]*$/, ''));
+  const folders = priced.length < list.records.length ? spread(priced, SAMPLE).map(foldersOf) : [];
+  const usual = folders[0]?.filter((folder) => folders.every((own) => own.includes(folder))) ?? [];
+  const leadsElsewhere = (record: Territory): boolean =>
+    usual.length > 0 && has(record, 'links') && !foldersOf(record).some((folder) => usual.includes(folder));
+  const records = list.records.filter((record) =>
+    has(record, 'prices')
+      ? likeness(record) >= MIN_LIKENESS.priced
+      : likeness(record) >= MIN_LIKENESS.unpriced && !leadsElsewhere(record),
   );
   return records.length > 1 && records.length >= list.records.length / 2 ? { ...list, records } : list;
+}
+
+/** Where most cards seem strays, they may be the list after all. */
+function withoutStrays(list: List): List[] {
+  const records = list.records.filter((record) => !straysOf(list).has(record));
+  if (records.length < 2 || records.length === list.records.length) return [list];
+  return [{ ...list, records }, ...(records.length < list.records.length / 2 ? [list] : [])];
 }
 
 /** The lists whose records mostly show a price, each once. */
@@ -104,18 +97,16 @@ function pricedLists(regions: Region[]): List[] {
     lists.sort((one, other) => anchorDepth(one) - anchorDepth(other)),
     fingerprint,
   );
-  return uniqueBy(different.map(withoutFillers), fingerprint)
+  const likeliest = uniqueBy(different.map(withoutFillers), fingerprint)
     .map((list) => ({ list, worth: worth(list) }))
     .sort((one, other) => other.worth - one.worth)
     .slice(0, MAX_CANDIDATES)
     .map(({ list }) => list);
+  return uniqueBy(likeliest.flatMap(withoutStrays), fingerprint);
 }
 
-export const addressesIn = (record: Territory): string[] =>
-  within(record, 'links').map((link) => resolveUrl(record.tree, record.tree.attribute(link, 'href') ?? ''));
-
 function isBeforePager({ tree, element: { to } }: Territory): boolean {
-  const pager = tree.memo(findContents).pagers.find((node) => node >= to);
+  const pager = pagersOf(tree).find((node) => node >= to);
   return distance(tree, to, pager) < 0.7;
 }
 
@@ -127,17 +118,6 @@ const containerOf = ({ tree, element }: Territory): string =>
     signatureOf(tree, Math.max(0, tree.ancestor(element.from, up + 1))),
   ).join();
 
-/** A card's own classes tell of its product, and what holds the page's heading is no side box. */
-function standsAside({ tree, element }: Territory): boolean {
-  const heading = nodesMarked(tree, 'h1').findLast((node) => node < element.from);
-  return isAside(tree, tree.parent[element.from], heading);
-}
-
-const isApart = (record: Territory): boolean =>
-  standsAside(record) ||
-  isHidden(record.tree, record.element.from) ||
-  isNamed(record.tree, record.element.from, CAROUSEL, CONTAINER_REACH);
-
 /** Records that are more like the next but one than like the next are halves of cards. */
 const alternatingShare = (records: Territory[]): number =>
   share(records.slice(2, SAMPLE), (third, at) => {
@@ -147,9 +127,13 @@ const alternatingShare = (records: Territory[]): number =>
 
 const repeatedShare = (records: Territory[]): number => 1 - new Set(records.map(textOf)).size / records.length;
 
-/** A list beside which many cards like its own stand, or a short one in a carousel or a side box. */
+/** A list that may be too little or too much of the page's cards, or a short one in a carousel or a side box. */
 export function isSelection({ list: { records, regions }, signals }: ListCandidate): boolean {
-  if (signals.leavesOut === 1) return true;
+  const isTwoLists =
+    signals.mixed &&
+    new Set(records.map(({ tree, element }) => `${tree.page.url} ${tree.parent[element.from]}`)).size ===
+      2 * regions.length;
+  if (signals.leavesOut === 1 || signals.partlyAside || isTwoLists) return true;
   const differsByPage = regions.length > 1 && repeatedShare(records) < MAX_SELECTION.repeated;
   if (signals.beforePager || differsByPage || records.length > MAX_SELECTION.length * regions.length) return false;
   return (
@@ -163,7 +147,7 @@ export function listCandidates(trees: Tree[]): ListCandidate[] {
   const priced = lists.map(
     ({ records }) => records.filter((record) => has(record, 'prices') && has(record, 'links')).length,
   );
-  const allPrices = sum(trees.map((tree) => tree.memo(findContents).prices.length));
+  const allPrices = sum(trees.map((tree) => priceNodesOf(tree).length));
   return lists.map((list, index) => {
     const { records } = list;
     const sample = spread(records, SAMPLE);
@@ -183,24 +167,20 @@ export function listCandidates(trees: Tree[]): ListCandidate[] {
       ).length > 1;
     const [likeness, containers] = [likenessAmong(records), new Set(records.map(containerOf))];
     const isOwn = ({ tree, element }: Territory): boolean => holdsAny(starts.get(tree) ?? [], element.from, element.to);
-    const isExtendedBy = ({ records: others }: List): boolean =>
-      others.length > records.length &&
-      others.filter(isOwn).length === records.length &&
-      others.some(
-        (other) => !isOwn(other) && containers.has(containerOf(other)) && likeness(other) >= MIN_LIKENESS.unpriced,
-      );
+    // For each longer list that holds this one, its further cards.
+    const further = lists
+      .filter(({ records: all }) => all.length > records.length && all.filter(isOwn).length === records.length)
+      .map((longer) => longer.records.filter((other) => !isOwn(other) && !straysOf(longer).has(other)));
+    const isFellow = (other: Territory): boolean =>
+      containers.has(containerOf(other)) && likeness(other) >= MIN_LIKENESS.unpriced;
     const links = new Set(records.flatMap(addressesIn));
     const isLeftOut = (other: Territory): boolean =>
-      !isOwn(other) &&
       has(other, 'prices') &&
       likeness(other) >= MIN_LIKENESS.leftOut &&
-      !isApart(other) &&
       !addressesIn(other).every((link) => links.has(link));
-    const leftOut = lists.map(({ records: others }) =>
-      others.length > records.length && others.filter(isOwn).length === records.length
-        ? others.filter(isLeftOut).length
-        : 0,
-    );
+    const leftOut = Math.max(0, ...further.map((others) => others.filter(isLeftOut).length));
+    const strays = straysOf(list).size;
+    const headings = (tree: Tree): number[] => nodesMarked(tree, 'h1');
     const pricesInside = mean(sample.map((record) => within(record, 'prices').length)) * records.length;
     const signals = {
       count: Math.min(2, Math.log(records.length / byPage.length) / 1.5),
@@ -217,8 +197,10 @@ export function listCandidates(trees: Tree[]): ListCandidate[] {
       sameOnAllPages: Math.max(0, 2 * (repeatedShare(records) - repeatedShare(lists[0].records))),
       ownLinks: new Set(sample.map((record) => addressesIn(record).join())).size / sample.length,
       onEveryPage: byPage.length / trees.length,
-      mixed: commonestShare(records.map(containerOf)) < 1,
-      partlyAside: new Set(records.map(isApart)).size > 1,
+      mixed: byPage.some((own) => commonestShare(own.map(containerOf)) < 1),
+      partlyAside: strays > 0 && strays < records.length,
+      beforeHeading: share(byPage, (own) => headings(own[0].tree)[0] > own[own.length - 1].element.to),
+      ownHeading: share(byPage, ([first]) => hasOwnHeading(first, headings(first.tree))),
       uneven: Math.min(1, 10 * share(records, (record) => likeness(record) < MIN_LIKENESS.unpriced)),
       alternating: alternatingShare(records),
       oneTag: commonestShare(records.map(({ tree, element }) => tree.tag[element.from].name)),
@@ -234,8 +216,8 @@ export function listCandidates(trees: Tree[]): ListCandidate[] {
           isHidden(tree, node) || isUnder(tree, node, (_, at) => /^(?:select|label)$/.test(tree.tag[at].name)),
       ),
       holdsRecords: share(spread(sample, 4), (record) => lists.some((other) => holdsSeveral(record, other))),
-      leavesOut: Math.min(1, (4 * Math.max(...leftOut)) / records.length),
-      incomplete: lists.some(isExtendedBy),
+      leavesOut: Math.min(1, (4 * leftOut) / records.length),
+      incomplete: further.flat().some(isFellow),
     };
     return { list, signals };
   });

@@ -10,7 +10,7 @@ import { pricesIn } from '../../values/price-in-force.js';
 import { statedOfPage } from '../../values/stated-products.js';
 import type { ProductPart } from '../../vocabulary/product-names.js';
 import { numberIn } from '../../wrapper/built-in.js';
-import { chanceOf, rank } from './contest.js';
+import { chanceOf, NO_MORE_THAN_LIKELY, rank } from './contest.js';
 import { distance, isAside, likenessTo } from './cues.js';
 import { identifiersIn, labelledIn, LABELLED_PARTS, ofOneSource, type LabelledPart } from './labelled.js';
 import { boxesAround, isSameAmount, priceCandidates, type PriceCandidate } from './page-price.js';
@@ -86,6 +86,19 @@ export function picturesOf(tree: Tree, title: Shown | undefined): Shown[] {
   return images.filter(({ node }) => !isInTeaser(tree, node, title.node));
 }
 
+/** An amount that no data bears out is not sure if it is that of an option, or if the declared price is on show too. */
+function isContested({ amount }: PriceCandidate, all: PriceCandidate[]): boolean {
+  const same = all.filter((other) => other.amount.price.amount === amount.price.amount);
+  if (same.some(({ signals }) => signals.declared)) return false;
+  return (
+    same.every(({ signals }) => signals.inLink) ||
+    all.some(
+      ({ signals }) =>
+        signals.declared && !(signals.former || signals.otherRole || signals.hidden || signals.teaser || signals.aside),
+    )
+  );
+}
+
 function findOwnProduct(tree: Tree): OwnProduct {
   const titles = rank('pageTitle', titleCandidates(tree));
   const [heading] = titles;
@@ -99,7 +112,7 @@ function findOwnProduct(tree: Tree): OwnProduct {
     fold(text).includes(fold(title.text)) || likenessTo(title.text)(text).within > MIN_TITLE_LIKENESS;
   const chances = {
     title: chanceOf(titles, ({ node }) => isSameTitle(nodeText(tree, node))),
-    price: winner ? chanceOfAmount(winner.amount) : 0,
+    price: winner ? Math.min(chanceOfAmount(winner.amount), isContested(winner, prices) ? NO_MORE_THAN_LIKELY : 1) : 0,
   };
   const boxes = winner && chances.price >= MIN_CHANCE ? priceBoxes(tree, winner.amount, title.node) : [];
   const shown = {
