@@ -233,7 +233,9 @@ export function hearPage(wrapper: Wrapper, tree: Tree, learns: boolean): Hearing
       const isInvalid = record.values[name] && !(name in extracted.data);
       return { record, extracted, traits: isInvalid ? [] : witnesses.traits(record, extracted) };
     });
-    const standing = shapes ? witnessed(wrapper, hearing, name, cases, witnesses) : firstWitnessed(name, cases, witnesses);
+    const standing = shapes
+      ? witnessed(wrapper, hearing, name, cases, witnesses)
+      : firstWitnessed(name, cases, witnesses);
     if (shapes && type === 'price') doubtForeign(wrapper, tree, hearing, name, cases);
     if (learns) hearing.lessons[name] = lessonOf(name, standing, witnesses);
   }
