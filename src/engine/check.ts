@@ -43,12 +43,14 @@ function secondOpinion(wrapper: Wrapper, sample: Page[], suspicions: Reason[]): 
     const unread = isChoice ? present - countOf(counts, 'filled') + countOf(counts, 'invalid') : 0;
     return present - countOf(counts, 'same') - (redesigned ? 0 : countOf(counts, 'doubted') + unread);
   };
+  const isSuspect = (name: string): boolean =>
+    suspicions.some(({ code, field }) => field === name || code === 'markup-varies');
   const reasons = [...fields].flatMap(([name, pairs]): Reason[] => {
     if (unvouched(name) <= TOLERANCE * common) return [];
     const objections = fresh.evidence.filter(({ field, supports }) => field === name && !supports);
     if (pairs.length > TOLERANCE * common) {
       const [[found, expected]] = pairs;
-      const isOverruled = fresh.trusted || (!objections.length && suspicions.some(({ field }) => field === name));
+      const isOverruled = fresh.trusted || (!objections.length && isSuspect(name));
       return redesigned || isOverruled ? [reasonFor('values-differ', name, expected, found)] : [];
     }
     // Agreement settles which column it is. Any other fault of the fresh output is one of the present output too.

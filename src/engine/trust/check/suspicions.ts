@@ -17,7 +17,8 @@ import { findSwaps, judgedColumns } from './regression.js';
 
 /* Signs that prove no break, but call for deriving the wrapper afresh and comparing the two. */
 
-const MIN_TEMPLATE_KEPT = { always: 0.8, usual: 0.88 };
+/** Nineteen healthy sites in twenty keep more than `usual` of their markup from one page to another. */
+const MIN_TEMPLATE_KEPT = { always: 0.8, faltering: 0.88, usual: 0.95 };
 const SAME_TEMPLATE = 0.99;
 /** A profile of a few records takes their own quirks for the template. */
 const FEW_RECORDS = 3;
@@ -126,9 +127,9 @@ export function findSuspicions(wrapper: Wrapper, run: Totals): Reason[] {
     ratio(columnOf(run, field), 'disputed', 'values') > ratio(columnOf(profile, field), 'disputed', 'values') + 0.1;
   const reasons = unusualValues(wrapper, run).filter(isInDoubt);
   const ofFields = judgedColumns(wrapper, run).flatMap((name) => suspicionsOfField(wrapper, run, name));
-  // Healthy pages vary this much too, so it is taken for a redesign only if the rules falter as well.
+  // Healthy pages can vary this much too, so it is taken for a redesign only if the rules falter as well.
   const varies = kept < MIN_TEMPLATE_KEPT.usual && countOf(profile.counts, 'sampled') > FEW_RECORDS;
-  if (kept < MIN_TEMPLATE_KEPT.always || (varies && ofFields.length))
+  if (kept < MIN_TEMPLATE_KEPT.always || (varies && kept < MIN_TEMPLATE_KEPT.faltering && ofFields.length))
     reasons.unshift(reasonFor('template-changed', undefined, 1, kept));
   else if (varies) reasons.push(reasonFor('markup-varies', undefined, 1, kept));
   const leftOver = recordsLeftOver(profile, run);
