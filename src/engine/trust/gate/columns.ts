@@ -6,8 +6,8 @@ import { finding, percent, quoted, type Evidence } from '../proposal.js';
 /* What the ranker makes of the values that the rules extract. Its doubt holds a wrapper back; its belief alone trusts none. */
 
 export const MIN_REPRODUCED = 0.9;
-/** On topics left out of the fit, wrong wrappers had a close rival. A low chance alone mostly meant unusual values. */
-const MIN_CHANCE = { amongColumns: 0.7, ofAll: 0.15 };
+/** On topics left out of the fit, most wrong wrappers had a close rival, and the others a low chance of all together. */
+const MIN_CHANCE = { amongColumns: 0.7, ofAll: 0.3 };
 
 /** What the rules extract for a field, in the form of the column that they were induced from. */
 function valuesRead({ list, judged }: Assignment, name: string, { chosen }: Choice, records: FoundRecord[]): Values {

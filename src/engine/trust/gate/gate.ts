@@ -3,6 +3,7 @@ import type { KnownRecord } from '../../match/known-records.js';
 import type { FieldKnowledge, Knowledge } from '../../match/knowledge.js';
 import { isStatedAs } from '../../match/statements.js';
 import { quantile, share } from '../../page/statistics.js';
+import { isCutShort } from '../../page/text-shape.js';
 import type { Tree } from '../../page/tree.js';
 import { columnOf, countOf, fillOf, ratio } from '../../profile/totals.js';
 import type { Wrapper } from '../../profile/wrapper.js';
@@ -17,7 +18,7 @@ import { knownEvidence, type KnownEvidence } from './known-records.js';
 import { oneLink } from './links.js';
 import { tallyTrees } from '../new-wrapper.js';
 import { notFormerPrice, priceInForce, statedPrice } from './prices.js';
-import { counted, finding, percent, type Evidence, type Proposal } from '../proposal.js';
+import { counted, finding, percent, quoted, type Evidence, type Proposal } from '../proposal.js';
 import type { Tally } from '../check/tally.js';
 
 /* The trust gate. Each finding rests on other grounds than the others, and all must support the wrapper. */
@@ -138,16 +139,27 @@ function statedFields({ fields, lead }: Knowledge, records: FoundRecord[]): stri
   return fields.filter(isStated).map(({ name }) => name);
 }
 
-/** The fields that discovery reads alike. Where it is sure of the list, it must have found the same records. */
-function secondReading({ wrapper, trees, discovery }: Trial): { agreed: string[]; findings: Evidence[] } {
+/** The fields that discovery reads alike. Of the same list, or one that it is sure of, it must have read the same. */
+function secondReading(trial: Trial, vouched: string[]): { agreed: string[]; findings: Evidence[] } {
+  const { wrapper, trees, discovery, knowledge } = trial;
   if (!discovery?.wrapper) return { agreed: [], findings: [] };
   const { counts, common, fields } = compareOutputs(wrapper, discovery.wrapper, trees);
   const most = Math.max(...counts);
   const isSure = discovery.evidence.some(({ code, supports }) => code === 'product-list' && supports);
+  const isSameList = 2 * common >= Math.min(...counts);
   const message = `Of ${counted(counts[0], 'record')}, ${common} are among the ${counts[1]} products that discovery finds.`;
+  const disputed = [...fields].flatMap(([name, all]) => {
+    const pairs = all.filter(([, other]) => !isCutShort(other));
+    const isMain = name === knowledge.lead.name || knowledge.meanings.get(name) === 'price';
+    const isOpen = discovery.evidence.some(({ field, supports }) => field === name && !supports);
+    if (!isMain || isOpen || vouched.includes(name) || pairs.length <= (1 - MIN_ALIKE.records) * common) return [];
+    const [[own, other]] = pairs;
+    return finding('same-values', false, `Where ${name} is ${quoted(own)}, discovery reads ${quoted(other)}.`, name);
+  });
   return {
     agreed: [...fields].flatMap(([name, pairs]) => (common - pairs.length >= MIN_ALIKE.values * most ? [name] : [])),
-    findings: isSure ? [finding('same-products', common >= MIN_ALIKE.records * most, message)] : [],
+    findings:
+      isSure || isSameList ? [finding('same-products', common >= MIN_ALIKE.records * most, message), ...disputed] : [],
   };
 }
 
@@ -162,7 +174,7 @@ export function gate(trial: Trial): Evidence[] {
   const decided = ofPages.flatMap(({ code, supports, field = '' }) =>
     supports && DECISIVE.includes(code) && rules[field].scope === 'inside' ? [field] : [],
   );
-  const second = secondReading(trial);
+  const second = secondReading(trial, known.vouched);
   const settled = [...known.vouched, ...decided, ...statedFields(knowledge, records), ...second.agreed];
   const tally = tallyTrees(wrapper, trees);
   const findings = [
