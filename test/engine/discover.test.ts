@@ -185,6 +185,31 @@ describe('one page of a list', () => {
     expect(readFrom(listOf(draw))).toEqual(named(products));
   });
 
+  test("gives no price to a card that shows another seller's alone", () => {
+    const own = (product, at) => (at === 4 ? '' : `<p class="price">${product.price} €</p>`);
+    const draw = (product, at) =>
+      card(product, `${own(product, at)}<a href="/offers/${at}">Teised müüjad <b>${product.price - 3} €</b></a>`);
+    expect(readFrom(listOf(draw))).toEqual(
+      products.map(({ title, price }, at) => [title, at === 4 ? undefined : price]),
+    );
+  });
+
+  test('is held if every card has two bare amounts in one ratio', () => {
+    const draw = (product) =>
+      card(product, `<p><b>${(product.price * 1.2).toFixed(2)} €</b><i>${product.price} €</i></p>`);
+    expect(objectionsOf(discover([listOf(draw)]))).toEqual(['price-understood']);
+  });
+
+  test('is trusted where only sold-out cards lack a price', () => {
+    const draw = (product, at) => (at % 2 ? card(product, '<p class="stock">Sold out</p>') : card(product));
+    expect(objectionsOf(discover([listOf(draw)]))).toEqual([]);
+  });
+
+  test('takes no price from a title that names several', () => {
+    const draw = (product) => card({ ...product, title: `Any 5 € ${product.price} € ${product.title} in oiled wood` });
+    expect(readFrom(listOf(draw)).map(([, price]) => price)).toEqual(products.map(({ price }) => price));
+  });
+
   test('is held if the rules pass over cards of another build', () => {
     const deal = (product) =>
       `<div class="deal"><a href="${pathOf(product)}"><img src="/${product.id}.jpg"></a><b>${product.title}</b><i>${product.price} €</i></div>`;

@@ -1,12 +1,11 @@
-import { localPath, LOCAL_LEVELS } from '../columns/lists.js';
 import { ENOUGH_NOT_ALL_SOLD_OUT } from '../induce/stock-rule.js';
 import { cardsLeftAmong } from '../match/products/cards.js';
 import { isSameAmount } from '../match/products/page-price.js';
 import type { ProductMatch } from '../match/products/product-match.js';
-import { groupBy, share, sum, tallyOf } from '../page/statistics.js';
-import type { Amount } from '../values/amounts.js';
+import { groupBy, quantile, share, sum } from '../page/statistics.js';
 import type { Prices } from '../values/price-in-force.js';
 import type { Price } from '../values/fields.js';
+import { availabilityIn } from '../values/offer.js';
 import { parsePrice } from '../values/price.js';
 import { productPartsOf, type PartNames } from '../values/product-topic.js';
 import type { FoundRecord } from '../wrapper/apply.js';
@@ -23,6 +22,7 @@ const MIN_SHARE = { reproduced: 0.95, priced: 0.7, understood: 0.9, distinct: 0.
 /** So many whole prices in JSON, all of three digits or more and in a currency that has cents, may be counted in cents. */
 const MIN_WHOLE_PRICE = 100;
 const MAX_LEFT_OVER = 0.1;
+const RATIO_TOLERANCE = 0.005;
 
 type Output = Extracted & { found: FoundRecord };
 
@@ -93,30 +93,24 @@ function columnEvidence({ match, names, output }: Discovery): Evidence[] {
   });
 }
 
-/** Which prices stand where most other products show an amount that is not theirs, such as another seller's. */
-function misplacedAmong(output: Output[], prices: Prices[]): boolean[] {
-  const placeOf = ({ node }: Amount, index: number): string =>
-    localPath({ tree: output[index].found.territory.tree, node }, LOCAL_LEVELS);
-  const own = prices.map(({ price }, index) => (price ? placeOf(price, index) : ''));
-  const asPrice = tallyOf(own);
-  const asOther = tallyOf(
-    prices.flatMap(({ amounts, price }, index) =>
-      amounts
-        .filter((amount) => !amount.hidden && price && amount.price.amount < price.price.amount)
-        .map((amount) => placeOf(amount, index))
-        .filter((place) => place !== own[index]),
-    ),
+/** Two bare amounts are a sale. In one ratio all through a list, they are as likely a price with and without tax. */
+function isOneRatio(prices: Prices[]): boolean {
+  const ratios = prices.map(({ price, oldPrice }) =>
+    price && oldPrice?.role === 'plain' && !oldPrice.label ? oldPrice.price.amount / price.price.amount : 0,
   );
-  return own.map((place) => 2 * (asOther.get(place) ?? 0) > (asPrice.get(place) ?? 0));
+  const usual = quantile(ratios, 0.5);
+  return usual > 0 && share(ratios, (ratio) => Math.abs(ratio - usual) < RATIO_TOLERANCE) >= MIN_SHARE.distinct;
 }
 
 function priceEvidence({ match, names, output }: Discovery): Evidence[] {
   if (!names.price) return [];
   const priced = output.filter((record) => priceOf(record, names));
+  const isSoldOut = ({ data }: Output): boolean => availabilityIn(String(data[names.availability ?? ''])) === 'out';
+  const offered = output.filter((record) => priceOf(record, names) || !isSoldOut(record));
   const evidence = [
     finding(
       'field-filled',
-      priced.length >= MIN_SHARE.priced * output.length,
+      priced.length > 0 && priced.length >= MIN_SHARE.priced * offered.length,
       `${percent(priced.length / (output.length || 1))} of the products have a price.`,
       names.price,
     ),
@@ -157,8 +151,19 @@ function priceEvidence({ match, names, output }: Discovery): Evidence[] {
   }
   if (!match.list.reach) return evidence;
   const prices = priced.map(({ found }) => pricesOfRecord(found.territory, 'inside'));
-  const isMisplaced = misplacedAmong(priced, prices);
-  const understood = share(prices, (each, index) => agrees[index] || (each.understood && !isMisplaced[index]));
+  const areSales = !isOneRatio(prices);
+  const showsStated = ({ amounts, oldPrice }: Prices, index: number): boolean =>
+    amounts.some(
+      ({ role, hidden, price }) =>
+        role === 'plain' &&
+        !hidden &&
+        price.amount !== oldPrice?.price.amount &&
+        stated[index].some((each) => isSameAmount(each, price.amount)),
+    );
+  const understood = share(
+    prices,
+    (each, index) => agrees[index] || (each.understood && areSales && !showsStated(each, index)),
+  );
   return [
     ...evidence,
     finding(

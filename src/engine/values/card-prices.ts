@@ -31,7 +31,11 @@ function hasWords(tree: Tree, range: Range, amounts: Amount[]): boolean {
 
 const contenders = ({ amounts }: Prices): Amount[] =>
   uniqueBy(
-    amounts.filter(({ role, hidden, marked, named }) => role === 'plain' && !hidden && (marked || named)),
+    amounts
+      .filter(({ role, hidden, marked, named }) => role === 'plain' && !hidden && (marked || named))
+      .filter(
+        (amount, _, all) => !amount.inProse || all.every((other) => other.inProse || sizeOf(other) !== sizeOf(amount)),
+      ),
     sizeOf,
   );
 

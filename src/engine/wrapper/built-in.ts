@@ -6,7 +6,7 @@ import { productPartsOf, type PartNames } from '../values/product-topic.js';
 import type { ProductPart } from '../vocabulary/product-names.js';
 import type { FoundRecord } from './apply.js';
 import { isOfOtherProduct, offersOf, ownNodesOf, stockOf, variantNotShown, type StockSigns } from './product-record.js';
-import { pricesOfRecord } from './record-prices.js';
+import { pricesOfList } from './record-prices.js';
 import type { Scope } from './scopes.js';
 import type { RecordRules } from './wrapper.js';
 
@@ -68,7 +68,10 @@ function read(
         text: rule.part === 'url' ? tree.page.url : numberIn(tree.page.url),
       }));
     case 'amounts':
-      return records.map(({ territory }) => pricesOfRecord(territory, scope)[rule.part]);
+      return pricesOfList(
+        records.map(({ territory }) => territory),
+        scope,
+      ).map((prices) => prices?.[rule.part]);
     case 'signs':
       return stocksOf(records, names, rule);
     case 'structured-data':

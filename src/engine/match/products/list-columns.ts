@@ -23,6 +23,8 @@ const MIN_DISTINCT = 0.8;
 const LINK_REACH = 7;
 const MAX_TITLE_NODES = 20;
 const MAX_TITLE_LENGTH = 400;
+/** Room for a word such as "from". */
+const MAX_BESIDE_PRICE = 6;
 const TITLE_READINGS: Reading[] = [
   { source: 'text', noBadges: true },
   { source: 'own' },
@@ -76,8 +78,8 @@ export class CardColumns {
 }
 
 const priceNodes = (tree: Tree): number[] =>
-  landmarksOf(tree).amounts.flatMap(({ marked, named, inProse, range }) =>
-    (marked || named) && !inProse ? range.from : [],
+  landmarksOf(tree).amounts.flatMap(({ marked, named, inProse, node, text, range }) =>
+    (named && !inProse) || (marked && nodeText(tree, node).length <= text.length + MAX_BESIDE_PRICE) ? range.from : [],
   );
 
 /** A title may name an amount, but those of a whole list do not each have one in an element of its own. */
@@ -186,9 +188,15 @@ export function titleColumns(columns: CardColumns): ColumnCandidate[] {
       const earlier = other.column[record];
       return shown && earlier && shown.tree.end[earlier.node] <= shown.node && earlier.text !== shown.text;
     }) > MIN_DISTINCT;
+  // A title that is cut short is better than a whole one that some cards lack.
+  const hasWhole = candidates.some(({ reading, signals }) => reading.source === '@title' && signals.filled === 1);
   return candidates.map((each) => ({
     ...each,
-    signals: { ...each.signals, afterName: each.signals.shown && likely.some((other) => follows(each, other)) },
+    signals: {
+      ...each.signals,
+      cutShort: hasWhole && each.signals.cutShort,
+      afterName: each.signals.shown && likely.some((other) => follows(each, other)),
+    },
   }));
 }
 

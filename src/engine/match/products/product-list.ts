@@ -96,9 +96,15 @@ export function matchProductList(lists: Ranked<ListCandidate>[]): ProductMatch |
   const isOwn = (other: Territory): boolean =>
     records.some(({ tree, element }) => tree === other.tree && tree.holds(element.from, other.anchor)) ||
     share(addressesIn(other), (link) => links.has(link)) >= MIN_FILLED;
-  const isSame = ({ list: { records: others } }: ListCandidate): boolean =>
-    Math.min(records.length, others.length) >= MIN_AGREEMENT * Math.max(records.length, others.length) &&
-    share(spread(others, COMPARED_RECORDS), isOwn) >= MIN_AGREEMENT;
+  const isSame = ({ list: { records: others } }: ListCandidate): boolean => {
+    // One page's part of the list is no rival to it.
+    const pages = new Set(others.map(({ tree }) => tree));
+    const counts = [records.filter(({ tree }) => pages.has(tree)).length, others.length];
+    return (
+      Math.min(...counts) >= MIN_AGREEMENT * Math.max(...counts) &&
+      share(spread(others, COMPARED_RECORDS), isOwn) >= MIN_AGREEMENT
+    );
+  };
   return {
     ...match,
     isSelection: isSelection(lists[0]),
