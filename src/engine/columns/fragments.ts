@@ -2,9 +2,9 @@ import { tallyOf } from '../page/statistics.js';
 import { classesIn, tokenize, type Classes } from '../page/semantic-classes.js';
 
 /** The thesis's T: a seed is widened to T starts and T ends. */
-export const WIDENING = 3;
+const WIDENING = 3;
 /** The thesis's β: a class is the field's target pattern when more than this share of its values hold it. */
-export const COMMON_PATTERN_SHARE = 0.8;
+const COMMON_PATTERN_SHARE = 0.8;
 
 /** Segments `first` to `last` of a text. */
 export interface Fragment {

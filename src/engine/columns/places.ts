@@ -9,7 +9,7 @@ import type { Scope, Territory } from '../wrapper/scopes.js';
 /* The ways of naming a node's place in its record. Records differ in small things, and each name overlooks others. */
 
 /** How surely the same name means the same thing in another record. */
-export const STURDINESS = {
+const STURDINESS = {
   /** The label before it, or the one that it opens with. */
   label: 4,
   /** Its own classes and attributes, or those of the nearest element above that has any. */
@@ -58,7 +58,7 @@ function listRoles(tree: Tree, node: number): string {
   return role;
 }
 
-export const roleOf = (tree: Tree, node: number): string => (tree.memo(roles)[node] ??= listRoles(tree, node));
+const roleOf = (tree: Tree, node: number): string => (tree.memo(roles)[node] ??= listRoles(tree, node));
 
 function textBefore(tree: Tree, node: number): string {
   const before = nearestText(tree, node - 1, -1);

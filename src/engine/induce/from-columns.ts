@@ -10,7 +10,7 @@ import type { Layout, Rules } from '../wrapper/wrapper.js';
 import { induceLayout } from './induce-layout.js';
 
 /** The thesis's N: so many of the best candidates are always among the examples. */
-export const BEST_CANDIDATES = 5;
+const BEST_CANDIDATES = 5;
 const FURTHER_EXAMPLES = 11;
 
 /** Machine-annotated examples: the records of an assignment, with the place of each value. */

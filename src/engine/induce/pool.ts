@@ -35,13 +35,6 @@ export function indicesOf(bits: Bits): number[] {
   return indices;
 }
 
-/** Adds an amount to the total of each member that has its bit set. */
-export function addWhere(totals: Float64Array, bits: Bits, amount: number): void {
-  for (let at = 0; at < bits.length; at++) {
-    for (let word = bits[at] | 0; word; word &= word - 1) totals[at * 32 + lowestBit(word)] += amount;
-  }
-}
-
 /** A stretch of a page in which something is sought. Conditions look no higher than the node `top`. */
 export interface Area {
   tree: Tree;

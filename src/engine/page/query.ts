@@ -7,7 +7,7 @@ import { percentEncodeAfterEncoding } from '@exodus/bytes/whatwg.js';
 const ESCAPED_IN_FORMS = ' !"#$%&\'()+,/:;<=>?@[\\]^`{|}~';
 const QUERY = /^([^?#]*\?)([^#]*)/;
 
-export const encodeParameter = (text: string, encoding = 'utf-8', spaceAsPlus = false): string =>
+const encodeParameter = (text: string, encoding = 'utf-8', spaceAsPlus = false): string =>
   percentEncodeAfterEncoding(encoding, text, ESCAPED_IN_FORMS, spaceAsPlus);
 
 export const encodeForm = (values: Iterable<[string, string]>, encoding?: string): string =>

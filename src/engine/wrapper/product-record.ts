@@ -13,7 +13,7 @@ import type { FoundRecord } from './apply.js';
 
 /* What a page says of the product that a record is, beyond the values that its rules have found. */
 
-export const isWholePage = ({ territory }: FoundRecord): boolean => territory.element.from === 0;
+const isWholePage = ({ territory }: FoundRecord): boolean => territory.element.from === 0;
 const textIn = ({ values }: FoundRecord, name: string = ''): string | undefined => values[name]?.[0]?.text;
 
 const known = new WeakMap<FoundRecord, StatedProduct[]>();

@@ -37,13 +37,7 @@ export function lacks({ text, partial }: Example, name: string): boolean {
 }
 
 /** Of the places that show a value, those that best fit the example's path for it. */
-export function meantBy(
-  record: RecordText,
-  name: string,
-  value: string,
-  tree: Tree,
-  found: Occurrence[],
-): Occurrence[] {
+function meantBy(record: RecordText, name: string, value: string, tree: Tree, found: Occurrence[]): Occurrence[] {
   const path = pathsOf(record, name)[textsOf(record, name).indexOf(value)];
   if (!path) return found;
   const agreements = found.map(({ first }) => agreementWith(path, tree, first));

@@ -1,7 +1,7 @@
 import { distance } from 'fastest-levenshtein';
 
 /** The thesis's w: the content model's part in a fragment's score. The lexicon has the rest. */
-export const CONTENT_WEIGHT = 0.3;
+const CONTENT_WEIGHT = 0.3;
 const MAX_TOKENS = 8;
 
 export const lexiconTokens = (text: string): string[] =>

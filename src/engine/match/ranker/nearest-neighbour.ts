@@ -1,7 +1,7 @@
 import { wordsOf } from '../../page/semantic-classes.js';
 
 /** The thesis's θ. */
-export const LAYOUT_THRESHOLD = 0.5;
+const LAYOUT_THRESHOLD = 0.5;
 const MAX_COMPARED_LENGTH = 200;
 
 const tokensOf = (text: string): string[] => wordsOf(text.slice(0, MAX_COMPARED_LENGTH).toLowerCase());
