@@ -363,3 +363,25 @@ test('what known records teach to leave out must not cut the names of new ones',
     .filter(({ title }) => !title.startsWith('Casa'));
   expect(proposal.trusted ? cut : []).toEqual([]);
 });
+
+describe('with no known record', () => {
+  const towns = ['Leeds', 'Turin', 'Ghent', 'Porto', 'Malmö', 'Graz', 'Lille'];
+  const townOf = (p) => towns[p.id % towns.length];
+  const fairs = learnList(
+    { title: TEXT, town: TEXT },
+    listOf((p) => `<h3>${p.title}</h3><span class="town">${townOf(p)}</span>`),
+    (p) => ({ title: p.title, town: townOf(p) }),
+  );
+  const redesigned = (town) =>
+    listPages(
+      (all) => all.map((p) => `<article><h2>${p.title}</h2><p class="town">${town(p)}</p></article>`).join(''),
+      NEW_STOCK,
+    );
+
+  test('values that have run into a remark are held', () => {
+    expect(codesOf(repair(fairs, redesigned(townOf)))).toEqual([]);
+    const pages = redesigned((p) => townOf(p) + (p.id % 3 ? '' : ' (online too)'));
+    const { trusted, wrapper } = repair(fairs, pages);
+    expect(trusted && textsOf(wrapper, pages).some(({ town }) => town.includes('online'))).toBe(false);
+  });
+});

@@ -55,8 +55,11 @@ export const vocabularyOf = (text: string): string[] =>
     .toLowerCase()
     .match(/[\p{L}]{2,}|\p{Sc}/gu) ?? [];
 
-const sameWord = (word: string, name: string): boolean =>
-  word === name || (name.length > 3 && word.length > 3 && (word.includes(name.slice(0, 6)) || name.startsWith(word)));
+/** A word may be run together with another, as in "pubdate". The "up" of "updated" is too short to be one. */
+function sameWord(word: string, name: string): boolean {
+  const at = word.indexOf(name.slice(0, 6));
+  return word === name || (name.length > 3 && word.length > 3 && (at === 0 || at > 2 || name.startsWith(word)));
+}
 
 /** How much of a field's name is among some words. */
 export const named = ({ nameWords }: FieldKnowledge, words: string[]): number =>

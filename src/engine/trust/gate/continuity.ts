@@ -17,6 +17,9 @@ const MAX_REKEYED = 0.05;
 const MAX_ODD = 0.05;
 /** A value of a choice is missed if so many records should have had it. */
 const ENOUGH_TO_MISS = 4;
+const ENOUGH_VALUES = 8;
+const JOINING_SIGNS = [...',(:|·•'];
+const SIGN_SHARE = { gained: 0.25, lost: 0.9 };
 const NEED_KNOWN_RECORDS = ['currency-changed', 'known-values-changed'];
 
 export function keysKept(old: Wrapper, outputs: Output[]): Evidence[] {
@@ -60,6 +63,26 @@ export function newRecords(old: Wrapper, lead: string, outputs: Output[], trees:
   const example = odd.length ? `, such as ${quoted(textsOf(odd[0], lead)[0] ?? '')}` : '';
   const message = `Of ${counted(unknown.length, 'new record')}, ${odd.length || 'none'} stand on every page or lack a field that all had${example}.`;
   return [finding('new-records', odd.length <= MAX_ODD * outputs.length, message)];
+}
+
+/**
+ * A value that has run into its neighbour gains the sign between them, and one that has lost a part loses its sign. Of a
+ * date's signs only that of its time means anything. Fields that are `settled` have better evidence.
+ */
+export function signsKept(old: Wrapper, outputs: Output[], settled: string[]): Evidence[] {
+  return valueFields(old.fields).flatMap(([name, { type }]) => {
+    const [before, now] = [old.lexicon.records, outputs.map(({ text }) => text)].map((records) =>
+      records.flatMap((record) => textsOf(record, name)),
+    );
+    if (settled.includes(name) || Math.min(before.length, now.length) < ENOUGH_VALUES) return [];
+    const signs = type === 'text' ? JOINING_SIGNS : type === 'date' ? [':'] : [];
+    return signs.flatMap((sign) => {
+      const [was, is] = [before, now].map((values) => share(values, (value) => value.includes(sign)));
+      const hasMoved = (was === 0 && is >= SIGN_SHARE.gained) || (was >= SIGN_SHARE.lost && is <= MAX_ODD);
+      const message = `${percent(is)} of the values of ${name} have a "${sign}", which ${percent(was)} had.`;
+      return hasMoved ? finding('value-signs', false, message, name) : [];
+    });
+  });
 }
 
 /** A sold-out badge in new words leaves every record in stock, and no other finding notices. */

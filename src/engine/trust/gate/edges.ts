@@ -30,7 +30,11 @@ function cutAway(record: FoundRecord, hits: Hit[], field: ValueField, { ways }: 
   const others = Object.values(record.values).flatMap((each) => (each === hits ? [] : each));
   return [...groupBy(hits, ({ node }) => node)]
     .map(([node, own]) => {
-      const texts = ways.map(({ reading }) => compileSource({ ...reading, drop: undefined }, field)(tree, node));
+      const texts = ways.map(({ reading }) => {
+        // An element that is left out behind a value is a remark on it. One before it may be its beginning.
+        const whole = compileSource({ ...reading, drop: undefined }, field)(tree, node);
+        return whole.startsWith(own[0].text) ? compileSource(reading, field)(tree, node) : whole;
+      });
       const rest = without(texts.find((text) => text.includes(own[0].text)) ?? '', own);
       const unexplained = without(rest, others);
       return /\n *\n/.test(unexplained) ? rest : unexplained;

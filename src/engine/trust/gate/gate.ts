@@ -1,8 +1,7 @@
 import type { Assignment } from '../../match/ranker/assign.js';
 import type { KnownRecord } from '../../match/known-records.js';
-import type { FieldKnowledge, Knowledge } from '../../match/knowledge.js';
-import { isStatedAs } from '../../match/statements.js';
-import { quantile, share } from '../../page/statistics.js';
+import type { Knowledge } from '../../match/knowledge.js';
+import { quantile } from '../../page/statistics.js';
 import { isCutShort } from '../../page/text-shape.js';
 import type { Tree } from '../../page/tree.js';
 import { columnOf, countOf, fillOf, ratio } from '../../profile/totals.js';
@@ -12,7 +11,7 @@ import type { FoundRecord } from '../../wrapper/apply.js';
 import { lackedFields } from '../../wrapper/wrapper.js';
 import { columnEvidence } from './columns.js';
 import { compareOutputs, outputOf } from '../../profile/compare.js';
-import { choicesKept, keysKept, newRecords, profileKept } from './continuity.js';
+import { choicesKept, keysKept, newRecords, profileKept, signsKept } from './continuity.js';
 import { valueEdges, wholeLists } from './edges.js';
 import { knownEvidence, type KnownEvidence } from './known-records.js';
 import { oneLink } from './links.js';
@@ -43,7 +42,6 @@ export interface Trial {
 const DECISIVE = ['price-understood', 'price-stated', 'one-link'];
 /** Not the lowest fill of the known sites: one of them may be read badly. */
 const LOW_FILL = 0.25;
-const MIN_STATED = 0.9;
 /** Two sets of rules seldom agree on every odd record. */
 const MIN_ALIKE = { values: 0.95, records: 0.9 };
 
@@ -52,7 +50,7 @@ function coverage({ states, records, pages, totals }: Tally, isWhole: boolean): 
   const orphans = countOf(totals.counts, 'orphans');
   const pricesEach = ratio(totals, 'prices', 'records');
   const strays = pricesEach >= 0.5 && records > pages ? countOf(totals.counts, 'strays') / Math.max(1, pricesEach) : 0;
-  const fewLeft = isWhole || (orphans <= 0.2 * records && strays <= 1.5 * records);
+  const fewLeft = isWhole || (orphans <= 0.1 * records && strays <= 1.5 * records);
   const leftOver = [
     ...(orphans ? [counted(orphans, 'similar element')] : []),
     ...(strays >= 1 ? [`prices that would make ${counted(Math.round(strays), 'record')}`] : []),
@@ -107,7 +105,7 @@ function testsOf({ wrapper, knowledge }: Trial, name: string, type: string, reco
   if (knowledge.meanings.get(name) === 'price')
     return rules.anchor ? priceInForce(records, name, rules) : statedPrice(records, name, rules.lead);
   const values = knowledge.fields.find((field) => field.name === name)?.values ?? [];
-  if (type === 'url') return rules.anchor ? [oneLink(records, name, rules.lead, values)] : [];
+  if (type === 'url') return rules.anchor ? oneLink(records, name, rules.lead, values) : [];
   return [...valueEdges(wrapper, records, name), ...wholeLists(wrapper, records, name, values)];
 }
 
@@ -126,17 +124,6 @@ function pageEvidence(trial: Trial, records: FoundRecord[], known: KnownEvidence
       ...(unsuited.includes('price-in-force') ? [notFormerPrice(records, name, rules)] : []),
     ];
   });
-}
-
-/** The fields whose values the pages' structured data has under their names. */
-function statedFields({ fields, lead }: Knowledge, records: FoundRecord[]): string[] {
-  const isStated = (known: FieldKnowledge): boolean => {
-    const values = records.flatMap(({ territory: { tree }, values: own }) =>
-      (own[known.name] ?? []).map(({ text }) => isStatedAs(known, known === lead, tree, text)),
-    );
-    return share(values, Boolean) >= MIN_STATED;
-  };
-  return fields.filter(isStated).map(({ name }) => name);
 }
 
 /** The fields that discovery reads alike. Of the same list, or one that it is sure of, it must have read the same. */
@@ -175,7 +162,7 @@ export function gate(trial: Trial): Evidence[] {
     supports && DECISIVE.includes(code) && rules[field].scope === 'inside' ? [field] : [],
   );
   const second = secondReading(trial, known.vouched);
-  const settled = [...known.vouched, ...decided, ...statedFields(knowledge, records), ...second.agreed];
+  const settled = [...known.vouched, ...decided, ...second.agreed];
   const tally = tallyTrees(wrapper, trees);
   const findings = [
     ...known.findings,
@@ -192,6 +179,7 @@ export function gate(trial: Trial): Evidence[] {
   return [
     ...findings,
     ...(trial.known.length ? newRecords(old, lead, outputs, trees) : []),
+    ...signsKept(old, outputs, settled),
     ...keysKept(old, outputs),
     ...choicesKept(old, outputs),
     ...profileKept(old, wrapper, trees, excused),

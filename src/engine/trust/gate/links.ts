@@ -19,9 +19,7 @@ const wordsOfAddress = (address: string): Set<string> =>
 /** The other links of the record that could as well be the field. */
 function rivalsOf(record: FoundRecord, name: string, lead: string, usualWords: string[]): string[] {
   const { tree, element } = record.territory;
-  const [{ node, text }] = record.values[name];
-  // A record's pictures are all its own.
-  if (tree.tag[node].name !== 'a') return [];
+  const [{ text }] = record.values[name];
   const read = compileSource({ source: '@href' }, { type: 'url' });
   const isOwn = (address: string): boolean => withoutTracking(address) === withoutTracking(text);
   const links: { at: number; address: string }[] = [];
@@ -40,10 +38,12 @@ function rivalsOf(record: FoundRecord, name: string, lead: string, usualWords: s
 }
 
 /** Of a record's links, is the one taken the only one, the one most like the known addresses, or else that of its name? */
-export function oneLink(records: FoundRecord[], name: string, lead: string, known: string[]): Evidence {
+export function oneLink(records: FoundRecord[], name: string, lead: string, known: string[]): Evidence[] {
   const uses = tallyOf(known.flatMap((address) => [...wordsOfAddress(address)]));
   const usualWords = [...uses].flatMap(([word, count]) => (count > known.length / 2 ? [word] : []));
-  const all = records.filter(({ values }) => values[name]).map((record) => rivalsOf(record, name, lead, usualWords));
+  const linked = records.filter(({ values, territory }) => territory.tree.tag[values[name]?.[0].node]?.name === 'a');
+  if (!linked.length) return [];
+  const all = linked.map((record) => rivalsOf(record, name, lead, usualWords));
   // A link that most records share leads to a help page or a basket.
   const shared = tallyOf(all.flatMap((own) => [...new Set(own)]));
   const rivals = all.map((own) => own.find((address) => (shared.get(address) ?? 0) <= Math.max(2, all.length / 2)));
@@ -51,5 +51,5 @@ export function oneLink(records: FoundRecord[], name: string, lead: string, know
   const message = supports
     ? `No other link of a record could be its ${name}.`
     : `Other links could be ${name} as well, such as ${quoted(rivals.find(Boolean) ?? '')}.`;
-  return finding('one-link', supports, message, name);
+  return [finding('one-link', supports, message, name)];
 }
