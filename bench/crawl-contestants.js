@@ -57,9 +57,12 @@ async function rewrap() {
   );
   const reader = daemon.redis.duplicate();
   let [lastRun, entries] = ['0', 0];
+  // The daemon's connections take 20 s of silence for a dead server, so no one read may wait for a whole harvest.
+  const nextRun = async () =>
+    (await reader.xread('COUNT', 1, 'BLOCK', 10_000, 'STREAMS', 'rewrap:{items}:runs', lastRun)) ?? nextRun();
   async function harvest() {
     if (lastRun !== '0') await daemon.operations.run('shop');
-    const [[, [[id, flat]]]] = await reader.xread('COUNT', 1, 'BLOCK', 0, 'STREAMS', 'rewrap:{items}:runs', lastRun);
+    const [[, [[id, flat]]]] = await nextRun();
     const { verdict, complete, at, pages } = fieldsOf(flat);
     assert.deepEqual([verdict, complete], ['healthy', 'true']);
     const before = entries;
