@@ -27,7 +27,12 @@ export const OWN_PAGE = '$page';
  * carries to follow a visitor. The check, the gate and the stream all go by it.
  */
 export const identityOf = (record: RecordText, key: string[]): string =>
-  key.map((name) => fold(textsOf(record, name).map(withoutTracking).join())).join('\n');
+  key.length === 1 ? identityIn(record, key[0]) : key.map((name) => identityIn(record, name)).join('\n');
+
+function identityIn(record: RecordText, name: string): string {
+  const given = record[name];
+  return fold(typeof given === 'string' ? withoutTracking(given) : textsOf(record, name).map(withoutTracking).join());
+}
 
 export function withHarvest(lexicon: Lexicon, harvest: Lexicon, key: string[]): Lexicon {
   const fresh = uniqueBy(spread(harvest.records, MAX_LEXICON_RECORDS), (record) => JSON.stringify(record));

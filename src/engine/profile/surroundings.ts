@@ -2,6 +2,7 @@ import { hides, isUnder, OTHER_AMOUNT, strikesOut } from '../page/cues.js';
 import { positionOf } from '../page/siblings.js';
 import { fold, nearestText, nodeText, pageTitle } from '../page/text.js';
 import { NONE, type Tree } from '../page/tree.js';
+import { remembering } from '../vocabulary/meaning.js';
 
 /* How a page presents a value: the cues of its markup and the words around it. Both tend to carry over between designs. */
 
@@ -73,6 +74,9 @@ export function nameWords(text: string): string[] {
   );
 }
 
+/** The words are cut from a copy, as a slice of the page would keep it alive. */
+const usualWords = remembering((text): readonly string[] => nameWords(structuredClone(text)));
+
 function headerAbove(tree: Tree, node: number): string {
   let cell = node;
   for (let level = 0; cell > 0 && tree.tag[cell].group !== 'HTML_CELL' && level < 5; level++) cell = tree.parent[cell];
@@ -92,7 +96,7 @@ export function markupNames(tree: Tree, host: number, levels: number = NAME_LEVE
   const stop = tree.ancestor(tree.isText(host) ? tree.parent[host] : host, levels);
   for (let at = innermost(tree, host); at > 0 && at !== stop; at = tree.parent[at]) {
     for (const name of tree.attributeNames(at))
-      if (NAMING_ATTRIBUTES.test(name)) words.push(...nameWords(tree.attribute(at, name) ?? ''));
+      if (NAMING_ATTRIBUTES.test(name)) words.push(...usualWords(tree.attribute(at, name) ?? ''));
   }
   return words;
 }
@@ -103,5 +107,5 @@ export function labelNames(tree: Tree, host: number, value: string): string[] {
   const at = shown.indexOf(value);
   const before = at > 0 ? nameWords(shown.slice(0, at)).slice(-2) : nameWords(labelBefore(tree, host));
   const after = at >= 0 ? nameWords(shown.slice(at + value.length, at + value.length + 12)).slice(0, 2) : [];
-  return [...before, ...after, ...nameWords(headerAbove(tree, host))];
+  return [...before, ...after, ...usualWords(headerAbove(tree, host))];
 }

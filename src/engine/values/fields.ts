@@ -50,8 +50,8 @@ export const isGroup = (field: Field): field is GroupField => 'fields' in field;
 
 export function textsOf(record: RecordText, name: string): string[] {
   const given = record[name];
-  const values: unknown[] = Array.isArray(given) ? given : [given];
-  return values.filter((value): value is string => typeof value === 'string' && value !== '');
+  if (!Array.isArray(given)) return typeof given === 'string' && given !== '' ? [given] : [];
+  return (given as unknown[]).filter((value): value is string => typeof value === 'string' && value !== '');
 }
 
 export const membersOf = (record: RecordText, name: string): RecordText[] =>
