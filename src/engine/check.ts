@@ -15,7 +15,7 @@ import type { ValueField } from './values/fields.js';
 
 const SAMPLE_PAGES = 8;
 /** Two sets of rules seldom agree on every odd record. */
-const TOLERANCE = 0.05;
+const TOLERANCE = { values: 0.05, records: 0.1 };
 
 /**
  * Derives the wrapper afresh and compares its output with that of the present rules. On a changed template the present
@@ -46,9 +46,9 @@ function secondOpinion(wrapper: Wrapper, sample: Page[], suspicions: Reason[]): 
   const isSuspect = (name: string): boolean =>
     suspicions.some(({ code, field }) => field === name || code === 'markup-varies');
   const reasons = [...fields].flatMap(([name, pairs]): Reason[] => {
-    if (unvouched(name) <= TOLERANCE * common) return [];
+    if (unvouched(name) <= TOLERANCE.values * common) return [];
     const objections = fresh.evidence.filter(({ field, supports }) => field === name && !supports);
-    if (pairs.length > TOLERANCE * common) {
+    if (pairs.length > TOLERANCE.values * common) {
       const [[found, expected]] = pairs;
       const isOverruled = fresh.trusted || (!objections.length && isSuspect(name));
       return redesigned || isOverruled ? [reasonFor('values-differ', name, expected, found)] : [];
@@ -60,7 +60,7 @@ function secondOpinion(wrapper: Wrapper, sample: Page[], suspicions: Reason[]): 
   if (!redesigned && !fresh.trusted) return reasons;
   // More records count only where the pages seem to hold more than they did. Others are a carousel that was always there.
   const mayHoldMore = redesigned || suspicions.some(({ code }) => code === 'records-left-over');
-  return common < (1 - TOLERANCE) * Math.max(present, mayHoldMore ? derived : 0)
+  return common < (1 - TOLERANCE.records) * Math.max(present, mayHoldMore ? derived : 0)
     ? [reasonFor('records-differ', undefined, derived, present), ...reasons]
     : reasons;
 }
