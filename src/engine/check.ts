@@ -19,7 +19,7 @@ const TOLERANCE = { values: 0.05, records: 0.1 };
 
 /**
  * Derives the wrapper afresh and compares its output with that of the present rules. On a changed template the present
- * rules need the confirmation. On an unchanged one they are overruled only in a field that the gate has no doubt of.
+ * rules need the confirmation. On an unchanged one a trusted derivation overrules them, or a sound one in a suspect field.
  */
 function secondOpinion(wrapper: Wrapper, sample: Page[], suspicions: Reason[]): Reason[] {
   const redesigned = suspicions.some(({ code }) => code === 'template-changed');
@@ -43,14 +43,12 @@ function secondOpinion(wrapper: Wrapper, sample: Page[], suspicions: Reason[]): 
     const unread = isChoice ? present - countOf(counts, 'filled') + countOf(counts, 'invalid') : 0;
     return present - countOf(counts, 'same') - (redesigned ? 0 : countOf(counts, 'doubted') + unread);
   };
-  const isSuspect = (name: string): boolean =>
-    suspicions.some(({ code, field }) => field === name || code === 'markup-varies');
   const reasons = [...fields].flatMap(([name, pairs]): Reason[] => {
     if (unvouched(name) <= TOLERANCE.values * common) return [];
     const objections = fresh.evidence.filter(({ field, supports }) => field === name && !supports);
     if (pairs.length > TOLERANCE.values * common) {
       const [[found, expected]] = pairs;
-      const isOverruled = fresh.trusted || (!objections.length && isSuspect(name));
+      const isOverruled = fresh.trusted || (!objections.length && suspicions.some(({ field }) => field === name));
       return redesigned || isOverruled ? [reasonFor('values-differ', name, expected, found)] : [];
     }
     // Agreement settles which column it is. Any other fault of the fresh output is one of the present output too.
