@@ -109,11 +109,14 @@ function proposalsOf(task: Task, grounds: Grounds, derived?: Derived): Proposal[
   return doubted.length ? [first, judged(task, grounds, derived, others)] : [first];
 }
 
-/** Discovery's own wrapper, if it has a rule for every field that is sought. Both gates must trust it. */
+/** Discovery's own wrapper, if it reads every field that the ranker would seek. Both gates must trust it. */
 function fromProducts(task: Task, grounds: Grounds): Proposal[] {
   const discovery = grounds.discovery();
   const parts = Object.values(productPartsOf(task.fields));
   if (!discovery?.wrapper || Object.keys(task.fields).some((name) => !parts.includes(name))) return [];
+  const lacked = lackedFields(discovery.wrapper);
+  if (grounds.knowledge.fields.some(({ name, meaning = 'price' }) => meaning === 'price' && lacked.includes(name)))
+    return [];
   const { wrapper, evidence } = judged(task, grounds, { layout: discovery.wrapper.layouts[0] }, []);
   const own = discovery.evidence.filter(
     ({ code, supports }) => !evidence.some((finding) => finding.code === code && (supports || !finding.supports)),
